@@ -1,0 +1,1 @@
+"""Multi-label classifiers, one method per file."""
