@@ -1,0 +1,177 @@
+"""The rows of an ARFF file, as a matrix of numbers.
+
+liac-arff splits the rows and undoes their quoting. It is told that every column is a string,
+because its own conversions truncate `integer` columns and let some bad numbers through.
+"""
+
+import csv
+import math
+import re
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from operator import call
+from pathlib import Path
+from typing import Any
+
+import arff
+import numpy as np
+from scipy import sparse
+
+from wrapfs.arrays import Matrix
+from wrapfs.data.arff_header import QUOTED, WORD, Attribute, read_header, without_comment
+from wrapfs.errors import InputError
+from wrapfs.text import read_text
+
+_WEIGHT = re.compile(r"\{\s*[-+.\deE]+\s*\}")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One file, with a column of `values` per attribute and the line each row came from.
+
+    A nominal value is its position in the declaration, so one that a sparse row omits is the
+    first declared, as in Weka. Missing values are NaN. Text is 0.
+    """
+
+    path: Path
+    relation: str
+    attributes: tuple[Attribute, ...]
+    values: Matrix
+    lines: list[int]
+    weighted: bool
+
+
+def read_table(path: Path) -> Table:
+    """Read an ARFF file. The values are a CSR matrix if every row is sparse."""
+    lines = read_text(path).split("\n")
+    header = read_header(path, lines)
+    rows: dict[int, str] = {}
+    weighted = False
+    for number, line in enumerate(lines[header.n_lines :], header.n_lines + 1):
+        row, has_weight = _tidy(line)
+        weighted |= has_weight
+        if row:
+            rows[number] = row
+    if not rows:
+        raise InputError(f"{path}: expected rows after @data, found none")
+    values = _RowReader(path, header.attributes).read(rows)
+    return Table(path, header.relation, header.attributes, values, list(rows), weighted)
+
+
+def _tidy(line: str) -> tuple[str, bool]:
+    """Remove what Weka allows and liac-arff does not, and say whether the row had a weight."""
+    row = without_comment(line).removesuffix(",")
+    brace = row.rfind("{")
+    has_weight = brace > 0 and _WEIGHT.fullmatch(row, brace) is not None
+    if has_weight:
+        row = row[:brace].rstrip().removesuffix(",")
+    if row.startswith("{"):
+        if row.endswith("}"):
+            row = row[:-1].rstrip().removesuffix(",") + "}"
+    elif "," not in _mask_quotes(row):
+        row = ",".join(WORD.findall(row))
+    return row, has_weight
+
+
+def _mask_quotes(row: str) -> str:
+    return re.sub(QUOTED, "q", row) if "'" in row or '"' in row else row
+
+
+def _converter(attribute: Attribute) -> Callable[[Any], float]:
+    if attribute.kind == "numeric":
+        return float
+    if attribute.kind == "text":
+        return lambda _: 0.0
+    return {value: float(code) for code, value in enumerate(attribute.values)}.__getitem__
+
+
+class _RowReader:
+    """Converts whole rows at C speed, and value by value only those where that fails."""
+
+    def __init__(self, path: Path, attributes: tuple[Attribute, ...]) -> None:
+        self.path = path
+        self.attributes = attributes
+        self.converters = [_converter(attribute) for attribute in attributes]
+
+    def read(self, rows: dict[int, str]) -> Matrix:
+        shape = len(rows), len(self.attributes)
+        if all(row.startswith("{") for row in rows.values()):
+            data, indices, indptr = array("d"), array("i"), [0]
+            for columns, values in self._convert(rows):
+                indices.extend(columns)
+                data.extend(values)
+                indptr.append(len(data))
+            return sparse.csr_matrix((np.array(data), np.array(indices), indptr), shape=shape)
+        matrix = np.zeros(shape)
+        for target, (columns, values) in zip(matrix, self._convert(rows), strict=True):
+            target[columns] = values
+        return matrix
+
+    def _split(self, rows: list[str], return_type: int) -> Iterator[Any]:
+        declarations = [f"@attribute a{i} string" for i in range(len(self.attributes))]
+        lines = ["@relation rows", *declarations, "@data", *rows]
+        return arff.load(lines, return_type=return_type)["data"]
+
+    def _convert(self, rows: dict[int, str]) -> Iterator[tuple[Any, list[float]]]:
+        """Yield each row's columns (a list, or a slice of them all) and values."""
+        dense_rows = self._split([r for r in rows.values() if r[0] != "{"], arff.DENSE_GEN)
+        sparse_rows = self._split([r for r in rows.values() if r[0] == "{"], arff.LOD_GEN)
+        for number, row in rows.items():
+            try:
+                fields = next(sparse_rows if row[0] == "{" else dense_rows)
+            except (arff.ArffException, ValueError, csv.Error):
+                raise self._error(number, self._diagnose(row)) from None
+            if isinstance(fields, dict):
+                if fields and len(fields) != _mask_quotes(row).count(",") + 1:
+                    raise self._error(number, "expected each index once, found one repeated")
+                columns = list(fields)
+                yield columns, self._numbers(number, row, columns, list(fields.values()))
+            else:
+                yield slice(None), self._numbers(number, row, None, fields)
+
+    def _numbers(
+        self, number: int, row: str, columns: list[int] | None, fields: list[str | None]
+    ) -> list[float]:
+        converters = self.converters if columns is None else [self.converters[c] for c in columns]
+        try:
+            values: list[float] = list(map(call, converters, fields))  # type: ignore[arg-type]
+            if math.isfinite(sum(values)) and "_" not in row:  # float() reads 1_0 as 10
+                return values
+        except (KeyError, TypeError, ValueError):
+            pass
+        pairs = zip(columns or range(len(fields)), fields, strict=True)
+        return [self._number(number, column, field) for column, field in pairs]
+
+    def _number(self, number: int, column: int, field: str | None) -> float:
+        attribute = self.attributes[column]
+        if field is None:
+            return math.nan
+        try:
+            value = self.converters[column](field)
+            if attribute.kind != "numeric" or not (math.isinf(value) or "_" in field):
+                return value
+        except (KeyError, ValueError):
+            pass
+        wanted = f"one of {attribute.declared}" if attribute.values else "a finite number"
+        raise self._error(number, f"expected {wanted} for {attribute.name!r}, found {field[:40]!r}")
+
+    def _diagnose(self, row: str) -> str:
+        """Say why liac-arff refused a row."""
+        width, masked = len(self.attributes), _mask_quotes(row)
+        if row.startswith("{"):
+            last = max(map(int, re.findall(r"[{,]\s*(\d{1,18})\s", masked)), default=0)
+            if last < width:
+                return f"expected a sparse row, {{index value, ...}}, found {_excerpt(row)!r}"
+            hint = "; the file's indices seem to start at 1" if last == width else ""
+            return f"expected indices from 0 to {width - 1}, found {last}{hint}"
+        if (found := masked.count(",") + 1) != width:
+            return f"expected {width} comma-separated values, found {found}"
+        return f"expected quotes around values with spaces, quotes or braces: {_excerpt(row)!r}"
+
+    def _error(self, number: int, message: str) -> InputError:
+        return InputError(f"{self.path}, line {number}: {message}")
+
+
+def _excerpt(row: str) -> str:
+    return row if len(row) <= 60 else f"{row[:28]} ... {row[-28:]}"
