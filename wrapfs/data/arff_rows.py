@@ -135,7 +135,7 @@ class _RowReader:
     ) -> list[float]:
         converters = self.converters if columns is None else [self.converters[c] for c in columns]
         try:
-            values: list[float] = list(map(call, converters, fields))  # type: ignore[arg-type]
+            values: list[float] = list(map(call, converters, fields))
             if math.isfinite(sum(values)) and "_" not in row:  # float() reads 1_0 as 10
                 return values
         except (KeyError, TypeError, ValueError):

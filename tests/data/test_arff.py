@@ -1,0 +1,167 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from scipy import sparse
+
+from wrapfs.data.load import load_dataset
+from wrapfs.errors import InputError
+
+HEADER = """@relation 'toy: -C -2'
+@attribute a numeric
+@attribute b integer
+@attribute p {0,1}
+@attribute q {0,1}
+@data
+"""
+PLAIN = HEADER + "1,1.7,1,0\n2,0,0,1\n"
+NAN = np.nan
+
+
+def labels_xml(*names):
+    labels = "".join(f'<label name="{name}"/>' for name in names)
+    return f'<labels xmlns="http://mulan.sourceforge.net/labels">{labels}</labels>'
+
+
+def dense(X):
+    return X.toarray() if sparse.issparse(X) else X
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, xml=None, **options):
+        (tmp_path / "toy.arff").write_text(text, encoding="utf-8")
+        if xml is not None:
+            (tmp_path / "toy.xml").write_text(xml, encoding="utf-8")
+        return load_dataset(tmp_path / "toy.arff", **options)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        PLAIN.upper(),
+        PLAIN.replace(" ", "\t"),
+        PLAIN.replace("\n", " % it's a comment\n\n"),
+        PLAIN.replace("integer", "INTEGER [0,9]"),
+        PLAIN.replace(" {0,1}", "{ 1, 0 }"),
+        PLAIN.replace("{0,1}", "numeric"),
+        HEADER.replace("{0,1}", "{true,false}") + "1,1.7,true,false\n2,0,false,true",
+        HEADER + "1,1.7,1,0,\n2,0,0,1,",
+        HEADER + "1 , '1.7', \"1\", 0\n2\t0 0\t1",
+        HEADER + "1,1.7,1,0\n{0 2,3 1}",
+        HEADER + "{2 1, 0 1, 1 1.7,}\n{0 2,3 1},{0.5}",
+        HEADER.replace("{0,1}", "{1,0}") + "{0 1,1 1.7,3 0}\n{0 2,2 0}",
+    ],
+)
+def test_spellings_of_one_data_set(load, text):
+    data = load(text)
+    assert_array_equal(dense(data.X), [[1, 1.7], [2, 0]])
+    assert_array_equal(data.y, [[1, 0], [0, 1]])
+    assert (data.X.dtype, data.y.dtype) == (np.float64, np.int8)
+
+
+def test_sparse_rows_take_their_shape_from_the_header(load):
+    data = load(HEADER + "{1 7,0 1,2 1}\n{0 2,1 0}\n{}")
+    assert isinstance(data.X, sparse.csr_matrix)
+    assert data.X.indices.dtype == np.int32
+    assert data.X.indices.tolist() == [0, 1, 0]
+    assert_array_equal(data.X.toarray(), [[1, 7], [2, 0], [0, 0]])
+    assert_array_equal(data.y, [[1, 0], [0, 0], [0, 0]])
+
+
+@pytest.mark.parametrize(
+    "rows", ["1,5,YES,3\n0,9,NO,4\n0,?,?,?", "{0 1,3 3}\n{1 9,2 NO,3 4}\n{1 ?,2 ?,3 ?}"]
+)
+def test_nominal_features(load, rows):
+    text = (
+        "@relation 'toy: -C 1'\n@attribute p {0,1}\n@attribute zone {5,2,9}\n"
+        f"@attribute wet {{YES,NO}}\n@attribute x real\n@data\n{rows}"
+    )
+    onehot, codes = load(text), load(text, nominal="codes")
+    assert onehot.feature_names == ("zone=5", "zone=2", "zone=9", "wet", "x")
+    assert_array_equal(dense(onehot.X), [[1, 0, 0, 1, 3], [0, 0, 1, 0, 4], [NAN] * 5])
+    assert codes.feature_names == ("zone", "wet", "x")
+    assert_array_equal(dense(codes.X), [[0, 1, 3], [2, 0, 4], [NAN] * 3])
+    assert sparse.issparse(onehot.X) == sparse.issparse(codes.X) == rows.startswith("{")
+
+
+def test_the_xml_wins_and_is_matched_by_name(load):
+    data = load(
+        "@relation 'toy: -C 1'\n@attribute a real\n@attribute 'Swainson\\'s 5%' {0,1}\n"
+        "@attribute b real\n@attribute Grünfink {0,1}\n@data\n3,1,4,0",
+        labels_xml("Grünfink", "Swainson's 5%"),
+    )
+    assert data.label_names == ("Swainson's 5%", "Grünfink")
+    assert (data.X.tolist(), data.y.tolist()) == ([[3, 4]], [[1, 0]])
+
+
+def test_notes_name_what_is_left_out_or_suspect(load):
+    ids = [f"r{i}" for i in range(20)]
+    data = load(
+        f"@relation toy\n@attribute id {{{','.join(ids)}}}\n@attribute s string\n"
+        "@attribute d date 'yyyy-MM-dd'\n@attribute p {0,1}\n@attribute stray {0,1}\n"
+        "@attribute q {0,1}\n@data\n"
+        + "".join(f"{i},'a, %',2001-04-03,1,?,0,{{2}}\n" for i in ids),
+        '<labels><label name="p"><label name="q"/></label></labels>',
+        nominal="codes",
+    )
+    assert data.feature_names == ("id", "stray")
+    parts = ["'s', 'd'", "ID: 'id'", "'stray'", "weights", "values: 20", "no positive row: 'q'"]
+    for note, part in zip(data.notes, parts, strict=True):
+        assert part in note
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PLAIN + "\n% note\n1,2,0", "line 11: expected 4 comma-separated values, found 3"),
+        (PLAIN + "1,2,0,1,1", "line 9: expected 4 comma-separated values, found 5"),
+        (PLAIN + "1,x,0,1", "line 9: expected a finite number for 'b', found 'x'"),
+        (PLAIN + "1,inf,0,1", "finite number"),
+        (PLAIN + "1,1_0,0,1", "finite number"),
+        (PLAIN + "1,2 3,0,1", "line 9: expected quotes"),
+        (PLAIN + "1,'\\q',0,1", "line 9"),
+        (PLAIN + "1,2,2,1", "expected one of {0,1} for 'p', found '2'"),
+        (PLAIN + "1,2,0,?", "line 9: the label 'q' is missing"),
+        (HEADER + "{0 1}\n{2 ?}", "line 8: the label 'p' is missing"),
+        (HEADER + "{1 1,4 1}", "seem to start at 1"),
+        (HEADER + "{1 1,1 2}", "repeated"),
+        (HEADER + "{1 1,2", "expected a sparse row"),
+        (HEADER, "expected rows"),
+        ("", "expected an ARFF header"),
+        ("a,b\n1,2", "line 1: expected @relation"),
+        (PLAIN.replace("{0,1}", "{0,1,2}"), "not multi-label data"),
+        (PLAIN.replace("-C -2", "-C 2"), "line 7: not multi-label data"),
+        (PLAIN.replace("-C -2", "-C 4"), "from 1 to 3 labels"),
+        (PLAIN.replace("-C -2", ""), "nothing says which attributes are labels"),
+        (PLAIN.replace("-2", "-2-weka.filters.unsupervised.attribute.Reorder-R3"), "Reorder"),
+        (PLAIN.replace("b integer", "a integer"), "'a' is declared more than once"),
+        (PLAIN.replace("b integer", "b"), "line 3: expected a name and a type"),
+        (PLAIN.replace("b integer", "b c integer"), "line 3: expected numeric"),
+        (PLAIN.replace("integer", "{}"), "line 3: expected distinct values"),
+        (PLAIN.replace("integer", "relational"), "line 3: 'b' is a relational attribute"),
+        (PLAIN.replace("integer", "hierarchical x,x/y"), "is a hierarchical attribute"),
+    ],
+)
+def test_bad_arff_is_refused(load, text, message):
+    with pytest.raises(InputError) as raised:
+        load(text)
+    assert "toy.arff" in str(raised.value)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("xml", "message"),
+    [
+        (labels_xml("P"), "did you mean 'p'"),
+        (labels_xml(), "found none"),
+        ("<labels><label/></labels>", "without a name"),
+        ("<labels>", "bad XML"),
+        ('<!DOCTYPE labels [<!ENTITY e "p">]>' + labels_xml("&e;"), "bad XML"),
+    ],
+)
+def test_bad_xml_is_refused(load, xml, message):
+    with pytest.raises(InputError, match=rf"toy\.xml.*{message}"):
+        load(PLAIN, xml)
