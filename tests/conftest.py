@@ -1,8 +1,12 @@
 import os
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
+
+from tests import generated
+from wrapfs.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -22,3 +26,23 @@ def larger_sets():
     """Skip a test that needs the data sets which are not bundled."""
     if not os.environ.get("WRAPFS_DATA"):
         pytest.skip("WRAPFS_DATA is not set")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty working folder that holds the generated data set toy.arff."""
+    monkeypatch.chdir(tmp_path)
+    generated.write_arff(tmp_path / "toy.arff", *generated.multilabel())
+    return tmp_path
+
+
+@pytest.fixture
+def cli():
+    """Run a command, check its exit status, and return the result."""
+
+    def invoke(*arguments, status=0):
+        result = CliRunner().invoke(main, [str(a) for a in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke

@@ -1,0 +1,67 @@
+"""WRAP's nested search against the paper's algorithm refitted at every grid point."""
+
+import numpy as np
+from sklearn.model_selection import KFold
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import Fold, first_folds, print_table, timed
+from tests.oracles import wrap as literal
+from wrapfs import WRAP
+from wrapfs.experiment.recipe import combinations, resolve
+from wrapfs.experiment.schema import MethodEntry
+from wrapfs.experiment.tuning import INNER_FOLDS, grid_scores
+from wrapfs.metrics.multilabel import average_precision
+from wrapfs.numerics import wrap_solver
+from wrapfs.numerics.linalg import dense
+from wrapfs.numerics.spectrum import linear_spectrum
+
+(RECIPE,) = resolve(MethodEntry(method="wrap"))
+GRID = combinations(RECIPE.grid)
+SAMPLE = GRID[::17]
+
+
+def start_for(fold: Fold) -> np.ndarray:
+    shape = WRAP()._n_dimensions(fold.X.shape[1], fold.y.shape[1]), fold.y.shape[1]
+    return wrap_solver.random_start(*shape, np.random.RandomState(0))
+
+
+def literal_fits(fold: Fold) -> None:
+    train, _ = next(KFold(INNER_FOLDS, shuffle=True, random_state=0).split(fold.y))
+    X, Y = dense(fold.X[train]), fold.y[train].astype(float)
+    for point in SAMPLE:
+        literal.fit(X, Y, start_for(fold), point["lambda1"], point["lambda2"], 0.1)
+
+
+def search(fold: Fold) -> list[str]:
+    ours, screened = timed(grid_scores, RECIPE, fold.X, fold.y, 0)
+    theirs = timed(literal_fits, fold)[0] / len(SAMPLE) * len(GRID) * INNER_FOLDS
+    unscreened = grid_scores(RECIPE, fold.X, fold.y, 0, screen=False)
+    models = (RECIPE.build(0, GRID[s.argmax()]).fit(fold.X, fold.y) for s in (screened, unscreened))
+    quality = (average_precision(fold.y_test, m.decision_function(fold.X_test)) for m in models)
+    cells = [f"{ours:.2f} s", f"{theirs:.0f} s", f"{theirs / ours:.0f}x"]
+    return [fold.name, *cells, *(f"{value:.4f}" for value in quality)]
+
+
+def round_time(fold: Fold, rows: int) -> list[str]:
+    X, Y = fold.X[:rows], fold.y[:rows].astype(float)
+    spectrum = linear_spectrum(X)
+    v_step = wrap_solver.learned_embedding(spectrum.values, spectrum.correlate(X, Y))
+    problem = v_step, wrap_solver.Targets.of(Y), start_for(fold), np.array([[1, 1, 0.1]]), 50, 0.0
+    seconds, solution = timed(lambda: next(wrap_solver.solve(*problem)))
+    return [fold.name, f"{rows:,}", f"{1000 * seconds / (len(solution.objective) - 1):.2f} ms"]
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        print_table(
+            ["Data", "wrapfs", "Literal", "Ratio", "Test AP, screened", "Test AP, unscreened"],
+            [search(fold) for fold in first_folds("yeast", "enron")],
+        )
+        print_table(
+            ["Data", "Training rows", "Time per round"],
+            [
+                round_time(f, len(f.y) // part)
+                for f in first_folds("tmc2007-500")
+                for part in (10, 1)
+            ],
+        )

@@ -1,0 +1,2 @@
+extends: protocols/wrap.yaml
+datasets: [emotions]

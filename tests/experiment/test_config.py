@@ -1,0 +1,104 @@
+from pathlib import Path
+
+import pytest
+
+from wrapfs import InputError, shipped
+from wrapfs.experiment.config import find_config, load_config
+from wrapfs.experiment.plan import make_plan
+from wrapfs.experiment.recipe import resolve
+
+DATA = "datasets: [toy.arff]\n"
+BASE = DATA + "methods: [wrap]\n"
+
+
+def plan_of(text, name="c.yaml"):
+    Path(name).write_text(text)
+    return make_plan(load_config(Path(name)))
+
+
+def with_method(entry):
+    return f"{DATA}methods:\n  - {entry}\n"
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (BASE + "fold: 3", r"c.yaml, line 3 \(fold\): unknown key 'fold'; did you mean 'folds'"),
+        (with_method("wrap-kernal"), "line 3.*unknown method.*did you mean 'wrap-kernel'"),
+        (with_method("{method: wrap, param: {}}"), "line 3.*did you mean 'params'"),
+        (with_method("{method: wrap, params: {lamda1: 1}}"), "did you mean 'lambda1'"),
+        (with_method("{method: wrap, grid: {alpha: [0.5, 2]}}"), "'alpha' should be less.*not 2"),
+        (with_method("{method: wrap, params: {alpha: [1]}}"), "'alpha' should be a valid number"),
+        (with_method("{method: wrap, grid: {alpha: []}}"), "at least one value"),
+        (with_method("{method: wrap, params: {tol: 1}, sweep: {tol: [2]}}"), "only one of"),
+        (with_method("{method: wrap, scaling: max}"), "'minmax' or 'standard', not 'max'"),
+        (with_method('{method: wrap, name: "a\\e[0m"}'), "printable"),
+        (DATA + "methods: [wrap, wrap]", "two methods are called 'wrap'"),
+        ("datasets: [emotion]\nmethods: [wrap]", "line 1.*did you mean 'emotions'"),
+        ("datasets: [gone.arff]\nmethods: [wrap]", "gone.arff"),
+        (DATA, "the key 'methods' is missing"),
+        (BASE + "folds: 1", "line 3.*greater than or equal to 2, not 1"),
+        (BASE + "folds: 50", "at least 100 rows, and there are 60"),
+        (BASE + "repeats: 1000000", "the limit is 100,000"),
+        (BASE + "seed: 1\nseed: 2", "line 4: the key 'seed' is already set on line 3"),
+        (BASE + "extends: c.yaml", "circle"),
+        (BASE + "extends: gone.yaml", "line 3.*no such file"),
+        (DATA + "methods:\n\t- wrap", "line 3.*spaces, not tabs"),
+        (BASE + "seed: !!python/object/apply:os.getpid []", "not valid YAML"),
+        (BASE + "a: &a [*a]", "nested at most"),
+        ("", "expected a config"),
+    ],
+)
+def test_a_mistake_is_named(project, text, message):
+    with pytest.raises(InputError, match=message):
+        plan_of(text)
+
+
+def test_extends_overrides_keys_and_keeps_paths_relative_to_their_own_file(project):
+    Path("base.yaml").write_text(BASE + "folds: 3\nseed: 7\n")
+    Path("sub").mkdir()
+    config = plan_of("extends: ../base.yaml\nfolds: 4\n", "sub/c.yaml").resolved_config()
+    assert (config["folds"], config["seed"]) == (4, 7)
+    assert config["datasets"] == [{"path": ["../toy.arff"]}]
+
+
+def test_a_mistake_in_an_extended_file_names_that_file(project):
+    Path("base.yaml").write_text("methods: [warp]\n")
+    with pytest.raises(InputError, match=r"base\.yaml, line 1"):
+        plan_of("extends: base.yaml\n" + DATA)
+
+
+def test_a_shipped_protocol_can_be_extended_from_anywhere(project):
+    assert plan_of("extends: protocols/wrap.yaml\n" + DATA).recipes[0].name == "wrap"
+
+
+def test_numbers_are_read_as_typed(project):
+    plan = plan_of(with_method("{method: wrap, params: {tol: 1e-3, max_rounds: 010}}"))
+    assert plan.recipes[0].params == {"tol": 0.001, "max_rounds": 10}
+
+
+@pytest.mark.parametrize(
+    "settings, sizes",
+    [
+        ("params: {}", {"lambda1": 11, "lambda2": 11}),
+        ("params: {lambda1: 3}", {"lambda2": 11}),
+        ("grid: {lambda1: [1, 2]}", {"lambda1": 2, "lambda2": 11}),
+        ("sweep: {lambda2: [1]}", {"lambda1": 11}),
+        ("grid: {}", {}),
+    ],
+)
+def test_what_a_config_sets_replaces_that_part_of_the_default_grid(project, settings, sizes):
+    (recipe,) = plan_of(with_method(f"{{method: wrap, {settings}}}")).recipes
+    assert {key: len(values) for key, values in recipe.grid.items()} == sizes
+
+
+def test_a_sweep_makes_a_row_per_value(project):
+    recipes = plan_of(with_method("{method: wrap, sweep: {alpha: [0.5, 0.9]}}")).recipes
+    assert [r.name for r in recipes] == ["wrap[alpha=0.5]", "wrap[alpha=0.9]"]
+    assert [r.build(0, {}).alpha for r in recipes] == [0.5, 0.9]
+
+
+@pytest.mark.parametrize("path", sorted(shipped.CONFIGS.glob("*.yaml")), ids=lambda p: p.stem)
+def test_every_shipped_config_is_valid(path):
+    config = load_config(find_config(path.stem))
+    assert all(resolve(entry) for entry in config.settings.methods)

@@ -1,0 +1,25 @@
+"""Small generated problems."""
+
+import numpy as np
+
+
+def multilabel(n=60, m=8, labels=5, seed=0, density=1.0):
+    """Features in [0, 1], and labels that depend on them linearly, with noise."""
+    rng = np.random.default_rng(seed)
+    X = rng.random((n, m)) * (rng.random((n, m)) < density)
+    signal = (X - X.mean(axis=0)) @ rng.normal(size=(m, labels))
+    noisy = signal / signal.std(axis=0) + 0.4 * rng.normal(size=(n, labels))
+    return X, (noisy > 0.3).astype(int)
+
+
+def write_arff(path, X, Y):
+    """A MEKA file with the labels first."""
+    header = [f"@relation 'generated: -C {Y.shape[1]}'"]
+    header += [f"@attribute y{j} {{0,1}}" for j in range(Y.shape[1])]
+    header += [f"@attribute x{j} numeric" for j in range(X.shape[1])]
+    rows = [
+        ",".join([*map(str, y), *("?" if np.isnan(v) else str(v) for v in x)])
+        for x, y in zip(X, Y, strict=True)
+    ]
+    path.write_text("\n".join([*header, "@data", *rows, ""]))
+    return path

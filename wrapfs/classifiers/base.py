@@ -1,0 +1,93 @@
+"""What every multi-label classifier shares: checking input, and turning scores into labels."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.errors import InputError
+from wrapfs.numerics.linalg import dense
+from wrapfs.params import check_params
+
+_FEATURES: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64}
+
+
+class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
+    """Subclasses write `_fit` and `_scores`, for float arrays or CSR matrices and a 0/1 matrix."""
+
+    def _fit(self, X: Matrix, Y: Array) -> None:
+        raise NotImplementedError
+
+    def _scores(self, X: Matrix) -> Array:
+        raise NotImplementedError
+
+    def _scores_and_labels(self, X: Matrix) -> tuple[Array, Array]:
+        scores = self._scores(X)
+        return scores, scores > 0
+
+    def _fit_record(self) -> dict[str, Any]:
+        """What a run should record about this fit."""
+        return {}
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit to features X of shape (n_rows, n_features) and labels y.
+
+        y is a 0/1 matrix of shape (n_rows, n_labels). A vector of classes is accepted too: two
+        classes make one label, and more make a label each.
+        """
+        check_params(self)
+        X, y = validate_data(self, X, y, multi_output=True, **_FEATURES)
+        self._fit(_canonical(X), self._encode(dense(y)))
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        """Scores of shape (n_rows, n_labels), comparable across labels; positive is relevant."""
+        scores = self._scores(self._checked(X))
+        return scores[:, 0] if self._is_binary() else scores
+
+    def predict(self, X: Any) -> Array:
+        """A 0/1 matrix of shape (n_rows, n_labels), or classes if it was fitted to classes."""
+        scores, labels = self._scores_and_labels(self._checked(X))
+        if self._label_dtype is not None:
+            return labels.astype(self._label_dtype)
+        return self.classes_[labels[:, 0].astype(int) if self._is_binary() else scores.argmax(1)]
+
+    def _checked(self, X: Any) -> Matrix:
+        check_is_fitted(self)
+        return _canonical(validate_data(self, X, reset=False, **_FEATURES))
+
+    def _is_binary(self) -> bool:
+        return self._label_dtype is None and len(self.classes_) == 2
+
+    def _encode(self, y: Array) -> Array:
+        if y.ndim == 2 and ((y == 0) | (y == 1)).all():
+            self._label_dtype: np.dtype | None = y.dtype
+            self.classes_ = np.arange(y.shape[1])
+            return y.astype(np.float64)
+        if y.ndim == 2 and y.shape[1] > 1:
+            found = y[(y != 0) & (y != 1)].tolist()[0]
+            raise InputError(f"a label matrix should hold only 0 and 1, but y holds {found!r}")
+        check_classification_targets(y.ravel())
+        self._label_dtype = None
+        self.classes_, codes = np.unique(y.ravel(), return_inverse=True)
+        Y = (codes[:, None] == np.arange(len(self.classes_))).astype(np.float64)
+        return Y[:, 1:] if self._is_binary() else Y
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.multi_output = True
+        tags.classifier_tags.multi_label = True
+        return tags
+
+
+def _canonical(X: Matrix) -> Matrix:
+    if sparse.issparse(X) and not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X

@@ -1,0 +1,98 @@
+"""What linear and kernel WRAP share: everything but where the features come from."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils import check_random_state
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.classifiers.base import MultiLabelClassifier
+from wrapfs.numerics import wrap_solver
+from wrapfs.numerics.spectrum import Spectrum
+from wrapfs.params import Count, Fraction, NonNegative, Seed, parameters
+
+SCREENING_ROUNDS = 5
+"""Rounds per fit in a grid search. Held-out scores settle long before the objective does."""
+
+_PENALTIES = ("lambda1", "lambda2", "lambda3")
+_CUT = 0.5
+
+
+@parameters
+class BaseWRAP(MultiLabelClassifier):
+    lambda1: NonNegative = 1.0
+    lambda2: NonNegative = 1.0
+    lambda3: NonNegative = 0.1
+    alpha: Fraction = 0.9
+    max_rounds: Count = 50
+    tol: NonNegative = 1e-4
+    random_state: Seed = 0
+
+    def _n_dimensions(self, n_features: int, n_labels: int) -> int:
+        # The small term keeps a product such as 0.29 * 100 from being rounded down to 28.
+        return max(1, int(self.alpha * min(n_features, n_labels) + 1e-9))
+
+    def _solve(
+        self,
+        v_step: wrap_solver.VStep,
+        n_features: int,
+        Y: Array,
+        models: Sequence[Self],
+        max_rounds: int,
+    ) -> Iterator[wrap_solver.Solution]:
+        """Solve for each of `models`, which differ from this one in their penalties at most."""
+        rng = check_random_state(self.random_state)
+        start = wrap_solver.random_start(
+            self._n_dimensions(n_features, Y.shape[1]), Y.shape[1], rng
+        )
+        penalties = np.array([[getattr(m, name) for name in _PENALTIES] for m in models], float)
+        targets = wrap_solver.Targets.of(Y)
+        return wrap_solver.solve(v_step, targets, start, penalties, max_rounds, self.tol)
+
+    def _fit_spectrum(self, spectrum: Spectrum, inputs: Matrix, n_features: int, Y: Array) -> None:
+        v_step = wrap_solver.learned_embedding(spectrum.values, spectrum.correlate(inputs, Y))
+        (solution,) = self._solve(v_step, n_features, Y, [self], self.max_rounds)
+        assert solution.V is not None
+        self._keep(solution, spectrum.axes @ solution.V, spectrum.mean, Y)
+
+    def _keep(self, solution: wrap_solver.Solution, V: Matrix, mean: Array, Y: Array) -> None:
+        self.embedding_ = V
+        self.weights_ = solution.U
+        self.intercept_ = Y.mean(axis=0) - (mean @ V) @ solution.U
+        self.label_features_ = [np.flatnonzero(column) for column in solution.U.T]
+        self.objective_history_ = solution.objective
+        self.n_rounds_ = len(solution.objective) - 1
+        self.converged_ = solution.converged
+
+    def _scores_of(self, inputs: Matrix) -> Array:
+        return inputs @ (self.embedding_ @ self.weights_) + (self.intercept_ - _CUT)
+
+    def _fit_record(self) -> dict[str, Any]:
+        return {
+            "rounds": self.n_rounds_,
+            "ended": "converged" if self.converged_ else "round limit",
+            "zero_weights": round(float(np.mean(self.weights_ == 0)), 4),
+        }
+
+    def _batches(self, candidates: Sequence[dict[str, Any]]) -> list[dict[int, Self]]:
+        """A model for each candidate, by position, grouped where only the penalties differ."""
+        batches: dict[str, dict[int, Self]] = {}
+        for position, candidate in enumerate(candidates):
+            others = repr([item for item in candidate.items() if item[0] not in _PENALTIES])
+            batches.setdefault(others, {})[position] = clone(self).set_params(**candidate)
+        return list(batches.values())
+
+    @staticmethod
+    def _screen(
+        batch: dict[int, Any], v_step: wrap_solver.VStep, n_features: int, Y: Array, held_out: Array
+    ) -> Iterator[tuple[int, Array]]:
+        """Scores of short fits on `held_out`, which is centred and in the solver's basis."""
+        models = list(batch.values())
+        rounds = min(models[0].max_rounds, SCREENING_ROUNDS)
+        solutions = models[0]._solve(v_step, n_features, Y, models, rounds)
+        offset = Y.mean(axis=0) - _CUT
+        for position, solution in zip(batch, solutions, strict=True):
+            embedded = held_out if solution.V is None else held_out @ solution.V
+            yield position, embedded @ solution.U + offset

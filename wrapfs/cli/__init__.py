@@ -1,0 +1,49 @@
+"""The `wrapfs` command. Each subcommand imports heavy libraries only when it runs."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from wrapfs import __version__
+from wrapfs.cli.init import init
+from wrapfs.cli.output import tell
+from wrapfs.cli.run import run
+from wrapfs.errors import InputError
+
+
+class _Commands(click.Group):
+    """Turns the errors that a user can cause into one line and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            tell(f"Error: {error}")
+            ctx.exit(2)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            tell(
+                f"Error: {error.filename}: {error.strerror}"
+                if error.filename
+                else f"Error: {error}"
+            )
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            tell("Interrupted.")
+            ctx.exit(130)
+
+
+@click.group(
+    cls=_Commands, commands=[run, init], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="wrapfs")
+def main() -> None:
+    """Benchmarks for multi-label learning and hierarchical feature selection.
+
+    Start with: wrapfs run emotions
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # tables hold ± and arrows, even when redirected

@@ -1,0 +1,47 @@
+"""Seeded cross-validation splits."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+from iterstrat.ml_stratifiers import MultilabelStratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold
+
+from wrapfs.arrays import Array
+from wrapfs.errors import InputError
+
+
+class Split(NamedTuple):
+    repeat: int
+    fold: int
+    train: Array
+    test: Array
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that depends on `parts` alone, so that no result depends on what else is run."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4])
+
+
+def make_splits(y: Array, folds: int, repeats: int, seed: int, stratify: bool) -> list[Split]:
+    if len(y) < 2 * folds:
+        raise InputError(f"{folds} folds need at least {2 * folds} rows, and there are {len(y)}")
+    splitter = KFold
+    if stratify:
+        splitter = StratifiedKFold if y.shape[1] == 1 else MultilabelStratifiedKFold
+    return [
+        Split(repeat, fold, train, test)
+        for repeat in range(repeats)
+        for fold, (train, test) in enumerate(
+            splitter(folds, shuffle=True, random_state=derive_seed(seed, repeat)).split(y, y)
+        )
+    ]
+
+
+def digest(splits: list[Split]) -> str:
+    """A hash that is equal exactly when the same rows are tested in the same folds."""
+    summary = hashlib.sha256()
+    for split in splits:
+        summary.update(repr((split.repeat, split.fold, len(split.train))).encode())
+        summary.update(np.asarray(split.test, dtype="<i8").tobytes())
+    return summary.hexdigest()

@@ -1,0 +1,94 @@
+"""Run tasks in worker processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from multiprocessing.connection import Connection, wait
+
+from threadpoolctl import threadpool_limits
+
+from wrapfs.experiment.task import Failure, Outcome, Task, attempt
+
+
+def run_locally(
+    tasks: Iterable[Task], jobs: int
+) -> Generator[tuple[Task, Outcome | Failure], None, None]:
+    """Yield each task with its result, as it finishes.
+
+    A worker holds one task at a time, so a process that dies takes only that task with it; the
+    standard library's pools fail every task in flight, or hang. Even one job runs in a worker, on
+    one thread, so that the scores do not depend on the number of jobs.
+    """
+    waiting = deque(tasks)
+    workers: list[_Worker] = []
+    try:
+        workers += (_Worker() for _ in range(min(jobs, len(waiting))))
+        busy = {worker: worker.give(waiting.popleft()) for worker in workers}
+        while busy:
+            ready = wait([worker.pipe for worker in busy])
+            for worker in [worker for worker in busy if worker.pipe in ready]:
+                task, result = busy.pop(worker), worker.take()
+                if waiting:
+                    if not worker.process.is_alive():
+                        workers.append(worker := _Worker())
+                    busy[worker] = worker.give(waiting.popleft())
+                yield task, result
+    finally:
+        for worker in workers:
+            worker.process.kill()
+            worker.process.join()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,))
+        # The child inherits this, so Ctrl-C reaches the parent alone, even while the child starts.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self.process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        theirs.close()
+
+    def give(self, task: Task) -> Task:
+        try:
+            self.pipe.send(task)
+        except OSError:
+            self.process.kill()  # `take` reports it
+        return task
+
+    def take(self) -> Outcome | Failure:
+        try:
+            return self.pipe.recv()
+        except (EOFError, OSError):
+            self.process.join()
+        code = self.process.exitcode or 0
+        if code >= 0:
+            return Failure(f"its process exited with status {code}")
+        name = signal.Signals(-code).name
+        hint = ", as happens when memory runs out" if name == "SIGKILL" else ""
+        return Failure(f"its process was ended by {name}{hint}")
+
+
+def _serve(pipe: Connection) -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a method prints is not a table
+    try:
+        while True:
+            task = pipe.recv()
+            with threadpool_limits(1):
+                pipe.send(attempt(task))
+    except (EOFError, OSError):
+        return
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,39 @@
+"""Distances and kernels."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.linalg import column_means, dense, inner_products, squared_norms
+
+_BLOCK = 2**22  # entries in one block of a matrix that is computed piece by piece
+
+
+def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
+    """Slices of the rows, each small enough to hold densely with `n_columns` columns."""
+    step = max(1, _BLOCK // max(1, n_columns))
+    return (slice(start, start + step) for start in range(0, n_rows, step))
+
+
+def squared_distances(A: Matrix, B: Matrix | None = None) -> Array:
+    """|a - b|^2 for all pairs of rows; among the rows of A without B."""
+    reference = A if B is None else B
+    if not sparse.issparse(reference):
+        # A whole-numbered shift removes large offsets, and keeps distances of counts exact.
+        origin = np.round(column_means(reference))
+        A, B = dense(A) - origin, None if B is None else B - origin
+    D = inner_products(A, B)
+    D *= -2
+    D += squared_norms(A)[:, None]
+    D += squared_norms(A if B is None else B)
+    if B is None:
+        np.fill_diagonal(D, 0)
+    return np.maximum(D, 0, out=D)
+
+
+def gaussian(distances: Array, gamma: float) -> Array:
+    """exp(-gamma d) of squared distances d."""
+    K = distances * -gamma
+    return np.exp(K, out=K)

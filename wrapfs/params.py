@@ -1,0 +1,46 @@
+"""Estimator parameters: declared once as annotated fields, and checked against the annotations."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeVar, dataclass_transform, get_type_hints
+
+import numpy as np
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+from wrapfs.errors import InputError
+
+NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Fraction = Annotated[float, Field(gt=0, le=1)]
+Count = Annotated[int, Field(ge=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)] | np.random.RandomState | None
+
+_T = TypeVar("_T")
+_STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def parameters(cls: type[_T]) -> type[_T]:
+    """Give an estimator a keyword-only constructor that stores its annotated fields."""
+    return dataclass(kw_only=True, eq=False, repr=False)(cls)
+
+
+@cache
+def _validators(cls: type) -> dict[str, TypeAdapter[Any]]:
+    hints = get_type_hints(cls.__init__, include_extras=True)  # type: ignore[misc]
+    hints.pop("return", None)
+    return {name: TypeAdapter(hint, config=_STRICT) for name, hint in hints.items()}
+
+
+def check_params(estimator: object) -> None:
+    """Raise InputError for the first parameter whose value its annotation does not allow."""
+    cls: type = type(estimator)
+    for name, validator in _validators(cls).items():
+        value = getattr(estimator, name)
+        try:
+            validator.validate_python(value.item() if isinstance(value, np.generic) else value)
+        except ValidationError as error:
+            wanted = (detail["msg"].removeprefix("Input should be ") for detail in error.errors())
+            raise InputError(
+                f"parameter {name!r} should be {' or '.join(wanted)}, not {value!r}"
+            ) from None

@@ -1,0 +1,47 @@
+"""Writing files so that a reader never meets half of one, and text in a CSV stays text."""
+
+import json
+import re
+import uuid
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+        temporary.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def shield(cell: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    text = {name: table[name].map(shield) for name in table.select_dtypes(exclude="number")}
+    return table.assign(**text).to_csv(index=False, float_format="%.8g", lineterminator="\n")
+
+
+def to_json(value: Any, indent: str = "") -> str:
+    """JSON with one record or list of values to a line, so that it reads and diffs well."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = [f"{inner}{_one_line(str(k))}: {to_json(v, inner)}" for k, v in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(inner + _one_line(item) for item in value) + f"\n{indent}]"
+    return _one_line(value)
+
+
+def _one_line(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=repr)
