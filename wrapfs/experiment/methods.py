@@ -20,7 +20,7 @@ class Method:
 
 _WRAP = (
     "Yu and Zhang, Multi-label classification with label-specific feature generation: "
-    "a wrapped approach, IEEE TPAMI 44(9), 2022"
+    "a wrapped approach, IEEE TPAMI"
 )
 _LAMBDAS = list(range(11))
 

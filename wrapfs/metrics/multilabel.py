@@ -42,7 +42,7 @@ def _mean(values: Array) -> float:
 
 def _mixed(Y: Array) -> Array:
     """The rows that have both relevant and irrelevant entries."""
-    return Y.any(axis=1) & ~Y.all(axis=1)
+    return np.asarray(Y.any(axis=1) & ~Y.all(axis=1))
 
 
 def _ranks(Y: Array, scores: Array) -> tuple[Array, Array, Array]:
