@@ -8,7 +8,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wrapfs.classifiers.binary_relevance import BinaryRelevance as BinaryRelevance
+    from wrapfs.classifiers.ecc import ECC as ECC
+    from wrapfs.classifiers.forest import MultiLabelForest as MultiLabelForest
     from wrapfs.classifiers.kernel_wrap import KernelWRAP as KernelWRAP
+    from wrapfs.classifiers.lift import LIFT as LIFT
+    from wrapfs.classifiers.llsf import LLSF as LLSF
+    from wrapfs.classifiers.mlknn import MLkNN as MLkNN
+    from wrapfs.classifiers.mlsf import MLSF as MLSF
+    from wrapfs.classifiers.rakel import RAkEL as RAkEL
+    from wrapfs.classifiers.ridge import MultiLabelKernelRidge as MultiLabelKernelRidge
+    from wrapfs.classifiers.ridge import MultiLabelRidge as MultiLabelRidge
     from wrapfs.classifiers.wrap import WRAP as WRAP
     from wrapfs.data.load import load_dataset as load_dataset
     from wrapfs.errors import InputError as InputError
@@ -20,6 +30,16 @@ _HOMES = {
     "load_dataset": "data.load",
     "WRAP": "classifiers.wrap",
     "KernelWRAP": "classifiers.kernel_wrap",
+    "BinaryRelevance": "classifiers.binary_relevance",
+    "ECC": "classifiers.ecc",
+    "RAkEL": "classifiers.rakel",
+    "MLkNN": "classifiers.mlknn",
+    "LIFT": "classifiers.lift",
+    "MLSF": "classifiers.mlsf",
+    "LLSF": "classifiers.llsf",
+    "MultiLabelRidge": "classifiers.ridge",
+    "MultiLabelKernelRidge": "classifiers.ridge",
+    "MultiLabelForest": "classifiers.forest",
 }
 __all__ = list(_HOMES)
 

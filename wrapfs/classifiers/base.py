@@ -14,6 +14,9 @@ from wrapfs.errors import InputError
 from wrapfs.numerics.linalg import dense
 from wrapfs.params import check_params
 
+CUT = 0.5
+"""Subtracted from a score between 0 and 1, so that positive means relevant."""
+
 _FEATURES: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64}
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from wrapfs.arrays import Array, Matrix
+from wrapfs.classifiers.base import CUT
 from wrapfs.classifiers.wrap_base import BaseWRAP
-from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
+from wrapfs.numerics.kernels import gaussian, kernel_times, squared_distances
 from wrapfs.numerics.spectrum import kernel_spectrum
 from wrapfs.numerics.wrap_solver import learned_embedding
 from wrapfs.params import NonNegative, Positive, parameters
@@ -55,12 +54,7 @@ class KernelWRAP(BaseWRAP):
         self._fit_spectrum(kernel_spectrum(K), K, X.shape[1], Y)
 
     def _scores(self, X: Matrix) -> Array:
-        return np.vstack(
-            [
-                self._scores_of(gaussian(squared_distances(X[rows], self._rows), 1 / self.sigma_))
-                for rows in row_blocks(X.shape[0], self._rows.shape[0])
-            ]
-        )
+        return kernel_times(X, self._rows, 1 / self.sigma_, self._coef) + (self.intercept_ - CUT)
 
     def _screen_grid(
         self, X: Matrix, Y: Array, held_out: Matrix, candidates: Sequence[dict[str, Any]]

@@ -7,6 +7,7 @@ from typing import Any
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.classifiers.base import CUT
 from wrapfs.classifiers.wrap_base import BaseWRAP
 from wrapfs.numerics.linalg import column_means, dense, scatter
 from wrapfs.numerics.spectrum import linear_spectrum
@@ -75,7 +76,7 @@ class WRAP(BaseWRAP):
             self._keep(solution, sparse.identity(X.shape[1], format="csr"), column_means(X), Y)
 
     def _scores(self, X: Matrix) -> Array:
-        return self._scores_of(X)
+        return X @ self._coef + (self.intercept_ - CUT)
 
     def _screen_grid(
         self, X: Matrix, Y: Array, held_out: Matrix, candidates: Sequence[dict[str, Any]]

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.classifiers.base import MultiLabelClassifier
+from wrapfs.classifiers.base import CUT, MultiLabelClassifier
 from wrapfs.numerics import wrap_solver
 from wrapfs.numerics.spectrum import Spectrum
 from wrapfs.params import Count, Fraction, NonNegative, Seed, parameters
@@ -17,7 +17,6 @@ SCREENING_ROUNDS = 5
 """Rounds per fit in a grid search. Held-out scores settle long before the objective does."""
 
 _PENALTIES = ("lambda1", "lambda2", "lambda3")
-_CUT = 0.5
 
 
 @parameters
@@ -60,14 +59,12 @@ class BaseWRAP(MultiLabelClassifier):
     def _keep(self, solution: wrap_solver.Solution, V: Matrix, mean: Array, Y: Array) -> None:
         self.embedding_ = V
         self.weights_ = solution.U
-        self.intercept_ = Y.mean(axis=0) - (mean @ V) @ solution.U
+        self._coef = V @ (solution.U * _varies(Y))
+        self.intercept_ = Y.mean(axis=0) - mean @ self._coef
         self.label_features_ = [np.flatnonzero(column) for column in solution.U.T]
         self.objective_history_ = solution.objective
         self.n_rounds_ = len(solution.objective) - 1
         self.converged_ = solution.converged
-
-    def _scores_of(self, inputs: Matrix) -> Array:
-        return inputs @ (self.embedding_ @ self.weights_) + (self.intercept_ - _CUT)
 
     def _fit_record(self) -> dict[str, Any]:
         return {
@@ -92,7 +89,17 @@ class BaseWRAP(MultiLabelClassifier):
         models = list(batch.values())
         rounds = min(models[0].max_rounds, SCREENING_ROUNDS)
         solutions = models[0]._solve(v_step, n_features, Y, models, rounds)
-        offset = Y.mean(axis=0) - _CUT
+        offset, varies = Y.mean(axis=0) - CUT, _varies(Y)
         for position, solution in zip(batch, solutions, strict=True):
             embedded = held_out if solution.V is None else held_out @ solution.V
-            yield position, embedded @ solution.U + offset
+            yield position, embedded @ (solution.U * varies) + offset
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # two features are embedded in one dimension
+        return tags
+
+
+def _varies(Y: Array) -> Array:
+    """A constant label is predicted as that constant, though its column of U cannot be zero."""
+    return np.ptp(Y, axis=0)

@@ -8,6 +8,7 @@ import click
 
 from wrapfs import __version__
 from wrapfs.cli.init import init
+from wrapfs.cli.methods import methods
 from wrapfs.cli.output import tell
 from wrapfs.cli.run import run
 from wrapfs.errors import InputError
@@ -37,7 +38,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[run, init], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[run, init, methods],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="wrapfs")
 def main() -> None:

@@ -15,8 +15,12 @@ datasets:
   - {dataset}
 methods:
   - wrap
-  - wrap-kernel
-  # - {{method: wrap, name: wrap-fixed, params: {{lambda1: 1, lambda2: 1}}}}
+  - br
+  - mlknn
+  - ridge
+  # `wrapfs methods` lists the others. With other settings, or with a class of your own:
+  # - {{method: mlknn, name: mlknn-k5, params: {{k: 5}}}}
+  # - {{class: sklearn.linear_model.LogisticRegression, grid: {{C: [0.1, 1, 10]}}}}
 folds: 5
 repeats: 1
 seed: 0

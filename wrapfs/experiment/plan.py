@@ -31,7 +31,9 @@ class Plan:
 
     def resolved_config(self) -> dict[str, Any]:
         """The config with its defaults, no `extends`, and paths relative to its own file."""
-        content = self.config.settings.model_dump(exclude={"extends"}, exclude_none=True)
+        content = self.config.settings.model_dump(
+            exclude={"extends"}, exclude_none=True, by_alias=True
+        )
         for entry in content["datasets"]:
             if "path" in entry:
                 entry["path"] = [self._portable(part) for part in entry["path"]]
@@ -49,7 +51,7 @@ def make_plan(config: Config) -> Plan:
     recipes: list[Recipe] = []
     for position, method in enumerate(settings.methods):
         with config.blame("methods", position):
-            recipes += resolve(method)
+            recipes += resolve(method, config.folder("methods"))
             _require_distinct((recipe.name for recipe in recipes), "methods")
     count = len(settings.datasets) * len(recipes) * settings.repeats * settings.folds
     if count > MAX_TASKS:

@@ -3,11 +3,15 @@
 import math
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
+from wrapfs.classifiers.base import MultiLabelClassifier
+from wrapfs.classifiers.foreign import Foreign
 from wrapfs.errors import InputError, unknown
-from wrapfs.experiment.methods import METHODS
+from wrapfs.experiment.methods import METHODS, Method
 from wrapfs.experiment.schema import MethodEntry, Scaling
+from wrapfs.experiment.user_code import instantiate
 from wrapfs.params import check_params
 
 MAX_COMBINATIONS = 10_000
@@ -16,7 +20,8 @@ MAX_COMBINATIONS = 10_000
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    method: str
+    method: str  # a key of METHODS, or a user's class
+    folder: Path | None  # where a user's class is imported from
     params: dict[str, Any]
     grid: dict[str, list[Any]]
     swept: dict[str, Any]  # the part of `params` that a sweep set
@@ -24,18 +29,31 @@ class Recipe:
     trace: bool
 
     def build(self, seed: int, chosen: dict[str, Any]) -> Any:
-        """An unfitted estimator. It takes `seed` unless the config sets `random_state`."""
-        estimator = METHODS[self.method].estimator()
-        seeded = {"random_state": seed} if "random_state" in estimator.get_params() else {}
-        return estimator.set_params(**seeded | self.params | chosen)
+        """An unfitted estimator. Each `random_state` that the config leaves open takes `seed`."""
+        params = self.params | chosen
+        if self.folder is None:
+            estimator = METHODS[self.method].estimator(**params)
+        else:
+            estimator = instantiate(self.method, params, self.folder)
+        for key, value in estimator.get_params().items():
+            if (key == "random_state" and params.get(key) is None) or (
+                key.endswith("__random_state") and value is None
+            ):
+                estimator.set_params(**{key: seed})
+        return estimator
+
+    def classifier(self, seed: int, chosen: dict[str, Any]) -> MultiLabelClassifier:
+        estimator = self.build(seed, chosen)
+        ours = type(estimator).__module__.startswith("wrapfs.")
+        return estimator if ours else Foreign(estimator=estimator)
 
     def describe(self) -> dict[str, Any]:
-        """The settings, with the defaults spelled out."""
-        params = self.build(0, {}).get_params()
-        per_fold = {*self.grid, "random_state"} - set(self.params)
+        """The settings, with the defaults of wrapfs's own methods spelled out."""
+        defaults = {} if self.folder else self.build(0, {}).get_params()
+        per_fold = {*self.grid, "random_state"}
         return {
-            "method": self.method,
-            "params": {key: value for key, value in params.items() if key not in per_fold},
+            "class" if self.folder else "method": self.method,
+            "params": {k: v for k, v in defaults.items() if k not in per_fold} | self.params,
             "grid": self.grid,
             "sweep": self.swept,
             "scaling": self.scaling,
@@ -49,25 +67,22 @@ def combinations(values: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(values, picked, strict=True)) for picked in product(*values.values())]
 
 
-def resolve(entry: MethodEntry) -> list[Recipe]:
+def resolve(entry: MethodEntry, folder: Path = Path()) -> list[Recipe]:
     """Check a config's method entry, and make a recipe for each point of its sweep."""
-    if entry.method not in METHODS:
-        raise InputError(unknown("method", entry.method, METHODS))
-    method = METHODS[entry.method]
     given = [*entry.params, *(entry.grid or {}), *entry.sweep]
-    known = method.estimator().get_params()
     for key in given:
-        if key not in known:
-            raise InputError(unknown(f"{entry.method} parameter", key, known))
         if given.count(key) > 1:
             raise InputError(f"{key!r} should be in only one of 'params', 'grid' and 'sweep'")
+    method = Method(object, "", "") if entry.class_ else _built_in(str(entry.method), given)
     inherited = {key: values for key, values in method.grid.items() if key not in given}
     grid = {} if entry.grid == {} else inherited | (entry.grid or {})
     combinations(grid | entry.sweep)
+    source = entry.class_ or str(entry.method)
     recipes = [
         Recipe(
-            name=(entry.name or entry.method) + _suffix(swept),
-            method=entry.method,
+            name=(entry.name or source.rpartition(".")[2]) + _suffix(swept),
+            method=source,
+            folder=folder.resolve() if entry.class_ else None,
             params={k: v for k, v in method.params.items() if k not in grid} | entry.params | swept,
             grid=grid,
             swept=swept,
@@ -78,8 +93,19 @@ def resolve(entry: MethodEntry) -> list[Recipe]:
     ]
     for recipe in recipes:
         for chosen in combinations(grid):
-            check_params(recipe.build(0, chosen))
+            check_params(recipe.classifier(0, chosen))
     return recipes
+
+
+def _built_in(name: str, given: list[str]) -> Method:
+    if name not in METHODS:
+        hint = "; a class of your own goes under 'class'" if "." in name else ""
+        raise InputError(unknown("method", name, METHODS) + hint)
+    known = METHODS[name].estimator().get_params()
+    for key in given:
+        if key not in known:
+            raise InputError(unknown(f"{name} parameter", key, known))
+    return METHODS[name]
 
 
 def _suffix(swept: dict[str, Any]) -> str:

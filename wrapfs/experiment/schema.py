@@ -70,7 +70,8 @@ class DatasetEntry(_Section):
 
 
 class MethodEntry(_Section):
-    method: str
+    method: str | None = None
+    class_: str | None = Field(None, alias="class")
     name: Name | None = None
     params: dict[str, Any] = {}
     grid: dict[str, Values] | None = None
@@ -81,6 +82,12 @@ class MethodEntry(_Section):
     @classmethod
     def _from_word(cls, word: str) -> Any:
         return {"method": word}
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "MethodEntry":
+        if bool(self.method) == bool(self.class_):
+            raise ValueError("a method needs either 'method' or 'class'")
+        return self
 
 
 class Settings(_Section):

@@ -58,7 +58,7 @@ def _classify(task: Task) -> tuple[dict[str, Array], dict[str, Any]]:
     recipe, X, y = task.recipe, task.data.X[task.split.train], task.data.y[task.split.train]
     chosen = choose(recipe, X, y, task.seed)
     X, X_test = prepare(X, task.data.X[task.split.test], recipe.scaling)
-    model = recipe.build(task.seed, chosen).fit(X, y)
+    model = recipe.classifier(task.seed, chosen).fit(X, y)
     scores, predicted = model._scores_and_labels(X_test)
     if np.isnan(scores).any():
         raise ValueError("the classifier returned NaN scores")

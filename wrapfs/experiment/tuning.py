@@ -29,7 +29,7 @@ def grid_scores(recipe: Recipe, X: Matrix, y: Array, seed: int, screen: bool = T
     """
     candidates = combinations(recipe.grid)
     measure = average_precision if y.shape[1] > 1 else macro_auc
-    estimator = recipe.build(seed, {})
+    estimator = recipe.classifier(seed, candidates[0])
     folds = KFold(min(INNER_FOLDS, len(y)), shuffle=True, random_state=seed)
     totals = np.zeros(len(candidates))
     for train, held_out in folds.split(y):
@@ -48,4 +48,4 @@ def _refit_each(
     recipe: Recipe, seed: int, X: Matrix, y: Array, held_out: Matrix
 ) -> Iterator[tuple[int, Array]]:
     for position, candidate in enumerate(combinations(recipe.grid)):
-        yield position, recipe.build(seed, candidate).fit(X, y).decision_function(held_out)
+        yield position, recipe.classifier(seed, candidate).fit(X, y).decision_function(held_out)

@@ -37,3 +37,9 @@ def gaussian(distances: Array, gamma: float) -> Array:
     """exp(-gamma d) of squared distances d."""
     K = distances * -gamma
     return np.exp(K, out=K)
+
+
+def kernel_times(X: Matrix, rows: Matrix, gamma: float, coef: Array) -> Array:
+    """K(X, rows) @ coef for the Gaussian kernel, without holding all of K."""
+    blocks = row_blocks(X.shape[0], rows.shape[0])
+    return np.concatenate([gaussian(squared_distances(X[b], rows), gamma) @ coef for b in blocks])

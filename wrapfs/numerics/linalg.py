@@ -24,8 +24,17 @@ def for_products(X: Matrix) -> Matrix:
 
 def inner_products(A: Matrix, B: Matrix | None = None) -> Array:
     """A B' as a dense array; A A', at half the cost, without B."""
+    if _small_counts(A) and (B is None or _small_counts(B)):
+        A, B = A.astype(np.float32), None if B is None else B.astype(np.float32)
     A = for_products(A)
-    return dense(A @ (A if B is None else for_products(B)).T)
+    return dense(A @ (A if B is None else for_products(B)).T).astype(np.float64, copy=False)
+
+
+def _small_counts(X: Matrix) -> bool:
+    """Whether single precision, which is twice as fast, multiplies these rows exactly."""
+    if not sparse.issparse(X) or (X.data != np.rint(X.data)).any():
+        return False
+    return X.shape[1] * np.abs(X.data).max(initial=0) ** 2 < 2**24
 
 
 def column_means(X: Matrix) -> Array:
@@ -49,3 +58,15 @@ def scatter(X: Matrix) -> Array:
     X = centred(X, column_means(X))
     mean = column_means(X)
     return inner_products(X.T) - X.shape[0] * np.outer(mean, mean)
+
+
+def soft_threshold(A: Array, threshold: float) -> Array:
+    return A - np.clip(A, -threshold, threshold)
+
+
+def indexed_by_int32(X: Matrix) -> Matrix:
+    """scikit-learn's compiled solvers refuse the 64-bit indices that sparse arrays may have."""
+    if not sparse.issparse(X):
+        return X
+    X = X.tocsr()
+    return sparse.csr_matrix((X.data, X.indices.astype("i4"), X.indptr.astype("i4")), X.shape)

@@ -1,0 +1,5 @@
+# The variants of RAkEL and ML-kNN that the WRAP paper's figures match. They are for checking that
+# paper, and are not fair baselines.
+extends: protocols/wrap.yaml
+datasets: [cal500, emotions, birds, medical, langlog, enron, scene, yeast]
+methods: [rakel-as-published, mlknn-as-published]

@@ -1,0 +1,87 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from wrapfs.experiment.methods import METHODS
+
+MODULE = """
+import os
+import numpy as np
+from sklearn.base import BaseEstimator
+
+class Mine(BaseEstimator):
+    def __init__(self, trouble=None):
+        self.trouble = trouble
+
+    def fit(self, X, Y):
+        print("chatter")
+        if self.trouble == "raise":
+            raise RuntimeError("no luck")
+        if self.trouble == "die":
+            os._exit(7)
+        self.width_ = Y.shape[1]
+        return self
+
+    def predict(self, X):
+        return np.full((len(X), self.width_), ANSWER)
+"""
+
+
+def write_project(folder, methods, answer=0):
+    Path(folder).mkdir(exist_ok=True)
+    Path(folder, "mine.py").write_text(MODULE.replace("ANSWER", str(answer)))
+    config = Path(folder, f"{folder}.yaml")
+    config.write_text(f"datasets: [../toy.arff]\nfolds: 2\nmethods: {methods}\n")
+    return config
+
+
+def test_two_folders_may_each_have_a_module_of_one_name(project, cli):
+    configs = [write_project(f, "[{class: mine.Mine}]", answer) for answer, f in enumerate("ab")]
+    assert "0/1 predictions are ranked" in cli("run", *configs, "--jobs", 1).stderr
+    a, b = (pd.read_csv(f"results/{f}/scores.csv").query("metric == 'hamming_loss'") for f in "ab")
+    assert list(a["value"] + b["value"]) == pytest.approx([1] * 4)
+
+
+def test_a_nested_class_with_a_grid(project, cli):
+    entry = (
+        "{class: sklearn.multiclass.OneVsRestClassifier, name: ovr,"
+        " params: {estimator: {class: sklearn.linear_model.LogisticRegression}},"
+        " grid: {estimator__C: [1e-9, 10]}}"
+    )
+    cli("run", write_project("a", f"[{entry}]"))
+    fits = json.loads(Path("results/a/run.json").read_text())["methods"]["ovr"]["fits"]
+    assert [fit["chosen"] for fit in fits] == [{"estimator__C": 10}] * 2
+
+
+def test_a_task_that_raises_or_dies_does_not_stop_the_others(project, cli):
+    config = write_project("a", "[{class: mine.Mine, sweep: {trouble: [raise, die]}}, ridge]")
+    result = cli("run", config, status=1)
+    causes = {
+        task["cause"] for task in json.loads(Path("results/a/run.json").read_text())["failed"]
+    }
+    assert causes == {"RuntimeError: no luck", "its process exited with status 7"}
+    assert all(cause in result.stderr for cause in causes)
+    assert set(pd.read_csv("results/a/scores.csv")["method"]) == {"ridge"}
+
+
+@pytest.mark.parametrize(
+    "entry, message",
+    [
+        ("{class: mine.Mien}", "did you mean 'Mine'"),
+        ("{class: nowhere.Mine}", "cannot import 'nowhere'"),
+        ("{class: Mine}", "module.Class"),
+        ("{class: mine.Mine, params: {truble: 1}}", "did you mean 'trouble'"),
+        ("{class: pathlib.Path}", "should be a scikit-learn estimator"),
+        ("{class: mine.Mine, method: br}", "either 'method' or 'class'"),
+    ],
+)
+def test_a_mistake_is_found_before_the_run(project, cli, entry, message):
+    assert message in cli("run", write_project("a", f"[{entry}]"), status=2).stderr
+
+
+def test_methods_lists_parameters_and_citations(cli):
+    listing = cli("methods").stdout
+    assert all(f"\n{name}: " in f"\n{listing}" for name in METHODS)
+    assert "k: 10" in listing and "Zhang and Zhou" in listing

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+
+from tests import generated
+from wrapfs import ECC, LIFT, MLSF, BinaryRelevance, RAkEL
+from wrapfs.numerics import smo, svm
+
+
+@given(st.integers(0, 10_000), st.integers(2, 80), st.sampled_from([0.01, 1, 50]), st.booleans())
+def test_smo_closes_the_duality_gap(seed, n, C, duplicates):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 3)).round(0 if duplicates else 3)
+    y = np.r_[1, -1, rng.choice([-1.0, 1.0], n - 2)]
+    cost = C * np.r_[1.0, 1.0, rng.integers(3, size=n - 2)]
+    b, intercept, decisions, converged = smo.solve((X @ X.T).astype("f4"), y, cost, 10**6)
+    assert converged and abs(b.sum()) < 1e-8 and (b * y >= 0).all() and (b * y <= cost).all()
+    w = X.T @ b
+    assert_allclose(decisions, X @ w + intercept, atol=1e-3)
+    primal, dual = w @ w / 2 + cost @ np.maximum(0, 1 - y * decisions), y @ b - w @ w / 2
+    assert primal - dual < 1e-3 * cost.sum()
+
+
+@pytest.mark.parametrize("gamma", [None, 0.5])
+@pytest.mark.parametrize("store", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("n", [200, 2500])
+def test_a_weighted_fit_is_libsvms(gamma, store, n):
+    X, Y = generated.multilabel(n, density=0.6)
+    weight = np.random.default_rng(0).integers(3, size=n)
+    trainer = svm.Trainer(store(X), 1.0, gamma)
+    fit = trainer.fit(Y[:, 0], weight)
+    oracle = SVC(gamma=gamma) if gamma else SVC(kernel="linear")
+    oracle.fit(X.repeat(weight, axis=0), Y[:, 0].repeat(weight))
+    assert_allclose(fit.decisions, oracle.decision_function(X), atol=0.02)
+    assert_allclose(trainer.machines([fit]).decide(store(X))[:, 0], fit.decisions, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "model", [BinaryRelevance(kernel="rbf"), BinaryRelevance(), ECC(), RAkEL(), LIFT()], ids=repr
+)
+@pytest.mark.parametrize("store", [np.array, sparse.csr_array])
+def test_beyond_the_memory_budget_other_solvers_give_much_the_same(model, store, monkeypatch):
+    X, Y = generated.multilabel(300, labels=3, density=0.7)
+    expected = model.fit(store(X), Y).predict(store(X))
+    monkeypatch.setattr(svm, "MAX_GRAM_ROWS", 10)
+    monkeypatch.setattr(smo, "solve", None)
+    assert np.mean(model.fit(store(X), Y).predict(store(X)) == expected) > 0.93
+
+
+@pytest.mark.parametrize("model", [BinaryRelevance(), ECC(), RAkEL(), LIFT(), MLSF()], ids=repr)
+def test_unconverged_svms_warn_once(model, monkeypatch):
+    monkeypatch.setattr(svm, "MAX_STEPS", 1)
+    with pytest.warns(ConvergenceWarning, match="not converged") as caught:
+        model.fit(*generated.multilabel())
+    assert len(caught) == 1

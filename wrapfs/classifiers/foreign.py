@@ -1,0 +1,96 @@
+"""Any scikit-learn classifier, made to behave like the multi-label classifiers here."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, clone
+from sklearn.exceptions import DataConversionWarning
+from sklearn.utils import get_tags
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.classifiers.base import CUT, MultiLabelClassifier
+from wrapfs.numerics.linalg import dense
+from wrapfs.params import parameters
+
+
+@parameters
+class Foreign(MultiLabelClassifier):
+    """Scores come from `predict_proba`, else `decision_function`, else `predict`.
+
+    The estimator sees only the labels that vary. One that refuses a label matrix, and does not
+    claim to take one, is fitted once per label.
+    """
+
+    estimator: Any
+
+    def _fit(self, X: Matrix, Y: Array) -> None:
+        tags = get_tags(self.estimator if isinstance(self.estimator, BaseEstimator) else _PLAIN)
+        self._takes_sparse, self._regresses = tags.input_tags.sparse, bool(tags.regressor_tags)
+        self._first_row, varying = Y[0] == 1, np.flatnonzero(np.ptp(Y, axis=0))
+        X, Y = self._features(X), Y.astype(int)
+        self._models = []
+        if not len(varying):
+            return
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", DataConversionWarning)  # about a single column
+                self._models = [(varying, clone(self.estimator).fit(X, Y[:, varying]))]
+        except ValueError as refusal:
+            if tags.target_tags.multi_output and len(varying) > 1:
+                raise
+            try:
+                self._models = [
+                    (j, clone(self.estimator).fit(X, Y[:, j[0]])) for j in varying[:, None]
+                ]
+            except Exception:
+                raise refusal from None
+            warnings.warn("takes no label matrix, so it was fitted once per label", stacklevel=2)
+        if self._models[0][1] is None:
+            raise TypeError(f"{type(self.estimator).__name__}.fit should return self")
+
+    def _features(self, X: Matrix) -> Matrix:
+        return X.copy() if self._takes_sparse or not sparse.issparse(X) else dense(X)
+
+    def _scores_and_labels(self, X: Matrix) -> tuple[Array, Array]:
+        X, labels = self._features(X), np.tile(self._first_row, (X.shape[0], 1))
+        scores = np.where(labels, np.inf, -np.inf)
+        for columns, model in self._models:
+            shape = X.shape[0], len(columns)
+            predicted = _per_label(model.predict(X), shape, "predict")
+            if not self._regresses and not np.isin(predicted, (0, 1)).all():
+                raise ValueError("predict should return only 0 and 1, unless it is a regressor's")
+            labels[:, columns], scores[:, columns] = predicted > CUT, predicted
+            for method in ("predict_proba", "decision_function"):
+                if hasattr(model, method):
+                    scores[:, columns] = _per_label(getattr(model, method)(X), shape, method)
+                    break
+            else:
+                if not self._regresses:
+                    warnings.warn(
+                        "gives no scores, so its 0/1 predictions are ranked", stacklevel=2
+                    )
+        return scores, labels
+
+    def _scores(self, X: Matrix) -> Array:
+        return self._scores_and_labels(X)[0]
+
+
+_PLAIN = BaseEstimator()
+
+
+def _per_label(output: Any, shape: tuple[int, int], method: str) -> Array:
+    """One column per label, from any of the layouts that classifiers return."""
+    n, n_labels = shape
+    listed = isinstance(output, list | tuple) and np.ndim(output[0]) == 2
+    values = dense(output).astype(float)
+    if values.shape == (n_labels, n, 2) and (listed or n != n_labels):
+        return values[:, :, 1].T
+    if values.shape == (n, n_labels, 2) and n != n_labels:
+        return values[:, :, 1]
+    if n_labels == 1 and values.shape in ((n,), (n, 2)):
+        return values.reshape(n, -1)[:, -1:]
+    if values.shape != shape:
+        raise ValueError(f"{method} returned shape {values.shape} for {n} rows, {n_labels} labels")
+    return values

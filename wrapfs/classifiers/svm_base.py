@@ -1,0 +1,28 @@
+"""What the classifiers that are built from SVMs share."""
+
+from typing import Any, Literal, Self
+
+from wrapfs.arrays import Matrix
+from wrapfs.classifiers.base import MultiLabelClassifier
+from wrapfs.numerics.svm import one_convergence_warning, scale_gamma
+from wrapfs.params import Positive, Seed, parameters
+
+Kernel = Literal["linear", "rbf"]
+Gamma = Positive | Literal["scale"]
+
+
+@parameters
+class SVMClassifier(MultiLabelClassifier):
+    C: Positive = 1.0
+    random_state: Seed = 0
+
+    def fit(self, X: Any, y: Any) -> Self:
+        with one_convergence_warning():
+            return super().fit(X, y)
+
+
+def gamma_for(X: Matrix, kernel: Kernel, gamma: Gamma) -> float | None:
+    """The Gaussian kernel's gamma on X, or None for the linear kernel."""
+    if kernel == "linear":
+        return None
+    return scale_gamma(X) if gamma == "scale" else gamma

@@ -1,0 +1,44 @@
+"""A chain of linear SVMs, each of which sees the features and the labels before its own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.platt import Sigmoids, fit_sigmoids, held_out_decisions
+from wrapfs.numerics.svm import Machines, Trainer
+
+
+@dataclass(frozen=True)
+class Chain:
+    order: Array  # the label that each link predicts
+    links: Machines
+    sigmoids: Sigmoids
+
+    def fill(self, X: Matrix, scores: Array) -> None:
+        """Write each link's log-odds into its label's column of `scores`."""
+        m = X.shape[1]
+        decisions = X @ self.links.coef[:m] + self.links.intercept
+        predicted = np.zeros(decisions.shape)
+        for link, label in enumerate(self.order):
+            earlier = predicted[:, :link] @ self.links.coef[m : m + link, link]
+            scores[:, label] = self.sigmoids.log_odds(decisions[:, link] + earlier, link)
+            predicted[:, link] = scores[:, label] > 0
+
+
+def fit_chain(
+    trainer: Trainer,
+    Y: Array,
+    order: Array,
+    weight: Array,
+    calibrate: bool,
+    rng: np.random.RandomState,
+) -> Chain:
+    """Fit links for the labels in `order`, on their true values. They stay in the trainer."""
+    fits, held_out = [], []
+    for label in order:
+        fits.append(trainer.fit(Y[:, label], weight))
+        if calibrate:
+            held_out.append(held_out_decisions(trainer, Y[:, label], weight, rng))
+        trainer.append_feature(Y[:, label])
+    return Chain(order, trainer.machines(fits), fit_sigmoids(held_out, Y[:, order], weight))

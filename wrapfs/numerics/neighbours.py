@@ -1,0 +1,46 @@
+"""Exact nearest neighbours, in blocks, with ties going to the lower row."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.kernels import row_blocks
+from wrapfs.numerics.linalg import column_means, dense, inner_products, squared_norms
+
+
+def nearest(rows: Matrix, queries: Matrix | None, k: int) -> Array:
+    """The k rows closest to each query, nearest first. Without queries, to each other row."""
+    if not sparse.issparse(rows):
+        origin = column_means(rows)
+        rows, queries = rows - origin, None if queries is None else dense(queries) - origin
+    norms, points = squared_norms(rows), rows if queries is None else queries
+    # Distances that differ by no more than their rounding errors are tied.
+    slack = 1e-12 * norms.mean()
+    found = []
+    for block in row_blocks(points.shape[0], rows.shape[0]):
+        whole = queries is None and block.start == 0 and block.stop >= len(norms)
+        products = inner_products(rows) if whole else inner_products(points[block], rows)
+        if queries is None:
+            np.fill_diagonal(products[:, block], -np.inf)
+        found.append(_closest(np.ascontiguousarray(products), norms, k, slack))
+    return np.vstack(found)
+
+
+@njit(cache=True, nogil=True)
+def _closest(products: Array, norms: Array, k: int, slack: float) -> Array:
+    """Keep a sorted list of the k best by |r|^2 - 2 q.r, which orders rows as distance does."""
+    found, best = np.zeros((len(products), k), np.int64), np.empty(k)
+    for query in range(len(products)):
+        best[:] = np.inf
+        line, to_beat = products[query], np.inf
+        for row in range(len(norms)):
+            distance = norms[row] - 2 * line[row]
+            if distance < to_beat:
+                place = k - 1
+                while place and distance < best[place - 1] - slack:
+                    best[place], found[query, place] = best[place - 1], found[query, place - 1]
+                    place -= 1
+                best[place], found[query, place] = distance, row
+                to_beat = best[k - 1] - slack
+    return found

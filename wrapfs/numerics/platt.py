@@ -1,0 +1,91 @@
+"""Platt scaling, which makes the decision values of different SVMs comparable."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from wrapfs.arrays import Array
+from wrapfs.numerics.svm import Trainer
+
+FOLDS = 3
+_LEAST_SLOPE = 1e-3
+
+
+class Sigmoids(NamedTuple):
+    slope: Array
+    offset: Array
+
+    def log_odds(self, decisions: Array, labels: int | slice = slice(None)) -> Array:
+        return decisions * self.slope[labels] + self.offset[labels]
+
+
+def inner_folds(positive: Array, weight: Array, rng: np.random.RandomState) -> Array:
+    """Each row's fold: the rows in use are shuffled, and each class is dealt out in turn."""
+    rows = rng.permutation(np.flatnonzero(weight))
+    fold = np.full(len(positive), -1)
+    fold[rows[np.argsort(positive[rows], kind="stable")]] = np.arange(len(rows)) % FOLDS
+    return fold
+
+
+def held_out_decisions(
+    trainer: Trainer, positive: Array, weight: Array, rng: np.random.RandomState
+) -> Array:
+    """Each row's decision value from an SVM that did not see it."""
+    fold = inner_folds(positive, weight, rng)
+    decisions = np.zeros(len(positive))
+    for k in range(FOLDS):
+        held_out = fold == k
+        decisions[held_out] = trainer.fit(positive, weight * ~held_out, coef=False).decisions[
+            held_out
+        ]
+    return decisions
+
+
+def fit_sigmoids(decisions: list[Array], Y: Array, weight: Array) -> Sigmoids:
+    """A sigmoid for each label, from its held-out decisions. With none, the identity.
+
+    A label with too few rows of one class for every fold to have one borrows the others' median
+    slope. A slope is kept positive, so that noise cannot turn a label's ranking upside down.
+    """
+    if not decisions:
+        return Sigmoids(np.ones(Y.shape[1]), np.zeros(Y.shape[1]))
+    used = weight > 0
+    D, Y, weight = np.array(decisions)[:, used], Y[used].T, weight[used].astype(float)
+    positives = (Y @ weight)[:, None]
+    targets = np.where(Y, (positives + 1) / (positives + 2), 1 / (weight.sum() - positives + 2))
+    counts = Y.sum(axis=1)
+    common = np.minimum(counts, Y.shape[1] - counts) >= FOLDS
+    slope, offset = np.zeros(len(Y)), np.zeros(len(Y))
+    slope[common], offset[common] = _newton(D[common], targets[common], weight, None)
+    imposed = ~common | (slope < _LEAST_SLOPE)
+    slope = np.maximum(slope, _LEAST_SLOPE)
+    slope[~common] = np.median(slope[common]) if common.any() else 1.0
+    offset[imposed] = _newton(D[imposed], targets[imposed], weight, slope[imposed])[1]
+    return Sigmoids(slope, offset)
+
+
+def _newton(D: Array, targets: Array, weight: Array, slope: Array | None) -> tuple[Array, Array]:
+    """Minimise the cross-entropy of each row of D, over the offset alone if `slope` is given."""
+    centre, prior = D @ weight / weight.sum(), targets @ weight / weight.sum()
+    D = D - centre[:, None]
+    a, b = np.zeros(len(D)) if slope is None else slope.copy(), np.log(prior / (1 - prior))
+    todo = np.arange(len(D))
+    for _ in range(200):
+        if not len(todo):
+            break
+        d = D[todo]
+        p = expit(a[todo, None] * d + b[todo, None])
+        residual, spread = p - targets[todo], p * (1 - p)
+        g_b, h_bb = residual @ weight, spread @ weight + 1e-12
+        step_a, h_ab = np.zeros(len(todo)), (spread * d) @ weight
+        if slope is None:
+            g_a, h_aa = (residual * d) @ weight, (spread * d * d) @ weight + 1e-9
+            step_a = (g_a * h_bb - g_b * h_ab) / (h_aa * h_bb - h_ab**2)
+        step_b = (g_b - h_ab * step_a) / h_bb
+        # Shortening a step that moves a log-odds by r to log(1 + r) guarantees a descent.
+        reach = np.abs(step_a[:, None] * d + step_b[:, None]).max(axis=1) + 1e-300
+        a[todo] -= step_a * np.log1p(reach) / reach
+        b[todo] -= step_b * np.log1p(reach) / reach
+        todo = todo[reach > 1e-4]
+    return a, b - a * centre
