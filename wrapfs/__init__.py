@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from wrapfs.classifiers.ridge import MultiLabelKernelRidge as MultiLabelKernelRidge
     from wrapfs.classifiers.ridge import MultiLabelRidge as MultiLabelRidge
     from wrapfs.classifiers.wrap import WRAP as WRAP
+    from wrapfs.data.hierarchy import Hierarchy as Hierarchy
     from wrapfs.data.load import load_dataset as load_dataset
     from wrapfs.errors import InputError as InputError
 
@@ -27,6 +28,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "InputError": "errors",
+    "Hierarchy": "data.hierarchy",
     "load_dataset": "data.load",
     "WRAP": "classifiers.wrap",
     "KernelWRAP": "classifiers.kernel_wrap",

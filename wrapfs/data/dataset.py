@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.data.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +19,13 @@ class Dataset:
     ----------
     X : float64 array or CSR matrix of shape (n_rows, n_features)
         Missing values are NaN.
-    y : int8 array of shape (n_rows, n_labels)
-        1 where a label is relevant, else 0.
-    hierarchy : None
-        Multi-label data has no class tree.
+    y : array of shape (n_rows, n_labels) or (n_rows,)
+        For multi-label data, 1 where a label is relevant and else 0. For hierarchical data, each
+        row's node of the class tree.
+    label_names : tuple of str
+        The names of the labels; or of the leaves, and of any inner nodes that have rows.
+    hierarchy : Hierarchy or None
+        The class tree, which multi-label data does not have.
     notes : tuple of str
         What a careful user should know about how the file was read.
     """
@@ -31,7 +35,7 @@ class Dataset:
     y: Array
     feature_names: tuple[str, ...]
     label_names: tuple[str, ...]
-    hierarchy: None = None
+    hierarchy: Hierarchy | None = None
     notes: tuple[str, ...] = ()
 
     @cached_property
@@ -39,7 +43,12 @@ class Dataset:
         """A hash of the values, whatever file they came from."""
         X = self.X
         arrays = [X.indptr, X.indices, X.data] if sparse.issparse(X) else [X]
+        if tree := self.hierarchy:
+            parents = [tree.parent(node) for node in tree.nodes if node != tree.root]
+            arrays += [tree.positions(self.y), tree.positions([tree.root, *parents])]
+        else:
+            arrays.append(self.y)
         digest = hashlib.sha256(repr((X.shape, self.y.shape)).encode())
-        for array in (*arrays, self.y):
+        for array in arrays:
             digest.update(np.ascontiguousarray(array, dtype="<f8").data)
         return digest.hexdigest()

@@ -1,0 +1,121 @@
+"""A class tree."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wrapfs.arrays import Array
+from wrapfs.errors import InputError
+
+MAX_NODES = 5_000
+MAX_DEPTH = 100
+
+
+class Hierarchy:
+    """An immutable tree of classes. It comes with the data, never from the labels of a fold.
+
+    Parameters
+    ----------
+    parents : mapping
+        Each node's parent; None for the root. A root that appears only as a parent is added.
+        Nodes are the values that the labels hold, and any node can be a label.
+    names : mapping, optional
+        Names to show instead of the nodes themselves.
+
+    Examples
+    --------
+    >>> tree = Hierarchy({"window": "glass", "lamp": "glass", "float": "window"})
+    >>> tree.root, tree.children("glass"), tree.path("float"), tree.leaves
+    ('glass', ('window', 'lamp'), ('window', 'float'), ('lamp', 'float'))
+    """
+
+    def __init__(self, parents: Mapping[Any, Any], names: Mapping[Any, str] | None = None) -> None:
+        self._parents = {_plain(node): _plain(parent) for node, parent in parents.items()}
+        for parent in list(self._parents.values()):
+            if parent is not None:
+                self._parents.setdefault(parent, None)
+        if len(self._parents) > MAX_NODES:
+            raise InputError(f"a tree may have {MAX_NODES:,} nodes, not {len(self._parents):,}")
+        self._names = {_plain(node): str(name) for node, name in (names or {}).items()}
+        self._paths = {node: self._walk_up(node) for node in self._parents}
+        roots = [node for node, parent in self._parents.items() if parent is None]
+        if len(roots) != 1:
+            found = ", ".join(map(repr, roots[:5])) or "none"
+            raise InputError(f"expected one root, a node with no parent; found {found}")
+
+    @classmethod
+    def flat(cls, classes: Iterable[Any]) -> "Hierarchy":
+        """The tree with every class directly under a root, which is the empty string."""
+        return cls(dict.fromkeys(classes, ""), {"": "root"})
+
+    def _walk_up(self, node: Hashable) -> tuple[Any, ...]:
+        path: list[Hashable] = []
+        while (parent := self._parents[node]) is not None:
+            if node in path:
+                cycle = " -> ".join(map(repr, [*path[path.index(node) :], node]))
+                raise InputError(f"node {node!r} is its own ancestor: {cycle}")
+            if len(path) == MAX_DEPTH:
+                raise InputError(f"node {path[0]!r} is more than {MAX_DEPTH} levels deep")
+            path.append(node)
+            node = parent
+        return tuple(reversed(path))
+
+    @property
+    def nodes(self) -> tuple[Any, ...]:
+        return tuple(self._parents)
+
+    @property
+    def root(self) -> Any:
+        return next(node for node, parent in self._parents.items() if parent is None)
+
+    @property
+    def leaves(self) -> tuple[Any, ...]:
+        inner = set(self._parents.values())
+        return tuple(node for node in self._parents if node not in inner)
+
+    def parent(self, node: Any) -> Any:
+        return self._parents[node]
+
+    def children(self, node: Any) -> tuple[Any, ...]:
+        return tuple(child for child, parent in self._parents.items() if parent == node)
+
+    def path(self, node: Any) -> tuple[Any, ...]:
+        """The nodes from just below the root down to `node`."""
+        return self._paths[node]
+
+    def name(self, node: Any) -> str:
+        return self._names.get(node) or str(node)
+
+    def positions(self, labels: Iterable[Any]) -> Array:
+        """Where each label is in `nodes`. A label outside the tree is an error."""
+        position = {node: i for i, node in enumerate(self._parents)}
+        try:
+            return np.array([position[label] for label in labels], dtype=np.int64)
+        except KeyError as error:
+            label = _plain(error.args[0])
+            raise InputError(f"the label {label!r} is not a node of the class tree") from None
+
+    @cached_property
+    def _on_path(self) -> Array:
+        """[i, j] says whether nodes[j] is on the path of nodes[i]."""
+        matrix = np.zeros((len(self._parents),) * 2, dtype=bool)
+        position = {node: i for i, node in enumerate(self._parents)}
+        for row, path in zip(matrix, self._paths.values(), strict=True):
+            row[[position[node] for node in path]] = True
+        matrix.flags.writeable = False
+        return matrix
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hierarchy) and self._parents == other._parents
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._parents.items()))
+
+    def __repr__(self) -> str:
+        return f"<Hierarchy of {len(self._parents)} nodes, {len(self.leaves)} of them leaves>"
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
