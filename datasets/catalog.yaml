@@ -319,3 +319,171 @@ eurlex-sm:
   - name: eurlex-sm.xml
     sha256: 67cdd41c7d7a8cac113f1dc0cf42c9fbd64470363a02cdeb4e06f5a6b62217b8
     url: https://raw.githubusercontent.com/mrapp-ke/Boomer/8882de70751e900adad7b962525366f322301dc4/data/eurlex-sm.xml
+
+dd:
+  task: hierarchical
+  rows: 3625
+  features: 473
+  nodes: 32
+  leaves: 27
+  budgets: [11, 19, 27, 35, 50]
+  credit: Ding and Dubchak, Bioinformatics 17(4), 2001; fold labels from SCOP; file by Hong
+    Zhao's group
+  note: The features are unscaled, and the rows are in class order.
+  files:
+  - name: DD.mat
+    bytes: 2180312
+    sha256: a00103a1bee4e6573e247cf630d570df50d61dc8b9a922c30a946af2b4065606
+    url: https://raw.githubusercontent.com/fhqxa/IJCAI2017/dbe230decb56e7aaea1c530b90982f95476a3dab/Protein27DD/DD.mat
+
+f194:
+  task: hierarchical
+  rows: 8525
+  features: 473
+  nodes: 202
+  leaves: 194
+  budgets: [27, 32, 38, 41, 44]
+  credit: Wei, Liao, Gao and Zou, IEEE Trans. NanoBioscience 14(4), 2015; fold labels from
+    SCOP; file by Hong Zhao's group
+  note: The figures are quoted from the HiFSOT paper; neither they nor the layout were checked
+    against the files.
+  files:
+  - name: Protein194.mat
+    git_blob_sha1: fbfc2fa9cdd43574d8f9cb70b81683c5f5ed92de
+    url: https://raw.githubusercontent.com/fhqxa/APIN-D-19-01226/892a7b03aad75ae6e2cdc75530a9d9adf8b97947/dataset/Protein194.mat
+
+f194-test:
+  task: hierarchical
+  rows: 1420
+  features: 473
+  nodes: 202
+  leaves: 194
+  budgets: [27, 32, 38, 41, 44]
+  credit: Wei, Liao, Gao and Zou, IEEE Trans. NanoBioscience 14(4), 2015; fold labels from
+    SCOP; file by Hong Zhao's group
+  note: A sixth of f194, scaled to [0, 1], so its scores say nothing about those published
+    for f194. 99 of its classes have fewer than five rows.
+  files:
+  - name: F194Test.mat
+    bytes: 950287
+    sha256: 4c16b385d6a20bf1964e6213936d37582699a11d2bee7e0ae7c147a1ef10a495
+    url: https://raw.githubusercontent.com/BIGOatMNNU/HFSLDL/3288ae898c918501586f58e8433865ebb6048466/datasets/F194Test.mat
+
+bridges:
+  task: hierarchical
+  rows: 108
+  features: 11
+  nodes: 8
+  leaves: 6
+  budgets: [2, 4, 6, 9]
+  credit: Reich and Fenves, 1990 (UCI Pittsburgh Bridges, version 2); numeric coding by Hong
+    Zhao's group
+  note: This edition gives the class WOOD to three bridges whose type UCI leaves unknown.
+  files:
+  - name: Bridges.mat
+    bytes: 1295
+    sha256: d1df02aacdd118d8b2f95dd1e7af6f76ea18a018c73deb100e59c1839928c688
+    url: https://raw.githubusercontent.com/fhqxa/TFS-2016-0893/150f6fe64fc8d00ba82fcef8fda147e6417b50c6/Datasets/Birdges/Bridges.mat
+
+glass:
+  task: hierarchical
+  rows: 214
+  features: 9
+  nodes: 12
+  leaves: 7
+  budgets: [2, 5, 7, 8]
+  credit: B. German, Home Office Forensic Science Service (UCI Glass Identification, 1987)
+  note: The bundled copy omits the row id, which gives the class away. No row has class 4.
+  target: type
+  bundled:
+  - glass.csv
+  tree: tree.csv
+  files:
+  - name: glass.data
+    bytes: 11903
+    sha256: dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d
+    url: https://raw.githubusercontent.com/acraig07/KNN-algorithm/f7842782805f3bd70120d11dcccbd80390ca6a19/glass.data
+
+20newsgroups:
+  task: hierarchical
+  rows: 18846
+  features: 26214
+  nodes: 25
+  leaves: 20
+  budgets: [28, 49, 69, 86, 108]
+  credit: Ken Lang, 1995; term counts by Deng Cai
+  note: Sparse term counts. The HiFSOT paper scores 3,769 rows that it does not identify,
+    under a tree of 27 nodes; the option sample draws as many, and the bundled tree has 25.
+  tree: tree.csv
+  files:
+  - name: 20Newsgroups.mat
+    bytes: 3715065
+    sha256: dc1418f7291a4c09a4ab3b6a7d31c129d6edad7643ac5ec6bdaf67180a000ae8
+    url: https://raw.githubusercontent.com/Saeidhoseinipour/NMTFcoclust/6c12fd903742acebd43a7b214ec95ff4a0e0e1ef/Datasets/20Newsgroups.mat
+
+sun:
+  task: hierarchical
+  rows: 22556
+  features: 4096
+  nodes: 343
+  leaves: 324
+  budgets: [268, 500, 701, 1069, 1925]
+  credit: Xiao, Ehinger, Hays, Torralba and Oliva, IJCV 119(1), 2016; tree by Hong Zhao's
+    group
+  note: We know of no address to download it from. The figures are quoted from the HiFSOT
+    paper. The bundled tree is used, not the file's.
+  tree: tree.csv
+  files:
+  - name: SUN.mat
+
+awaphog:
+  task: hierarchical
+  rows: 9607
+  features: 252
+  nodes: 17
+  leaves: 10
+  budgets: [37, 62, 103, 117, 154]
+  credit: Lampert, Nickisch and Harmeling, CVPR 2009; files by Hong Zhao's group
+  note: The figures are quoted from the HiFSOT paper; neither they nor the layout were checked
+    against the files.
+  files:
+  - name: AWAphogTrain.mat
+    git_blob_sha1: 671dd8dc98ff45b5e36bfcb7d17ffbe08a0b2e50
+    url: https://raw.githubusercontent.com/fhqxa/KNOSYS-D-18-00724/df5de69f1269c5ed1edbf27766264eed3d1396f2/HFSGR/dataset/AWAphogTrain.mat
+  - name: AWAphogTest.mat
+    git_blob_sha1: ee602c0544dca46ff1917838a41e88c6c18fd87d
+    url: https://raw.githubusercontent.com/fhqxa/KNOSYS-D-18-00724/df5de69f1269c5ed1edbf27766264eed3d1396f2/HFSGR/dataset/AWAphogTest.mat
+
+voc2010:
+  task: hierarchical
+  rows: 12283
+  features: 1000
+  nodes: 30
+  leaves: 20
+  budgets: [10, 30, 67, 104, 164]
+  credit: Everingham et al., PASCAL VOC 2010; files by Hong Zhao's group
+  note: The figures are quoted from the HiFSOT paper; neither they nor the layout were checked
+    against the files.
+  files:
+  - name: VOCTrain.mat
+    git_blob_sha1: 484dbe6ff128c8abebaff996bd2e0b242488b796
+    url: https://raw.githubusercontent.com/fhqxa/KNOSYS-D-18-00724/df5de69f1269c5ed1edbf27766264eed3d1396f2/HFSGR/dataset/VOCTrain.mat
+  - name: VOCTest.mat
+    git_blob_sha1: e38239356b33a5c1ed3d18f36d5649b10584b995
+    url: https://raw.githubusercontent.com/fhqxa/KNOSYS-D-18-00724/df5de69f1269c5ed1edbf27766264eed3d1396f2/HFSGR/dataset/VOCTest.mat
+
+clef:
+  task: hierarchical
+  rows: 9307
+  features: 80
+  nodes: 88
+  leaves: 63
+  budgets: [8, 16, 24, 32, 40]
+  credit: Dimitrovski, Kocev, Loskovska and Dzeroski, 2011 (ImageCLEF07); file by Hong Zhao's
+    group
+  note: The HiFSOT paper does not use this set. Only 58 of its leaves have rows.
+  files:
+  - name: CLEF63.mat
+    bytes: 544290
+    sha256: 2d7c25b224dbaa8f3051eebbc647cdef9c49d996e641170418f7be47d6645312
+    url: https://raw.githubusercontent.com/fhqxa/APIN-S-18-01010-HFEDA/e29e28fc71d107f4b84400734f33cf2cb4124581/Datasets/CLEF63.mat

@@ -10,14 +10,22 @@ from wrapfs.errors import InputError
 _GZIP = b"\x1f\x8b"
 
 
-def read_text(path: str | Path) -> str:
-    """Read a plain or gzipped file: UTF-8, UTF-16 or Western, with every line ending as "\\n"."""
+def read_bytes(path: str | Path) -> bytes:
+    """Read a plain or gzipped file."""
     try:
         raw = Path(path).read_bytes()
-        text = _decode(gzip.decompress(raw) if raw.startswith(_GZIP) else raw)
+        return gzip.decompress(raw) if raw.startswith(_GZIP) else raw
     except (OSError, EOFError, ValueError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read: {reason}") from None
+
+
+def read_text(path: str | Path) -> str:
+    """Read a plain or gzipped file: UTF-8, UTF-16 or Western, with every line ending as "\\n"."""
+    try:
+        text = _decode(read_bytes(path))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: cannot be read: {error}") from None
     if "\0" in text:
         raise InputError(f"{path}: expected text, found binary data")
     return text.replace("\r\n", "\n").replace("\r", "\n")

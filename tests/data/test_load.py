@@ -19,6 +19,7 @@ SPARSE = {
     "bibtex",
     "delicious",
     "tmc2007-500",
+    "20newsgroups",
 }
 
 
@@ -31,10 +32,16 @@ def check_figures(name):
     entry, data = entries()[name], load_dataset(name, nominal="codes")
     assert data.name == name
     assert data.X.shape == (entry.rows, entry.features) == (len(data.y), len(data.feature_names))
+    assert sparse.issparse(data.X) or (name not in SPARSE and data.X.flags.c_contiguous)
+    if tree := data.hierarchy:
+        assert (len(tree.nodes), len(tree.leaves)) == (entry.nodes, entry.leaves)
+        assert (data.y.dtype, data.X.dtype) == (np.int64, np.float64)
+        assert set(data.y) <= set(tree.leaves)
+        assert 0 < min(entry.budgets) < max(entry.budgets) <= entry.features
+        return
     assert data.y.shape[1] == entry.labels == len(data.label_names)
     assert data.y.sum(axis=1).mean() == pytest.approx(entry.cardinality, abs=5e-4)
     assert len({row.tobytes() for row in data.y}) == entry.label_sets
-    assert sparse.issparse(data.X) or (name not in SPARSE and data.X.flags.c_contiguous)
 
 
 @pytest.mark.parametrize("name", BUNDLED)

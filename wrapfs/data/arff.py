@@ -5,20 +5,18 @@ from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
-from wrapfs.arrays import Matrix
 from wrapfs.data.arff_labels import find_xml, label_columns
 from wrapfs.data.arff_rows import Table, read_table
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.encoding import Nominal, column, encode_features, encode_labels, truths
+from wrapfs.data.encoding import Nominal, column, encode_features, encode_labels, stack, truths
+from wrapfs.data.notes import kept_ids, like_an_id, listed, missing_values
 from wrapfs.errors import InputError
 
-_MOST_NAMED = 5
-_FEWEST_IDS = 20
 
-
-def read_arff(name: str, paths: Sequence[Path], nominal: Nominal, xml: Path | None) -> Dataset:
+def read_arff(
+    name: str, paths: Sequence[Path], nominal: Nominal, xml: Path | None = None
+) -> Dataset:
     """Read the parts in `paths` and stack them in order."""
     tables = [read_table(path) for path in paths]
     first = tables[0]
@@ -33,17 +31,17 @@ def read_arff(name: str, paths: Sequence[Path], nominal: Nominal, xml: Path | No
     y = np.vstack([encode_labels(table, labels) for table in tables])
     if not features:
         raise InputError(f"{first.path}: expected a numeric or nominal feature, found none")
-    blocks, names = zip(*(encode_features(t, features, nominal) for t in tables), strict=True)
-    X = _stack(blocks)
+    encoded = (encode_features(t.values, t.attributes, features, nominal) for t in tables)
+    blocks, names = zip(*encoded, strict=True)
+    X = stack(blocks)
     label_names = tuple(first.attributes[index].name for index in labels)
 
     notes = list(_column_notes(first, features, labels))
     if any(table.weighted for table in tables):
         notes.append("row weights are left out: every row counts the same")
-    if n_missing := np.isnan(X.data if sparse.issparse(X) else X).sum():
-        notes.append(f"missing feature values: {n_missing}")
+    notes += missing_values(X)
     if empty := [label_names[index] for index in np.flatnonzero(~y.any(axis=0))]:
-        notes.append(f"labels with no positive row: {_listed(empty)}")
+        notes.append(f"labels with no positive row: {listed(empty)}")
     return Dataset(name, X, y, names[0], label_names, notes=tuple(notes))
 
 
@@ -56,34 +54,19 @@ def _check_same_header(first: Table, other: Table) -> None:
             )
 
 
-def _stack(blocks: Sequence[Matrix]) -> Matrix:
-    if not any(map(sparse.issparse, blocks)):
-        return blocks[0] if len(blocks) == 1 else np.vstack(blocks)
-    X = sparse.vstack([sparse.csr_matrix(block) for block in blocks], format="csr")
-    X.eliminate_zeros()
-    X.sort_indices()
-    return X
-
-
 def _column_notes(table: Table, features: list[int], labels: list[int]) -> Iterator[str]:
     attributes = table.attributes
     if text := [attribute.name for attribute in attributes if attribute.kind == "text"]:
-        yield f"string and date columns are left out: {_listed(text)}"
-    if ids := [attributes[index].name for index in features if _is_id(table, index)]:
-        yield f"kept as features, but nearly every row has its own value, as an ID: {_listed(ids)}"
+        yield f"string and date columns are left out: {listed(text)}"
+    yield from kept_ids([attributes[index].name for index in features if _is_id(table, index)])
     among = [attributes[index] for index in features if labels[0] < index < labels[-1]]
     if 0 < len(among) < len(labels) and all(map(truths, among)):
-        names = _listed([attribute.name for attribute in among])
+        names = listed([attribute.name for attribute in among])
         yield f"kept as features, but they lie among the labels and the XML omits them: {names}"
 
 
 def _is_id(table: Table, index: int) -> bool:
-    enough = max(_FEWEST_IDS, 0.9 * len(table.lines))
-    if len(table.attributes[index].values) < enough:
+    n_rows = len(table.lines)
+    if not like_an_id(len(table.attributes[index].values), n_rows):
         return False
-    return np.unique(column(table.values, index)).size >= enough
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(map(repr, names[:_MOST_NAMED])) + more
+    return like_an_id(np.unique(column(table.values, index)).size, n_rows)

@@ -17,10 +17,10 @@ class Unavailable(InputError):
 
 @dataclass(frozen=True)
 class File:
-    """A published file, with its address and whichever hash is known."""
+    """A published file, with its address, if it has a public one, and whichever hash is known."""
 
     name: str
-    url: str
+    url: str | None = None
     bytes: int | None = None
     sha256: str | None = None
     git_blob_sha1: str | None = None
@@ -33,17 +33,26 @@ class Entry:
     `features` counts a nominal feature once, as papers do; `onehot_features` is set where one-hot
     encoding gives more. `files` are the published files, parts in stacking order; `bundled` names
     the converted copies that come with wrapfs.
+
+    A "multilabel" set has `labels`, `cardinality` and `label_sets`. A "hierarchical" one has
+    `nodes`, `leaves` and `budgets`, the numbers of features to select; `target` is its column of
+    classes and `tree` its bundled tree file, where it needs them.
     """
 
     name: str
     task: str
     rows: int
     features: int
-    labels: int
-    cardinality: float
-    label_sets: int
     credit: str
     files: tuple[File, ...]
+    labels: int | None = None
+    cardinality: float | None = None
+    label_sets: int | None = None
+    nodes: int | None = None
+    leaves: int | None = None
+    budgets: tuple[int, ...] = ()
+    target: str | None = None
+    tree: str | None = None
     bundled: tuple[str, ...] = ()
     onehot_features: int | None = None
     note: str = ""
@@ -56,6 +65,7 @@ def entries() -> dict[str, Entry]:
     for facts in catalog.values():
         facts["files"] = tuple(File(**file) for file in facts["files"])
         facts["bundled"] = tuple(facts.get("bundled", ()))
+        facts["budgets"] = tuple(facts.get("budgets", ()))
     return {name: Entry(name, **facts) for name, facts in catalog.items()}
 
 
@@ -68,6 +78,7 @@ def locate(entry: Entry) -> list[Path]:
     absent = [file for file in entry.files if not root or not (folder / file.name).is_file()]
     if absent:
         advice = "save" if root else "set WRAPFS_DATA to a folder and save"
-        steps = " and ".join(f"{file.url} as {folder / file.name}" for file in absent)
+        own = "your own copy (it has no public address)"
+        steps = " and ".join(f"{file.url or own} as {folder / file.name}" for file in absent)
         raise Unavailable(f"the data set {entry.name!r} is not bundled: {advice} {steps}")
     return [folder / file.name for file in entry.files]

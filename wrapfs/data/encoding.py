@@ -1,5 +1,6 @@
-"""From the columns of an ARFF table to a feature matrix and a 0/1 label matrix."""
+"""From the columns of a table to a feature matrix and a 0/1 label matrix."""
 
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -53,10 +54,10 @@ def encode_labels(table: Table, columns: list[int]) -> Array:
 
 
 def encode_features(
-    table: Table, columns: list[int], nominal: Nominal
+    values: Matrix, attributes: Sequence[Attribute], columns: Iterable[int], nominal: Nominal
 ) -> tuple[Matrix, tuple[str, ...]]:
     """The features and their names, in the file's order. Sparse stays sparse."""
-    values, is_sparse = table.values, sparse.issparse(table.values)
+    is_sparse = sparse.issparse(values)
     if is_sparse:
         values = values.tocsc()
     # Recoded columns are appended to the table's, and one selection puts them all in order.
@@ -64,7 +65,7 @@ def encode_features(
     picked: list[int] = []
     names: list[str] = []
     for index in columns:
-        attribute = table.attributes[index]
+        attribute = attributes[index]
         if nominal == "onehot" and len(attribute.values) > 2:
             block = _one_hot(column(values, index), len(attribute.values))
             names += [f"{attribute.name}={value}" for value in attribute.values]
@@ -81,6 +82,16 @@ def encode_features(
     if is_sparse:
         return sparse.hstack(blocks, format="csc")[:, picked].tocsr(), tuple(names)
     return (np.hstack(blocks) if len(blocks) > 1 else values).take(picked, axis=1), tuple(names)
+
+
+def stack(blocks: Sequence[Matrix]) -> Matrix:
+    """The rows of all blocks: canonical CSR if any is sparse, else a C-ordered array."""
+    if not any(map(sparse.issparse, blocks)):
+        return np.ascontiguousarray(blocks[0] if len(blocks) == 1 else np.vstack(blocks))
+    X = sparse.vstack([sparse.csr_matrix(block) for block in blocks], format="csr")
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    return X
 
 
 def _one_hot(codes: Array, n_values: int) -> Matrix:

@@ -13,6 +13,14 @@ MAX_NODES = 5_000
 MAX_DEPTH = 100
 
 
+class NodeError(InputError):
+    """A fault in a tree that lies with one node, so that a reader can say where that node is."""
+
+    def __init__(self, message: str, node: Any = None) -> None:
+        super().__init__(message)
+        self.node = node
+
+
 class Hierarchy:
     """An immutable tree of classes. It comes with the data, never from the labels of a fold.
 
@@ -43,7 +51,8 @@ class Hierarchy:
         roots = [node for node, parent in self._parents.items() if parent is None]
         if len(roots) != 1:
             found = ", ".join(map(repr, roots[:5])) or "none"
-            raise InputError(f"expected one root, a node with no parent; found {found}")
+            message = f"expected one root, a node with no parent; found {found}"
+            raise NodeError(message, roots[1]) if roots else InputError(message)
 
     @classmethod
     def flat(cls, classes: Iterable[Any]) -> "Hierarchy":
@@ -55,9 +64,9 @@ class Hierarchy:
         while (parent := self._parents[node]) is not None:
             if node in path:
                 cycle = " -> ".join(map(repr, [*path[path.index(node) :], node]))
-                raise InputError(f"node {node!r} is its own ancestor: {cycle}")
+                raise NodeError(f"node {node!r} is its own ancestor: {cycle}", node)
             if len(path) == MAX_DEPTH:
-                raise InputError(f"node {path[0]!r} is more than {MAX_DEPTH} levels deep")
+                raise NodeError(f"node {path[0]!r} is more than {MAX_DEPTH} levels deep", path[0])
             path.append(node)
             node = parent
         return tuple(reversed(path))

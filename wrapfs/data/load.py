@@ -2,17 +2,32 @@
 
 import re
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from pathlib import Path
-from typing import get_args
+from typing import Any, NamedTuple, get_args
 
 from wrapfs.data import catalog
 from wrapfs.data.arff import read_arff
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.encoding import Nominal
+from wrapfs.data.matlab import read_matlab
+from wrapfs.data.sample import sample_rows
+from wrapfs.data.table import read_csv
 from wrapfs.errors import InputError, unknown
+from wrapfs.shipped import DATASETS
 
-_READERS: dict[str, Callable[[str, Sequence[Path], Nominal, Path | None], Dataset]] = {
-    ".arff": read_arff,
+
+class _Format(NamedTuple):
+    read: Callable[..., Dataset]
+    options: tuple[str, ...]
+
+
+_TABLE = _Format(read_csv, ("nominal", "target", "tree", "ignore"))
+_FORMATS = {
+    ".arff": _Format(read_arff, ("nominal", "xml")),
+    ".csv": _TABLE,
+    ".tsv": _TABLE,
+    ".mat": _Format(read_matlab, ("tree",)),
 }
 
 
@@ -21,63 +36,115 @@ def load_dataset(
     *,
     nominal: Nominal = "onehot",
     xml: str | Path | None = None,
+    target: str | None = None,
+    tree: str | Path | None = None,
+    ignore: Sequence[str] = (),
+    sample: int | None = None,
 ) -> Dataset:
     """Load a data set from the catalog or from files.
 
     Parameters
     ----------
     source : str, Path or a sequence of them
-        A catalog name, a .arff or .arff.gz file, or parts to stack in order.
+        A catalog name, a .arff, .csv, .tsv or .mat file (plain or gzipped), or parts to stack.
     nominal : "onehot" or "codes"
         A nominal feature of three or more values becomes a 0/1 column per value, or one column
-        of positions in its declaration.
+        of positions in its declaration (in a table, among its sorted values).
     xml : str or Path, optional
         The Mulan label file, if it is not the one named after the data.
+    target : str, optional
+        The column of classes in a table.
+    tree : str or Path, optional
+        The class tree of a table or .mat file: a table of node, parent and optionally name.
+    ignore : sequence of str
+        Columns of a table to leave out.
+    sample : int, optional
+        Keep a stratified sample of this many rows, the same every time.
 
     Examples
     --------
     >>> data = load_dataset("emotions")
     >>> data.X.shape, data.y.shape
     ((593, 72), (593, 6))
+    >>> load_dataset("glass").hierarchy
+    <Hierarchy of 12 nodes, 7 of them leaves>
     """
     if nominal not in get_args(Nominal):
         raise InputError(unknown("nominal encoding", nominal, get_args(Nominal)))
-    label_file = None if xml is None else Path(xml)
+    if sample is not None and (not isinstance(sample, Integral) or sample < 2):
+        raise InputError(f"expected 'sample' to be a number of rows, 2 or more, found {sample!r}")
+    options = {
+        "xml": None if xml is None else Path(xml),
+        "target": None if target is None else str(target).strip(),
+        "tree": None if tree is None else Path(tree),
+        "ignore": ([ignore] if isinstance(ignore, str) else list(map(str, ignore))) or None,
+    }
+    data = _load(source, nominal, {key: v for key, v in options.items() if v is not None})
+    return data if sample is None else sample_rows(data, sample)
+
+
+def _load(
+    source: str | Path | Sequence[str | Path], nominal: Nominal, options: dict[str, Any]
+) -> Dataset:
     if isinstance(source, str):
         if source in catalog.entries():
-            return _load_entry(catalog.entries()[source], nominal, label_file)
+            return _load_entry(catalog.entries()[source], nominal, options)
         if re.fullmatch(r"[\w-]*", source) and not Path(source).is_file():
             raise InputError(unknown("data set", source, catalog.entries()))
     paths = [Path(part) for part in ([source] if isinstance(source, str | Path) else source)]
     if not paths:
         raise InputError("expected at least one data file, found an empty list")
     name = re.sub(r"(?<=.)[-_](train|test)$", "", _unzipped(paths[0]).stem, flags=re.IGNORECASE)
-    return _read(name, paths, nominal, label_file)
+    return _read(name, paths, nominal, options)
 
 
 def _unzipped(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _read(name: str, paths: list[Path], nominal: Nominal, xml: Path | None) -> Dataset:
-    suffixes = [_unzipped(path).suffix.lower() for path in paths]
-    for path, suffix in zip(paths, suffixes, strict=True):
-        if suffix not in _READERS:
-            raise InputError(f"{path}: expected a {' or '.join(_READERS)} file, plain or gzipped")
-    return _READERS[suffixes[0]](name, paths, nominal, xml)
+def _format(path: Path) -> _Format:
+    if (suffix := _unzipped(path).suffix.lower()) not in _FORMATS:
+        *others, last = _FORMATS
+        raise InputError(f"{path}: expected a {', '.join(others)} or {last} file, plain or gzipped")
+    return _FORMATS[suffix]
 
 
-def _load_entry(entry: catalog.Entry, nominal: Nominal, xml: Path | None) -> Dataset:
+def _read(name: str, paths: list[Path], nominal: Nominal, options: dict[str, Any]) -> Dataset:
+    kind = _format(paths[0])
+    for path in paths:
+        if _format(path) != kind:
+            raise InputError(f"{path}: expected every part to have the format of {paths[0]}")
+    for option in options:
+        if option not in kind.options:
+            fitting = " and ".join(s for s, other in _FORMATS.items() if option in other.options)
+            raise InputError(f"{paths[0]}: the option {option!r} applies only to {fitting} files")
+    if "nominal" in kind.options:
+        options = options | {"nominal": nominal}
+    return kind.read(name, paths, **options)
+
+
+def _load_entry(entry: catalog.Entry, nominal: Nominal, options: dict[str, Any]) -> Dataset:
     files = catalog.locate(entry)
     parts = [path for path in files if path.suffix != ".xml"]
-    xml = xml or next((path for path in files if path.suffix == ".xml"), None)
-    data = _read(entry.name, parts, nominal, xml)
+    own = {
+        "xml": next((path for path in files if path.suffix == ".xml"), None),
+        "target": entry.target,
+        "tree": entry.tree and DATASETS / entry.name / entry.tree,
+    }
+    data = _read(entry.name, parts, nominal, {key: v for key, v in own.items() if v} | options)
     features = (entry.onehot_features if nominal == "onehot" else None) or entry.features
-    expected, found = (entry.rows, features, entry.labels), (*data.X.shape, data.y.shape[1])
+    figures: dict[str, tuple[int | None, int]] = {"rows": (entry.rows, len(data.y))}
+    if "ignore" not in options:
+        figures["features"] = features, data.X.shape[1]
+    if not data.hierarchy:
+        figures["labels"] = entry.labels, data.y.shape[1]
+    elif "tree" not in options:
+        figures["nodes"] = entry.nodes, len(data.hierarchy.nodes)
+        figures["leaves"] = entry.leaves, len(data.hierarchy.leaves)
+    expected, found = (", ".join(f"{n[i]} {what}" for what, n in figures.items()) for i in (0, 1))
     if found != expected:
-        shape = "{} rows, {} features and {} labels".format
         raise InputError(
-            f"{parts[0]}: expected {entry.name} to have {shape(*expected)}, found {shape(*found)}; "
+            f"{parts[0]}: expected {entry.name} to have {expected}; found {found}; "
             "to use another edition, give its path instead of the name"
         )
     return data

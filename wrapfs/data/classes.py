@@ -1,0 +1,112 @@
+"""From the class that each row states to a node of a class tree."""
+
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.data.dataset import Dataset
+from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.notes import like_an_id, listed, missing_values
+from wrapfs.data.numerals import is_missing, whole
+from wrapfs.errors import InputError
+
+Where = Callable[[int], str]
+"""Names the file and the line or row of a label, given its position."""
+
+
+def hierarchical_dataset(
+    name: str,
+    X: Matrix,
+    feature_names: Sequence[str],
+    labels: Sequence[str],
+    tree: Hierarchy | None,
+    where: Where,
+    notes: Sequence[str] = (),
+) -> Dataset:
+    """Place the labels in `tree`; without one, in the tree that their paths spell, or a flat one."""
+    first: dict[str, int] = {}
+    for row, label in enumerate(labels):
+        first.setdefault(label, row)
+    notes = [*notes, *missing_values(X)]
+    for label, row in first.items():
+        if is_missing(label) and not (label and tree and label in map(tree.name, tree.nodes)):
+            raise InputError(f"{where(row)}: the class is missing; every row's class must be known")
+    if tree:
+        nodes = _match(first, tree, where)
+    else:
+        tree, nodes = _infer(first, len(labels), where)
+        if all(len(tree.path(node)) == 1 for node in tree.leaves):
+            notes.append("there is no class tree, so every class lies directly under the root")
+    used, leaves = set(nodes.values()), set(tree.leaves)
+    if empty := [tree.name(leaf) for leaf in tree.leaves if leaf not in used]:
+        notes.append(f"leaves with no rows: {listed(empty)}")
+    if inner := [tree.name(node) for node in tree.nodes if node in used and node not in leaves]:
+        notes.append(f"inner nodes that have rows: {listed(inner)}")
+    y = np.array([nodes[label] for label in labels])
+    return Dataset(name, X, y, tuple(feature_names), class_names(tree, y), tree, tuple(notes))
+
+
+def class_names(tree: Hierarchy, y: Array) -> tuple[str, ...]:
+    """The names of the leaves and of the inner nodes that have rows, in the tree's order."""
+    classes = {*tree.leaves, *y.tolist()}
+    return tuple(tree.name(node) for node in tree.nodes if node in classes)
+
+
+def _match(first: dict[str, int], tree: Hierarchy, where: Where) -> dict[str, Any]:
+    """Each label's node. Names are consulted only if some label is no node's id."""
+    ids = {str(node): node for node in tree.nodes}
+    by_id = {
+        label: ids[key]
+        for label in first
+        if (key := label if label in ids or whole(label) is None else str(whole(label))) in ids
+    }
+    if len(by_id) == len(first):
+        return by_id
+    named: dict[str, list[Any]] = {}
+    for node in tree.nodes:
+        named.setdefault(tree.name(node), []).append(node)
+    nodes = {}
+    for label, row in first.items():
+        found = {*named.get(label, ()), *([by_id[label]] if label in by_id else ())}
+        if not found:
+            near = get_close_matches(label, named, n=1) if whole(label) is None else []
+            hint = f"; did you mean {near[0]!r}?" if near else ""
+            raise InputError(
+                f"{where(row)}: the label {label!r} is not a node of the class tree{hint}"
+            )
+        if len(found) > 1:
+            raise InputError(
+                f"{where(row)}: the label {label!r} is ambiguous: it fits the nodes "
+                f"{listed(sorted(map(str, found)))}; label the rows by node instead of by name"
+            )
+        nodes[label] = found.pop()
+    return nodes
+
+
+def _infer(first: dict[str, int], n_rows: int, where: Where) -> tuple[Hierarchy, dict[str, Any]]:
+    nodes: dict[str, Any] = {label: whole(label) for label in first}
+    parents: dict[str, str] = {}
+    if None in nodes.values():
+        for label, row in first.items():
+            parts = [part.strip() for part in label.strip("/").split("/")]
+            if not all(parts):
+                raise InputError(f"{where(row)}: expected a path such as a/b, found {label!r}")
+            node = ""
+            for part in parts:
+                parent, node = node, f"{node}/{part}" if node else part
+                parents[node] = parent
+            nodes[label] = node
+    if like_an_id(len(first), n_rows) and not any(parents.values()):
+        raise InputError(
+            f"{where(0)}: expected classes, found {len(first)} different values in {n_rows} rows"
+        )
+    try:
+        if not parents:
+            return Hierarchy.flat(sorted(nodes.values())), nodes
+        names = {node: node.rpartition("/")[2] for node in parents} | {"": "root"}
+        return Hierarchy(dict(sorted(parents.items())), names), nodes
+    except InputError as error:
+        raise InputError(f"{where(0)} and below: {error}") from None

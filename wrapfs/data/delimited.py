@@ -1,0 +1,167 @@
+"""CSV and TSV files as people save them: from text to a header and rows of stripped strings."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import TypeAlias
+
+from wrapfs.arrays import Array
+from wrapfs.data import numerals
+from wrapfs.errors import InputError, unknown
+from wrapfs.text import read_text
+
+_DELIMITERS = "\t;|,"  # The comma loses ties, since it may be a decimal mark.
+_LOOKAHEAD = 50
+_DECLARED = re.compile(r'"?sep=([^\w"\n])"?[,;\t ]*(?=\n)', re.IGNORECASE)
+
+_Record: TypeAlias = tuple[int, list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table of strings. Every row is as wide as the header; `lines` says where each starts.
+
+    A column with values but no name is called "column 3", by its position. `titles` counts the
+    rows above the header that were skipped, blank ones aside.
+    """
+
+    path: Path
+    header: tuple[str, ...]
+    rows: list[list[str]]
+    lines: list[int]
+    delimiter: str
+    titles: int
+
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.header)
+
+    def index(self, name: str) -> int:
+        """The position of a column. Case matters only between names that differ in nothing else."""
+        if name in self.header:
+            return self.header.index(name)
+        found = [i for i, own in enumerate(self.header) if own.casefold() == name.casefold()]
+        if len(found) != 1:
+            raise InputError(f"{self.path}: {unknown('column', name, self.header)}")
+        return found[0]
+
+    def column(self, name: str) -> list[str]:
+        index = self.index(name)
+        return [row[index] for row in self.rows]
+
+    def numbers(self, name: str) -> Array:
+        """A column as float64, NaN where missing. Words and ambiguous numbers are errors."""
+        try:
+            return numerals.parse(self.column(name), lambda: self._decimal_marks)
+        except numerals.BadNumber as bad:
+            message = f"expected a number for {name!r}, found {bad.cell[:40]!r}{bad.advice}"
+            raise self.error(bad.position, message) from None
+
+    def where(self, row: int) -> str:
+        """The file and line of `rows[row]`."""
+        return f"{self.path}, line {self.lines[row]}"
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(f"{self.where(row)}: {message}")
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that some number shows beyond doubt; else the point, unless semicolons cast one."""
+        shown = numerals.decimal_marks(chain.from_iterable(self.rows))
+        return shown or (set() if self.delimiter == ";" else {"."})
+
+
+def read_delimited(path: str | Path, columns: Sequence[str] = ()) -> Sheet:
+    """Read a table with a header and at least one row.
+
+    The `columns` must be there, and they tell the header from any title above it.
+    """
+    path, text, delimiters = Path(path), read_text(path), _DELIMITERS
+    if declared := _DECLARED.match(text):
+        text, delimiters = text[declared.end() :], declared[1]
+    heads = {delimiter: _head(path, text, delimiter) for delimiter in delimiters}
+    delimiter, titles = _find_header(heads, {name.casefold() for name in columns})
+    records = list(_records(path, text, delimiter, strict=True))[titles:]
+    if len(records) < 2:
+        found = "only one line" if records else "nothing"
+        raise InputError(f"{path}: expected a header and rows below it, found {found}")
+    header, rows = _rectangle(path, records)
+    sheet = Sheet(path, header, rows, [line for line, _ in records[1:]], delimiter, titles)
+    for name in columns:
+        sheet.index(name)
+    return sheet
+
+
+def _records(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[_Record]:
+    """Each row that is not blank, with its first line."""
+    if strict and '" ' in text:  # Strict quoting refuses even a space after the closing quote.
+        edge = re.escape(delimiter)
+        text = re.sub(rf'("[^"]*") +(?={edge}|$)|("[^"]*")', r"\1\2", text, flags=re.MULTILINE)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
+    line = 1
+    try:
+        for record in reader:
+            if any(cells := [cell.strip() for cell in record]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {line}: a quote is misplaced or never closed, or a value is too long "
+            f"({error})"
+        ) from None
+
+
+def _head(path: Path, text: str, delimiter: str) -> list[list[str]]:
+    head = []
+    with suppress(InputError):  # It comes again, should this be the right delimiter.
+        for _, cells in islice(_records(path, text, delimiter, strict=False), _LOOKAHEAD):
+            head.append(cells)
+    return head
+
+
+def _find_header(heads: dict[str, list[list[str]]], wanted: set[str]) -> tuple[str, int]:
+    """The delimiter, and how many rows precede the header."""
+
+    def shape(delimiter: str) -> tuple[int, int]:
+        widths = Counter(len(cells) for cells in heads[delimiter] if len(cells) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    ranked = sorted(heads, key=lambda delimiter: -shape(delimiter)[0])
+    for delimiter in ranked if wanted else ():
+        for position, cells in enumerate(heads[delimiter]):
+            if sum(map(bool, cells)) > 1 and wanted <= set(map(str.casefold, cells)):
+                return delimiter, position
+    filled = [sum(map(bool, cells)) for cells in heads[ranked[0]]]
+    half = max(filled, default=0) // 2
+    return ranked[0], next((i for i, count in enumerate(filled) if count > half), 0)
+
+
+def _rectangle(path: Path, records: list[_Record]) -> tuple[tuple[str, ...], list[list[str]]]:
+    """Check every row's width, and drop the columns that have neither a name nor a value."""
+    (header_line, names), *body = records
+    width, named = len(names), max(i for i, name in enumerate(names, 1) if name)
+    for line, cells in body:
+        if len(cells) < named or any(cells[width:]):
+            raise InputError(
+                f"{path}, line {line}: expected {named} values, as in the header on line "
+                f"{header_line}, found {len(cells)}"
+            )
+    rows = [cells + [""] * (width - len(cells)) for _, cells in body]
+    kept = [i for i, name in enumerate(names) if name or any(row[i] for row in rows)]
+    header = tuple(" ".join(names[i].split()) or f"column {i + 1}" for i in kept)
+    where = f"{path}, line {header_line}"
+    name, count = Counter(header).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{where}: expected a header of distinct names, found {name!r} repeated")
+    for (line, _), row in zip(body, rows, strict=True):
+        if row[:width] == names:
+            raise InputError(f"{path}, line {line}: expected a row, found the header again")
+    return header, [[row[i] for i in kept] for row in rows]

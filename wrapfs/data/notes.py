@@ -1,0 +1,29 @@
+"""What the readers of every format tell a careful user."""
+
+import numpy as np
+from scipy import sparse
+
+from wrapfs.arrays import Matrix
+
+_MOST_NAMED = 5
+_FEWEST_IDS = 20
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(repr, names[:_MOST_NAMED])) + more
+
+
+def like_an_id(n_values: int, n_rows: int) -> bool:
+    """Whether nearly every row has a value of its own."""
+    return n_values >= max(_FEWEST_IDS, 0.9 * n_rows)
+
+
+def kept_ids(names: list[str]) -> list[str]:
+    note = f"kept as features, but nearly every row has its own value, as an ID: {listed(names)}"
+    return [note] if names else []
+
+
+def missing_values(X: Matrix) -> list[str]:
+    count = np.isnan(X.data if sparse.issparse(X) else X).sum()
+    return [f"missing feature values: {count}"] if count else []

@@ -1,0 +1,76 @@
+"""Numbers as tables spell them: with a decimal point or comma, and never guessed."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from wrapfs.arrays import Array
+
+_MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
+_NUMBER = re.compile(r"[-+\u2212]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+\u2212]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
+_DRESSED = re.compile(r"[-+\u2212(<>'$€£¥\s]*\d[\d.,'\u2019_\s]*[-%$€£¥)]?")
+_PLAIN = str.maketrans(",\u2212", ".-")
+
+
+class BadNumber(ValueError):
+    """The cell at `position` cannot be read."""
+
+    def __init__(self, position: int, cell: str, advice: str = "") -> None:
+        self.position, self.cell, self.advice = position, cell, advice and f"; {advice}"
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
+
+
+def looks_numeric(cell: str) -> bool:
+    """Whether a person would call it a number, as they would 12% or 1,234.5."""
+    return bool(_NUMBER.fullmatch(cell) or _DRESSED.fullmatch(cell))
+
+
+def whole(cell: str) -> int | None:
+    """The integer that 7 or 7.0 spells. A code such as 007 is none."""
+    match = re.fullmatch(r"(0|-?[1-9][0-9]{0,17})(?:[.,]00?)?", cell)
+    return int(match[1]) if match else None
+
+
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """The marks that some number uses where they cannot be separating thousands."""
+    return {
+        mark
+        for cell in cells
+        for mark in ".,"
+        if mark in cell and _NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell)
+    }
+
+
+def parse(cells: Sequence[str], marks_elsewhere: Callable[[], set[str]]) -> Array:
+    """Read a column. If it does not settle what 1,234 means, the rest of the file may.
+
+    >>> parse(["1,5", "1,234", "?"], set).tolist()
+    [1.5, 1.234, nan]
+    """
+    values = np.full(len(cells), np.nan)
+    doubtful: dict[str, int] = {}
+    for position, cell in enumerate(cells):
+        if _NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.translate(_PLAIN))):
+            values[position] = value
+            if _MAYBE_THOUSANDS.fullmatch(cell):
+                doubtful.setdefault(cell[-4], position)
+        elif not is_missing(cell):
+            plain = "write it finite, without a unit or thousands separators"
+            advice = plain if looks_numeric(cell) else "leave the cell empty if it is unknown"
+            raise BadNumber(position, cell, advice)
+    if doubtful:
+        marks = decimal_marks(cells) or marks_elsewhere()
+        for mark, position in doubtful.items():
+            if marks != {mark}:
+                advice = (
+                    f"it is ambiguous, as {mark!r} may mark decimals or thousands: save the file "
+                    "with commas between values, decimal points and no thousands separators"
+                )
+                raise BadNumber(position, cells[position], advice)
+    return values

@@ -1,0 +1,111 @@
+"""Data sets in CSV or TSV files: a header, a row per example and a column of classes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.data.arff_header import Attribute
+from wrapfs.data.classes import hierarchical_dataset
+from wrapfs.data.dataset import Dataset
+from wrapfs.data.delimited import Sheet, read_delimited
+from wrapfs.data.encoding import Nominal, encode_features, truths
+from wrapfs.data.notes import kept_ids, like_an_id, listed
+from wrapfs.data.numerals import is_missing, looks_numeric
+from wrapfs.data.tree_file import read_tree
+from wrapfs.errors import InputError
+
+MAX_CATEGORIES = 1_000
+
+
+def read_csv(
+    name: str,
+    paths: Sequence[Path],
+    nominal: Nominal,
+    target: str | None = None,
+    tree: Path | None = None,
+    ignore: Sequence[str] = (),
+) -> Dataset:
+    """Read the parts in `paths` and stack them in order."""
+    sheets = [read_delimited(path, [target] if target else []) for path in paths]
+    first = sheets[0]
+    if not target:
+        raise InputError(
+            f"{first.path}: name the column of classes with the option 'target'; "
+            f"the last column is {first.header[-1]!r}"
+        )
+    for sheet in sheets[1:]:
+        if differing := sorted(set(first.header) ^ set(sheet.header)):
+            raise InputError(
+                f"{sheet.path}: expected the columns of {first.path}; "
+                f"only one of the two has {listed(differing)}"
+            )
+    ignored = {first.index(column) for column in ignore}
+    if first.index(target) in ignored:
+        raise InputError(f"{first.path}: {target!r} is the target, so it cannot be ignored")
+    dropped = ignored | {first.index(target)}
+    columns = [column for index, column in enumerate(first.header) if index not in dropped]
+    X, names, notes = table_features(sheets, columns, nominal)
+    notes += [
+        f"rows skipped above the header of {s.path.name}: {s.titles}" for s in sheets if s.titles
+    ]
+    places = [(sheet, row) for sheet in sheets for row in range(len(sheet.rows))]
+    labels = [label for sheet in sheets for label in sheet.column(target)]
+    hierarchy = read_tree(tree) if tree else None
+    return hierarchical_dataset(
+        name, X, names, labels, hierarchy, lambda row: Sheet.where(*places[row]), notes
+    )
+
+
+def table_features(
+    sheets: Sequence[Sheet], columns: Sequence[str], nominal: Nominal
+) -> tuple[Matrix, tuple[str, ...], list[str]]:
+    """The named columns as features, with their names and any notes."""
+    path = sheets[0].path
+    attributes, values, ids, left_out = [], [], [], []
+    for name in columns:
+        attribute, column = _read_column(sheets, name)
+        is_id = _is_id(column)
+        # pandas and R write the row numbers as a first column with no name.
+        if is_id and (attribute.values or name == "column 1"):
+            left_out.append(name)
+            continue
+        if nominal == "onehot" and len(attribute.values) > MAX_CATEGORIES:
+            raise InputError(
+                f"{path}: {name!r} has {len(attribute.values):,} different values, and one-hot "
+                f"encoding allows {MAX_CATEGORIES:,}; list it in 'ignore', or set nominal to 'codes'"
+            )
+        ids += [name] if is_id else []
+        attributes.append(attribute)
+        values.append(column)
+    if not attributes:
+        raise InputError(f"{path}: expected a column of features, found none")
+    X, names = encode_features(np.column_stack(values), attributes, range(len(values)), nominal)
+    notes = kept_ids(ids)
+    if left_out:
+        notes.append(f"left out, as nearly every row has its own value: {listed(left_out)}")
+    if text := [attribute.name for attribute in attributes if attribute.values]:
+        notes.append(f"columns of text, read as categories: {listed(text)}")
+    return X, names, notes
+
+
+def _read_column(sheets: Sequence[Sheet], name: str) -> tuple[Attribute, Array]:
+    """Numbers if at least half of the cells are; otherwise positions among the sorted values."""
+    cells = [cell for sheet in sheets for cell in sheet.column(name)]
+    known = [cell for cell in cells if not is_missing(cell)]
+    if 2 * sum(map(looks_numeric, known)) >= len(known):
+        return Attribute(name, "numeric"), np.concatenate([s.numbers(name) for s in sheets])
+    if truths(Attribute(name, "nominal", tuple({cell.lower() for cell in known}))):
+        cells, known = [cell.lower() for cell in cells], [cell.lower() for cell in known]
+    codes = {value: float(code) for code, value in enumerate(sorted(set(known)))}
+    column = np.array([codes.get(cell, np.nan) for cell in cells])
+    return Attribute(name, "nominal", tuple(codes)), column
+
+
+def _is_id(column: Array) -> bool:
+    """Whole numbers or codes, nearly all different, that are in order or leave few gaps."""
+    distinct = np.unique(column[~np.isnan(column)])
+    if not like_an_id(distinct.size, column.size) or (distinct % 1).any():
+        return False
+    return bool(np.ptp(distinct) < 2 * column.size or (np.diff(column) > 0).all())
