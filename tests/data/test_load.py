@@ -128,6 +128,12 @@ def test_unreadable_files_are_refused(tmp_path, content):
         ("absent.arff", {}, "absent.arff: cannot be read"),
         ("data.xlsx", {}, "expected a .arff"),
         ([], {}, "at least one"),
+        (["a.csv", "b.mat"], {}, "every part"),
+        ("emotions", {"tree": "tree.csv"}, "tree. applies only to"),
+        ("a.mat", {"ignore": ["f1"]}, "ignore. applies only to"),
+        ("glass", {"sample": 215}, "cannot sample 215 rows from 214"),
+        ("glass", {"sample": 0.5}, "a number of rows"),
+        ("sun", {}, r"no public address\) as \S+SUN\.mat"),
     ],
 )
 def test_bad_arguments_are_refused(source, options, message):

@@ -26,7 +26,7 @@ def hierarchical_dataset(
     where: Where,
     notes: Sequence[str] = (),
 ) -> Dataset:
-    """Place the labels in `tree`; without one, in the tree that their paths spell, or a flat one."""
+    """Place the labels in `tree`; without one, in the tree their paths spell, or a flat one."""
     first: dict[str, int] = {}
     for row, label in enumerate(labels):
         first.setdefault(label, row)

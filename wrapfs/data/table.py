@@ -74,7 +74,7 @@ def table_features(
         if nominal == "onehot" and len(attribute.values) > MAX_CATEGORIES:
             raise InputError(
                 f"{path}: {name!r} has {len(attribute.values):,} different values, and one-hot "
-                f"encoding allows {MAX_CATEGORIES:,}; list it in 'ignore', or set nominal to 'codes'"
+                f"encoding allows {MAX_CATEGORIES:,}; 'ignore' it, or set nominal to 'codes'"
             )
         ids += [name] if is_id else []
         attributes.append(attribute)

@@ -1,0 +1,84 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from wrapfs.data.hierarchy import MAX_DEPTH, MAX_NODES, Hierarchy
+from wrapfs.data.tree_file import read_tree
+from wrapfs.errors import InputError
+
+PARENTS = {1: 3, 2: 4, 3: 4, 4: None}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "tree.csv").write_text(text, encoding="utf-8")
+        return read_tree(tmp_path / "tree.csv")
+
+    return read
+
+
+def test_structure():
+    tree = Hierarchy(PARENTS, {1: "one"})
+    assert (tree.root, tree.leaves, tree.children(4), tree.parent(1)) == (4, (1, 2), (2, 3), 3)
+    assert (tree.path(1), tree.path(4), tree.name(1), tree.name(2)) == ((3, 1), (), "one", "2")
+    assert tree.positions(np.array([3, 1])).tolist() == [2, 0]
+    with pytest.raises(InputError, match="label 9 is not a node"):
+        tree.positions(np.array([9]))
+
+
+def test_a_tree_is_a_value():
+    parents = dict(PARENTS)
+    tree = Hierarchy(parents)
+    parents[1] = 2
+    assert len({tree, pickle.loads(pickle.dumps(tree)), Hierarchy({3: 4, 2: 4, 1: 3})}) == 1
+    assert tree != Hierarchy(parents)
+
+
+@pytest.mark.parametrize(
+    ("parents", "message"),
+    [
+        ({}, "found none"),
+        ({1: 1}, "node 1 is its own ancestor"),
+        ({i + 1: i for i in range(MAX_DEPTH + 1)}, "levels deep"),
+        (dict.fromkeys(range(MAX_NODES), "root"), "may have"),
+    ],
+)
+def test_what_is_no_tree_is_refused(parents, message):
+    with pytest.raises(InputError, match=message):
+        Hierarchy(parents)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node,parent\n1,3\n2,4\n3,4\n4,",
+        "node,parent\n1,3\n2,4\n3,4\n1,3",
+        "node,parent\n1,3\n2,4\n3,4\n4,0",
+        "node,parent\n1,3.0\n2,4.0\n3,4.0\n4,NA",
+        "Classes, by hand\n\nParent;Node\n3;1\n4;2\n4;3\n;4",
+    ],
+)
+def test_spellings_of_one_tree_file(read, text):
+    assert read(text) == Hierarchy(PARENTS)
+
+
+def test_zero_can_be_the_root_and_codes_stay_text(read):
+    assert read("node,parent\n1,0\n2,0").root == 0
+    assert read("node,parent\n01,1\n1.0,1").leaves == ("01", "1.0")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("a,r\nb,c\nc,b", "tree.csv, line 3: node 'b' is its own ancestor"),
+        ("a,r\nb,r\na,b", "line 4: node 'a' has a second parent, 'b'; line 2"),
+        ("a,root\nb,rot", "line 3: expected one root.*'root', 'rot'"),
+        ("a,r\n,r", "line 3: expected a node"),
+        ("", "expected a header and rows"),
+    ],
+)
+def test_bad_tree_files_name_the_node_and_line(read, rows, message):
+    with pytest.raises(InputError, match=message):
+        read("node,parent\n" + rows)

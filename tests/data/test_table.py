@@ -1,0 +1,94 @@
+import gzip
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from wrapfs.data.load import load_dataset
+from wrapfs.errors import InputError
+
+TREE = "node,parent,name\n1,4,oak\n2,4,other\n3,5,other\n4,5,tree\n5,,plant"
+MIXED = "x,colour,ripe,c\n1,red,Yes,a\n?,blue,no,b\n3,green,yes,a"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, tree=None, **options):
+        (tmp_path / "toy.csv").write_text(text, encoding="utf-8")
+        if tree:
+            options["tree"] = tmp_path / "tree.csv"
+            options["tree"].write_text(tree, encoding="utf-8")
+        return load_dataset(tmp_path / "toy.csv", **{"target": "c"} | options)
+
+    return load
+
+
+def test_paths_spell_the_tree(load):
+    data = load("x,c\n1,a/other\n2,b / other\n3,/a/")
+    tree = data.hierarchy
+    assert data.y.tolist() == ["a/other", "b/other", "a"]
+    assert (tree.root, tree.path("b/other")) == ("", ("b", "b/other"))
+    assert data.label_names == ("a", "other", "other")
+
+
+def test_classes_without_a_tree_are_flat(load):
+    data = load("x,c\n1,10\n2,2\n3,2.0")
+    assert (data.y.tolist(), data.hierarchy.children("")) == ([10, 2, 2], (2, 10))
+    assert "no class tree" in data.notes[0]
+
+
+@pytest.mark.parametrize("labels", [("1", "4"), ("1.0", "4.0"), ("oak", "tree"), ("oak", "4")])
+def test_labels_match_ids_or_names(load, labels):
+    data = load("x,c\n1,{}\n2,{}".format(*labels), TREE)
+    assert (data.y.tolist(), data.y.dtype, len(data.hierarchy.nodes)) == ([1, 4], np.int64, 5)
+
+
+def test_text_columns_are_nominal(load):
+    data = load(MIXED)
+    assert data.feature_names == ("x", "colour=blue", "colour=green", "colour=red", "ripe")
+    assert_array_equal(data.X, [[1, 0, 0, 1, 1], [np.nan, 1, 0, 0, 0], [3, 0, 1, 0, 1]])
+    assert load(MIXED, nominal="codes", ignore=["x"]).X.tolist() == [[2, 1], [0, 0], [1, 1]]
+
+
+def test_ids_are_pointed_out(load):
+    data = load(",id,code,x,c\n" + "".join(f"{i},{i},s{i},{i}.5,a/{i % 2}\n" for i in range(30)))
+    assert data.feature_names == ("id", "x")
+    assert data.notes[0].endswith("as an ID: 'id'")
+    assert data.notes[1].endswith("'column 1', 'code'")
+
+
+def test_parts_stack_by_column_name(tmp_path):
+    (tmp_path / "toy-train.csv").write_text("x,z,c\n1,red,a")
+    (tmp_path / "toy-test.tsv.gz").write_bytes(gzip.compress(b"c\tz\tx\nb\tblue\t2"))
+    parts = [tmp_path / "toy-train.csv", tmp_path / "toy-test.tsv.gz"]
+    data = load_dataset(parts, target="c")
+    assert (data.name, data.X.tolist(), data.y.tolist()) == ("toy", [[1, 1], [2, 0]], ["a", "b"])
+    parts[1].write_text("x,c\n1,a")
+    with pytest.raises(InputError, match="only one of the two has 'z'"):
+        load_dataset(parts, target="c")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("x,c\n1,a\n2,a\nlow,b", {}, "toy.csv, line 4: expected a number for 'x', found 'low'"),
+        ("x,c\n1%,a\n2%,b", {}, "line 2: .*without a unit"),
+        ("x,c\n1,a\n2,", {}, "line 3: the class is missing"),
+        ("x,c\n1,a//b", {}, "line 2: expected a path"),
+        ("x,c\n1,1\n2,9", {"tree": TREE}, "line 3: the label '9' is not a node"),
+        ("x,c\n1,oaks", {"tree": TREE}, "did you mean 'oak'"),
+        ("x,c\n1,other", {"tree": TREE}, "'other' is ambiguous.*'2', '3'"),
+        ("x,c\n" + "".join(f"1,0.{i}1\n" for i in range(30)), {}, "expected classes"),
+        ("x,c\n" + "".join(f"w{i // 2},a\n" for i in range(2002)), {}, "1,001 different"),
+        ("c\na\nb", {}, "column of features"),
+        (MIXED, {"target": None}, "option 'target'"),
+        (MIXED, {"target": "color"}, "did you mean 'colour'"),
+        (MIXED, {"ignore": ["id"]}, "unknown column 'id'"),
+        (MIXED, {"ignore": ["c"]}, "cannot be ignored"),
+        (MIXED, {"xml": "a.xml"}, "'xml' applies only to .arff"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_tables_are_refused(load, text, options, message):
+    with pytest.raises(InputError, match=message):
+        load(text, **options)
