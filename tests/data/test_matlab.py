@@ -71,10 +71,21 @@ def test_version_7_3_says_how_to_save_again(tmp_path):
         load_dataset(tmp_path / "toy.mat")
 
 
+def test_an_uncompressed_file_is_read_and_its_damage_survived(tmp_path):
+    path = tmp_path / "toy.mat"
+    savemat(path, {"fea": sparse.csc_matrix(ROWS), "gnd": [1.0, 2.0], "other": {"a": 1}})
+    assert load_dataset(path).X.toarray().tolist() == ROWS.tolist()
+    raw = bytearray(path.read_bytes())
+    raw[raw.index(b"gnd\0") + 4] = 8  # A data type that does not exist.
+    path.write_bytes(raw)
+    with pytest.raises(InputError, match="damaged"):
+        load_dataset(path)
+
+
 def test_a_file_cut_short_is_refused(save):
     path = save(tree=TREE, data_array=ROWS)
     raw = path.read_bytes()
-    for size in range(0, len(raw) - 8, 5):
+    for size in range(0, len(raw), 20):
         path.write_bytes(raw[:size])
         with pytest.raises(InputError, match=r"toy\.mat"):
             load_dataset(path)

@@ -37,7 +37,7 @@ def test_classes_without_a_tree_are_flat(load):
     assert "no class tree" in data.notes[0]
 
 
-@pytest.mark.parametrize("labels", [("1", "4"), ("1.0", "4.0"), ("oak", "tree"), ("oak", "4")])
+@pytest.mark.parametrize("labels", [("1", "4"), ("1.0", "4.00e+00"), ("oak", "tree"), ("oak", "4")])
 def test_labels_match_ids_or_names(load, labels):
     data = load("x,c\n1,{}\n2,{}".format(*labels), TREE)
     assert (data.y.tolist(), data.y.dtype, len(data.hierarchy.nodes)) == ([1, 4], np.int64, 5)
@@ -48,6 +48,13 @@ def test_text_columns_are_nominal(load):
     assert data.feature_names == ("x", "colour=blue", "colour=green", "colour=red", "ripe")
     assert_array_equal(data.X, [[1, 0, 0, 1, 1], [np.nan, 1, 0, 0, 0], [3, 0, 1, 0, 1]])
     assert load(MIXED, nominal="codes", ignore=["x"]).X.tolist() == [[2, 1], [0, 0], [1, 1]]
+
+
+def test_values_that_look_alike_are_pointed_out(load):
+    data = load("x,c\nred,caf\u00e9\nRed.,cafe\u0301\nred,a\nred,A")
+    assert len(set(data.y)) == 3
+    alike = [note.partition(": ")[2] for note in data.notes if "look alike" in note]
+    assert alike == ["'Red.', 'red'", "'A', 'a'"]
 
 
 def test_ids_are_pointed_out(load):
@@ -80,6 +87,7 @@ def test_parts_stack_by_column_name(tmp_path):
         ("x,c\n1,other", {"tree": TREE}, "'other' is ambiguous.*'2', '3'"),
         ("x,c\n" + "".join(f"1,0.{i}1\n" for i in range(30)), {}, "expected classes"),
         ("x,c\n" + "".join(f"w{i // 2},a\n" for i in range(2002)), {}, "1,001 different"),
+        ("1,2\n3,4", {}, "lack a header"),
         ("c\na\nb", {}, "column of features"),
         (MIXED, {"target": None}, "option 'target'"),
         (MIXED, {"target": "color"}, "did you mean 'colour'"),

@@ -9,7 +9,7 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.notes import like_an_id, listed, missing_values
+from wrapfs.data.notes import like_an_id, listed, look_alikes, missing_values
 from wrapfs.data.numerals import is_missing, whole
 from wrapfs.errors import InputError
 
@@ -38,6 +38,7 @@ def hierarchical_dataset(
         nodes = _match(first, tree, where)
     else:
         tree, nodes = _infer(first, len(labels), where)
+        notes += look_alikes("classes", map(str, tree.nodes))
         if all(len(tree.path(node)) == 1 for node in tree.leaves):
             notes.append("there is no class tree, so every class lies directly under the root")
     used, leaves = set(nodes.values()), set(tree.leaves)

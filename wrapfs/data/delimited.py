@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -40,15 +41,18 @@ class Sheet:
     titles: int
 
     def __contains__(self, name: str) -> bool:
-        return name.casefold() in map(str.casefold, self.header)
+        return _key(name) in map(_key, self.header)
 
     def index(self, name: str) -> int:
         """The position of a column. Case matters only between names that differ in nothing else."""
         if name in self.header:
             return self.header.index(name)
-        found = [i for i, own in enumerate(self.header) if own.casefold() == name.casefold()]
+        found = [i for i, own in enumerate(self.header) if _key(own) == _key(name)]
         if len(found) != 1:
-            raise InputError(f"{self.path}: {unknown('column', name, self.header)}")
+            problem = unknown("column", name, self.header)
+            if any(map(numerals.looks_numeric, self.header)):
+                problem += "; does the file lack a header?"
+            raise InputError(f"{self.path}: {problem}")
         return found[0]
 
     def column(self, name: str) -> list[str]:
@@ -82,11 +86,11 @@ def read_delimited(path: str | Path, columns: Sequence[str] = ()) -> Sheet:
 
     The `columns` must be there, and they tell the header from any title above it.
     """
-    path, text, delimiters = Path(path), read_text(path), _DELIMITERS
+    path, text, delimiters = Path(path), unicodedata.normalize("NFC", read_text(path)), _DELIMITERS
     if declared := _DECLARED.match(text):
         text, delimiters = text[declared.end() :], declared[1]
     heads = {delimiter: _head(path, text, delimiter) for delimiter in delimiters}
-    delimiter, titles = _find_header(heads, {name.casefold() for name in columns})
+    delimiter, titles = _find_header(heads, set(map(_key, columns)))
     records = list(_records(path, text, delimiter, strict=True))[titles:]
     if len(records) < 2:
         found = "only one line" if records else "nothing"
@@ -96,6 +100,10 @@ def read_delimited(path: str | Path, columns: Sequence[str] = ()) -> Sheet:
     for name in columns:
         sheet.index(name)
     return sheet
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _records(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[_Record]:
@@ -137,7 +145,7 @@ def _find_header(heads: dict[str, list[list[str]]], wanted: set[str]) -> tuple[s
     ranked = sorted(heads, key=lambda delimiter: -shape(delimiter)[0])
     for delimiter in ranked if wanted else ():
         for position, cells in enumerate(heads[delimiter]):
-            if sum(map(bool, cells)) > 1 and wanted <= set(map(str.casefold, cells)):
+            if sum(map(bool, cells)) > 1 and wanted <= set(map(_key, cells)):
                 return delimiter, position
     filled = [sum(map(bool, cells)) for cells in heads[ranked[0]]]
     half = max(filled, default=0) // 2

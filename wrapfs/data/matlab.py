@@ -1,27 +1,23 @@
 """Hierarchical data sets in MATLAB files: `data_array` with `tree`, or `fea` with `gnd`."""
 
-import io
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.io import loadmat, whosmat
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.classes import hierarchical_dataset
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.encoding import stack
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.matlab_file import read_variables
 from wrapfs.data.notes import listed
 from wrapfs.data.tree_file import read_tree
 from wrapfs.errors import InputError
-from wrapfs.text import read_bytes
 
 _VARIABLES = ("data_array", "tree", "fea", "gnd")
-_SAVE_AGAIN = "load it in MATLAB or Octave and run save('new.mat', '-v7')"
 
 
 class _Part(NamedTuple):
@@ -56,7 +52,7 @@ def read_matlab(name: str, paths: Sequence[Path], tree: Path | None = None) -> D
 
 
 def _read_part(path: Path) -> _Part:
-    variables, names = _load(path)
+    variables = read_variables(path, _VARIABLES)
     if "data_array" in variables:
         table = _matrix(path, variables, "data_array")
         X, classes = table[:, :-1], _dense(table[:, -1:])
@@ -70,7 +66,7 @@ def _read_part(path: Path) -> _Part:
     else:
         raise InputError(
             f"{path}: expected the variables 'data_array' and 'tree', or 'fea' and 'gnd'; "
-            f"found {listed(names) or 'none'}"
+            f"found {listed(list(variables)) or 'none'}"
         )
     if not X.shape[1]:
         raise InputError(f"{path}: expected features before the column of classes, found none")
@@ -82,29 +78,9 @@ def _read_part(path: Path) -> _Part:
     return _Part(path, X, list(map(str, labels)), tree)
 
 
-def _load(path: Path) -> tuple[dict[str, Any], list[str]]:
-    """The variables of the known layouts, and the names of all."""
-    raw = read_bytes(path)
-    if raw.startswith((b"MATLAB 7.3", b"\x89HDF")):
-        raise InputError(f"{path}: version 7.3 (HDF5) files are not read; {_SAVE_AGAIN}")
-    if raw.startswith(b"# Created by Octave"):
-        raise InputError(f"{path}: Octave's text format is not read; {_SAVE_AGAIN}")
-    try:
-        with warnings.catch_warnings(action="error", category=UserWarning):
-            names = [name for name, *_ in whosmat(io.BytesIO(raw))]
-            variables = loadmat(io.BytesIO(raw), variable_names=_VARIABLES)
-        for value in filter(sparse.issparse, variables.values()):
-            if value.format == "csc":
-                value.check_format(full_check=True)
-    except Exception as error:  # SciPy raises many kinds, depending on where the damage is.
-        raise InputError(f"{path}: not a MATLAB file, or a damaged one ({error})") from None
-    return variables, names
-
-
 def _matrix(path: Path, variables: dict[str, Any], name: str) -> Matrix:
     value = variables[name]
-    numeric = hasattr(value, "dtype") and value.dtype.kind in "biuf"
-    if not numeric or value.ndim != 2 or 0 in value.shape:
+    if value is None or value.ndim != 2 or 0 in value.shape:
         raise InputError(f"{path}: expected {name!r} to be a matrix of real numbers, not empty")
     if sparse.issparse(value):
         return sparse.csr_matrix(value, dtype=np.float64)

@@ -1,5 +1,8 @@
 """What the readers of every format tell a careful user."""
 
+import unicodedata
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 
@@ -22,6 +25,16 @@ def like_an_id(n_values: int, n_rows: int) -> bool:
 def kept_ids(names: list[str]) -> list[str]:
     note = f"kept as features, but nearly every row has its own value, as an ID: {listed(names)}"
     return [note] if names else []
+
+
+def look_alikes(what: str, values: Iterable[str]) -> list[str]:
+    """Point out values that differ only in case, spacing, character width or a full stop."""
+    groups: dict[str, list[str]] = {}
+    for value in values:
+        key = " ".join(unicodedata.normalize("NFKC", value).casefold().split()).rstrip(".")
+        groups.setdefault(key, []).append(value)
+    alike = [value for group in groups.values() if len(group) > 1 for value in group]
+    return [f"{what} that look alike are kept apart: {listed(alike)}"] if alike else []
 
 
 def missing_values(X: Matrix) -> list[str]:

@@ -32,9 +32,12 @@ def looks_numeric(cell: str) -> bool:
 
 
 def whole(cell: str) -> int | None:
-    """The integer that 7 or 7.0 spells. A code such as 007 is none."""
-    match = re.fullmatch(r"(0|-?[1-9][0-9]{0,17})(?:[.,]00?)?", cell)
-    return int(match[1]) if match else None
+    """The integer that 7, 7.0 or 7.0e+00 spells. A code such as 007 is none, nor is 7,000."""
+    if match := re.fullmatch(r"(0|-?[1-9][0-9]{0,17})(?:[.,](?!000$)0+)?", cell):
+        return int(match[1])
+    if re.fullmatch(r"-?\d(?:\.\d+)?[eE]\+0\d", cell) and float(cell).is_integer():
+        return int(float(cell))
+    return None
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
@@ -61,7 +64,7 @@ def parse(cells: Sequence[str], marks_elsewhere: Callable[[], set[str]]) -> Arra
             if _MAYBE_THOUSANDS.fullmatch(cell):
                 doubtful.setdefault(cell[-4], position)
         elif not is_missing(cell):
-            plain = "write it finite, without a unit or thousands separators"
+            plain = "write it in plain digits, finite, without a unit or thousands separators"
             advice = plain if looks_numeric(cell) else "leave the cell empty if it is unknown"
             raise BadNumber(position, cell, advice)
     if doubtful:

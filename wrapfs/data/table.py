@@ -11,7 +11,7 @@ from wrapfs.data.classes import hierarchical_dataset
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.delimited import Sheet, read_delimited
 from wrapfs.data.encoding import Nominal, encode_features, truths
-from wrapfs.data.notes import kept_ids, like_an_id, listed
+from wrapfs.data.notes import kept_ids, like_an_id, listed, look_alikes
 from wrapfs.data.numerals import is_missing, looks_numeric
 from wrapfs.data.tree_file import read_tree
 from wrapfs.errors import InputError
@@ -87,6 +87,10 @@ def table_features(
         notes.append(f"left out, as nearly every row has its own value: {listed(left_out)}")
     if text := [attribute.name for attribute in attributes if attribute.values]:
         notes.append(f"columns of text, read as categories: {listed(text)}")
+    for attribute in attributes:
+        notes += look_alikes(f"values of {attribute.name!r}", attribute.values)
+    if empty := [a.name for a, v in zip(attributes, values, strict=True) if np.isnan(v).all()]:
+        notes.append(f"columns with no values: {listed(empty)}")
     return X, names, notes
 
 

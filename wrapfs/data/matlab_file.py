@@ -1,0 +1,82 @@
+"""The variables in a MATLAB file, which may be damaged.
+
+SciPy's reader can crash the interpreter on damaged bytes. MATLAB compresses by default, and then
+checksums show that the bytes are whole. Any other file is read by a child process, which writes
+back a clean copy.
+"""
+
+import io
+import subprocess
+import sys
+import warnings
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scipy import sparse
+from scipy.io import loadmat, savemat, whosmat
+
+from wrapfs.errors import InputError
+from wrapfs.text import read_bytes
+
+_SAVE_AGAIN = "load it in MATLAB or Octave and run save('new.mat', '-v7')"
+_HEADER_BYTES = 128
+_COMPRESSED = (15).to_bytes(4, "little")
+_CHILD = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from wrapfs.data.matlab_file import _copy; _copy(sys.argv[2:])"
+)
+
+
+def read_variables(path: Path, wanted: Sequence[str]) -> dict[str, Any]:
+    """Every variable by name: its value if it is `wanted` and holds real numbers, else None."""
+    raw = read_bytes(path)
+    if raw.startswith((b"MATLAB 7.3", b"\x89HDF")):
+        raise InputError(f"{path}: version 7.3 (HDF5) files are not read; {_SAVE_AGAIN}")
+    if raw.startswith(b"# Created by Octave"):
+        raise InputError(f"{path}: Octave's text format is not read; {_SAVE_AGAIN}")
+    try:
+        return _parse(raw if _has_checksums(raw) else _clean_copy(raw, wanted), wanted)
+    except Exception as error:  # SciPy raises many kinds, depending on where the damage is.
+        raise InputError(f"{path}: not a MATLAB file, or a damaged one ({error})") from None
+
+
+def _has_checksums(raw: bytes) -> bool:
+    """Whether every variable is compressed. Raises if one is cut short or fails its checksum."""
+    if len(raw) <= _HEADER_BYTES:
+        raise ValueError("it is too short to hold a variable")
+    rest = memoryview(raw)[_HEADER_BYTES:]
+    while rest[:4] == _COMPRESSED:
+        end = 8 + int.from_bytes(rest[4:8], "little")
+        zlib.decompress(rest[8:end])
+        rest = rest[end:]
+    return not rest
+
+
+def _parse(raw: bytes, wanted: Sequence[str]) -> dict[str, Any]:
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        variables = {name: None for name, *_ in whosmat(io.BytesIO(raw))}
+        loaded = loadmat(io.BytesIO(raw), variable_names=wanted)
+    for name, value in loaded.items():
+        if sparse.issparse(value) and value.format == "csc":
+            value.check_format(full_check=True)
+        if name in wanted and hasattr(value, "dtype") and value.dtype.kind in "biuf":
+            variables[name] = value
+    return variables
+
+
+def _clean_copy(raw: bytes, wanted: Sequence[str]) -> bytes:
+    command = [sys.executable, "-P", "-c", _CHILD, str(Path(__file__).parents[2]), *wanted]
+    child = subprocess.run(command, input=raw, capture_output=True, check=False)
+    if child.returncode:
+        reason = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ValueError(reason or "it stopped the reader")
+    return child.stdout
+
+
+def _copy(wanted: Sequence[str]) -> None:
+    """What the child process does."""
+    variables, copy = _parse(sys.stdin.buffer.read(), wanted), io.BytesIO()
+    savemat(copy, {name: "" if value is None else value for name, value in variables.items()})
+    sys.stdout.buffer.write(copy.getbuffer())
