@@ -13,8 +13,10 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
-benchmark: $(VENV)/installed-dev
+benchmark: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks.wrap_search
+	$(BIN)/python -m benchmarks.baselines
+	$(BIN)/python -m benchmarks.selectors
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

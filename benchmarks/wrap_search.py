@@ -7,9 +7,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import Fold, first_folds, print_table, timed
 from tests.oracles import wrap as literal
 from wrapfs import WRAP
+from wrapfs.experiment.classification import Classification
 from wrapfs.experiment.recipe import combinations, resolve
 from wrapfs.experiment.schema import MethodEntry
-from wrapfs.experiment.tuning import INNER_FOLDS, grid_scores
+from wrapfs.experiment.tuning import INNER_FOLDS, grid_merits
 from wrapfs.metrics.multilabel import average_precision
 from wrapfs.numerics import wrap_solver
 from wrapfs.numerics.linalg import dense
@@ -33,9 +34,9 @@ def literal_fits(fold: Fold) -> None:
 
 
 def search(fold: Fold) -> list[str]:
-    ours, screened = timed(grid_scores, RECIPE, fold.X, fold.y, 0)
+    ours, screened = timed(grid_merits, RECIPE, fold.X, fold.y, 0, Classification(RECIPE, 0).judge)
     theirs = timed(literal_fits, fold)[0] / len(SAMPLE) * len(GRID) * INNER_FOLDS
-    unscreened = grid_scores(RECIPE, fold.X, fold.y, 0, screen=False)
+    unscreened = grid_merits(RECIPE, fold.X, fold.y, 0, Classification(RECIPE, 0, False).judge)
     models = (RECIPE.build(0, GRID[s.argmax()]).fit(fold.X, fold.y) for s in (screened, unscreened))
     quality = (average_precision(fold.y_test, m.decision_function(fold.X_test)) for m in models)
     cells = [f"{ours:.2f} s", f"{theirs:.0f} s", f"{theirs / ours:.0f}x"]

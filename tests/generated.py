@@ -23,3 +23,16 @@ def write_arff(path, X, Y):
     ]
     path.write_text("\n".join([*header, "@data", *rows, ""]))
     return path
+
+
+# Node 6 is an only child, leaf 9 gets no rows, and inner node 2 gets some.
+PARENTS = {1: 0, 2: 0, 3: 1, 4: 1, 5: 2, 6: 5, 7: 2, 8: 3, 9: 3}
+
+
+def hierarchical(n=60, m=6, seed=0, density=1.0):
+    """Classes from PARENTS, which the last three features tell apart."""
+    rng = np.random.default_rng(seed)
+    y = rng.choice([2, 4, 6, 7, 8], n)
+    X = rng.normal(size=(n, m))
+    X[:, -3:] += 2.5 * np.column_stack([np.isin(y, [4, 8]), np.isin(y, [6, 8]), y == 7])
+    return X * (rng.random((n, m)) < density), y

@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from wrapfs.data.hierarchy import Hierarchy as Hierarchy
     from wrapfs.data.load import load_dataset as load_dataset
     from wrapfs.errors import InputError as InputError
+    from wrapfs.selectors.fisher import FisherScore as FisherScore
+    from wrapfs.selectors.hifsot import HiFSOT as HiFSOT
+    from wrapfs.selectors.mrmr import MRMR as MRMR
+    from wrapfs.selectors.relief import ReliefF as ReliefF
+    from wrapfs.selectors.rfs import RFS as RFS
 
 __version__ = "0.1.0"
 
@@ -42,6 +47,11 @@ _HOMES = {
     "MultiLabelRidge": "classifiers.ridge",
     "MultiLabelKernelRidge": "classifiers.ridge",
     "MultiLabelForest": "classifiers.forest",
+    "HiFSOT": "selectors.hifsot",
+    "FisherScore": "selectors.fisher",
+    "ReliefF": "selectors.relief",
+    "MRMR": "selectors.mrmr",
+    "RFS": "selectors.rfs",
 }
 __all__ = list(_HOMES)
 

@@ -6,6 +6,8 @@ from typing import Annotated, Any, TypeVar, dataclass_transform, get_type_hints
 
 import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, get_tags
 
 from wrapfs.errors import InputError
 
@@ -23,6 +25,11 @@ _STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
 def parameters(cls: type[_T]) -> type[_T]:
     """Give an estimator a keyword-only constructor that stores its annotated fields."""
     return dataclass(kw_only=True, eq=False, repr=False)(cls)
+
+
+def tags_of(estimator: object) -> Tags:
+    """What an estimator says it takes; the defaults, if it is no BaseEstimator."""
+    return get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
 
 
 @cache

@@ -96,11 +96,12 @@ def test_constant_features_and_three_rows(name):
     assert np.isfinite(build(name).fit(X, Y).decision_function(X)).all()
 
 
-def test_a_pipeline_in_a_grid_search():
+@pytest.mark.parametrize("n_labels", [1, 2, 5])
+def test_a_pipeline_in_a_grid_search(n_labels):
     search = GridSearchCV(
         make_pipeline(MinMaxScaler(), build("br")),
         {"binaryrelevance__kernel": ["rbf", "linear"]},
         scoring="roc_auc",
         error_score="raise",
     )
-    assert search.fit(*generated.multilabel(150)).best_score_ > 0.85
+    assert search.fit(*generated.multilabel(150, labels=n_labels)).best_score_ > 0.85

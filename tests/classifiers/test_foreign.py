@@ -28,6 +28,7 @@ from wrapfs.metrics.multilabel import macro_auc
         OneVsRestClassifier(LogisticRegression()),
         OneVsRestClassifier(SVC()),
         MultiOutputClassifier(LogisticRegression()),
+        MultiOutputClassifier(SVC()),
         ClassifierChain(SVC()),
         RidgeClassifier(),
         Ridge(),
@@ -41,7 +42,7 @@ def test_every_layout_gives_a_score_per_label(estimator, n_labels):
     Y = np.column_stack([np.zeros(120, int), Y, np.ones(120, int)])
     model = Foreign(estimator=estimator).fit(sparse.csr_matrix(X), Y)
     scores = model.decision_function(sparse.csr_matrix(X))
-    assert macro_auc(Y, scores) > 0.85
+    assert macro_auc(Y, scores) > 0.85 and len(np.unique(scores[:, 1])) > 2
     assert np.mean(model.predict(X) == Y) > 0.8
     assert (scores.argmin(axis=1) == 0).all() and (scores.argmax(axis=1) == n_labels + 1).all()
 

@@ -133,3 +133,10 @@ def test_bad_parameters_and_labels_are_named():
         WRAP(lambda1=-1).fit(X, Y)
     with pytest.raises(InputError, match="only 0 and 1, but y holds -1"):
         WRAP().fit(X, 2 * Y - 1)
+
+
+def test_a_feature_that_drowns_the_others_is_named():
+    X, Y = generated.multilabel()
+    X[:, 2] *= 1e8
+    with pytest.warns(UserWarning, match="feature 2 .* scale the features"):
+        WRAP().fit(X, Y)

@@ -61,7 +61,10 @@ def test_a_task_that_raises_or_dies_does_not_stop_the_others(project, cli):
     causes = {
         task["cause"] for task in json.loads(Path("results/a/run.json").read_text())["failed"]
     }
-    assert causes == {"RuntimeError: no luck", "its process exited with status 7"}
+    assert causes == {
+        "RuntimeError: no luck (mine.py, line 13)",
+        "its process exited with status 7",
+    }
     assert all(cause in result.stderr for cause in causes)
     assert set(pd.read_csv("results/a/scores.csv")["method"]) == {"ridge"}
 

@@ -33,6 +33,13 @@ def with_method(entry):
         (with_method("{method: wrap, params: {tol: 1}, sweep: {tol: [2]}}"), "only one of"),
         (with_method("{method: wrap, scaling: max}"), "'minmax' or 'standard', not 'max'"),
         (with_method('{method: wrap, name: "a\\e[0m"}'), "printable"),
+        (with_method("{method: br, sweep: {gamma: [1, 2]}}"), "no effect while kernel is linear"),
+        (with_method("fisher"), "line 3.*fisher is for data with one class per row"),
+        (
+            "datasets: [glass, toy.arff]\nmethods: [fisher]",
+            "none of the methods is for multi-label",
+        ),
+        ("datasets: [{name: glass, budgets: [10]}]\nmethods: [rfs]", "more than the 9 there are"),
         (DATA + "methods: [wrap, wrap]", "two methods are called 'wrap'"),
         ("datasets: [emotion]\nmethods: [wrap]", "line 1.*did you mean 'emotions'"),
         ("datasets: [gone.arff]\nmethods: [wrap]", "gone.arff"),

@@ -8,11 +8,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from wrapfs import WRAP, load_dataset
+from wrapfs.experiment.classification import Classification
 from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.recipe import resolve
 from wrapfs.experiment.schema import MethodEntry
 from wrapfs.experiment.task import Task, attempt
-from wrapfs.experiment.tuning import choose, grid_scores
+from wrapfs.experiment.tuning import choose, grid_merits
 from wrapfs.metrics.multilabel import average_precision, macro_auc
 
 
@@ -59,7 +60,8 @@ def test_the_search_agrees_with_scikit_learns(emotions, screen):
         scoring=make_scorer(average_precision, response_method="decision_function"),
         cv=KFold(3, shuffle=True, random_state=4),
     ).fit(emotions.X, emotions.y)
-    scores = grid_scores(recipe, emotions.X, emotions.y, 4, screen)
+    judge = Classification(recipe, 4, screen).judge
+    scores = grid_merits(recipe, emotions.X, emotions.y, 4, judge)
     assert scores == pytest.approx(search.cv_results_["mean_test_score"])
-    chosen = choose(recipe, emotions.X, emotions.y, 4)
+    chosen = choose(recipe, emotions.X, emotions.y, 4, judge)
     assert {f"wrap__{key}": value for key, value in chosen.items()} == search.best_params_

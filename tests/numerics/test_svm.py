@@ -58,3 +58,12 @@ def test_unconverged_svms_warn_once(model, monkeypatch):
     with pytest.warns(ConvergenceWarning, match="not converged") as caught:
         model.fit(*generated.multilabel())
     assert len(caught) == 1
+
+
+def test_a_large_offset_in_sparse_storage_costs_no_precision():
+    X, Y = generated.multilabel()
+    shifted = sparse.csr_array(X + 2e4 * np.eye(8)[3])
+    expected = BinaryRelevance().fit(X, Y).decision_function(X)
+    assert_allclose(
+        BinaryRelevance().fit(shifted, Y).decision_function(shifted), expected, atol=0.05
+    )

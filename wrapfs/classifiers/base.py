@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -11,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.errors import InputError
-from wrapfs.numerics.linalg import dense
+from wrapfs.numerics.linalg import canonical, dense
 from wrapfs.params import check_params
 
 CUT = 0.5
@@ -45,7 +44,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         """
         check_params(self)
         X, y = validate_data(self, X, y, multi_output=True, **_FEATURES)
-        self._fit(_canonical(X), self._encode(dense(y)))
+        self._fit(canonical(X), self._encode(dense(y)))
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -62,7 +61,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _checked(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return _canonical(validate_data(self, X, reset=False, **_FEATURES))
+        return canonical(validate_data(self, X, reset=False, **_FEATURES))
 
     def _is_binary(self) -> bool:
         return self._label_dtype is None and len(self.classes_) == 2
@@ -70,7 +69,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _encode(self, y: Array) -> Array:
         if y.ndim == 2 and ((y == 0) | (y == 1)).all():
             self._label_dtype: np.dtype | None = y.dtype
-            self.classes_ = np.arange(y.shape[1])
+            # scikit-learn's scorers take one column for a binary target, and look for class 1.
+            self.classes_ = np.arange(max(y.shape[1], 2))
             return y.astype(np.float64)
         if y.ndim == 2 and y.shape[1] > 1:
             found = y[(y != 0) & (y != 1)].tolist()[0]
@@ -87,10 +87,3 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         tags.target_tags.multi_output = True
         tags.classifier_tags.multi_label = True
         return tags
-
-
-def _canonical(X: Matrix) -> Matrix:
-    if sparse.issparse(X) and not X.has_canonical_format:
-        X = X.copy()
-        X.sum_duplicates()
-    return X

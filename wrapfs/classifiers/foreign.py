@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import clone
 from sklearn.exceptions import DataConversionWarning
-from sklearn.utils import get_tags
+from sklearn.multioutput import MultiOutputClassifier
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
 from wrapfs.numerics.linalg import dense
-from wrapfs.params import parameters
+from wrapfs.params import parameters, tags_of
 
 
 @parameters
@@ -26,7 +26,7 @@ class Foreign(MultiLabelClassifier):
     estimator: Any
 
     def _fit(self, X: Matrix, Y: Array) -> None:
-        tags = get_tags(self.estimator if isinstance(self.estimator, BaseEstimator) else _PLAIN)
+        tags = tags_of(self.estimator)
         self._takes_sparse, self._regresses = tags.input_tags.sparse, bool(tags.regressor_tags)
         self._first_row, varying = Y[0] == 1, np.flatnonzero(np.ptp(Y, axis=0))
         X, Y = self._features(X), Y.astype(int)
@@ -62,22 +62,24 @@ class Foreign(MultiLabelClassifier):
             if not self._regresses and not np.isin(predicted, (0, 1)).all():
                 raise ValueError("predict should return only 0 and 1, unless it is a regressor's")
             labels[:, columns], scores[:, columns] = predicted > CUT, predicted
-            for method in ("predict_proba", "decision_function"):
-                if hasattr(model, method):
-                    scores[:, columns] = _per_label(getattr(model, method)(X), shape, method)
-                    break
-            else:
-                if not self._regresses:
-                    warnings.warn(
-                        "gives no scores, so its 0/1 predictions are ranked", stacklevel=2
-                    )
+            if found := _graded_output(model, X):
+                scores[:, columns] = _per_label(found[1], shape, found[0])
+            elif not self._regresses:
+                warnings.warn("gives no scores, so its 0/1 predictions are ranked", stacklevel=2)
         return scores, labels
 
     def _scores(self, X: Matrix) -> Array:
         return self._scores_and_labels(X)[0]
 
 
-_PLAIN = BaseEstimator()
+def _graded_output(model: Any, X: Matrix) -> tuple[str, Any] | None:
+    for method in ("predict_proba", "decision_function"):
+        if hasattr(model, method):
+            return method, getattr(model, method)(X)
+    parts = model.estimators_ if isinstance(model, MultiOutputClassifier) else []
+    if parts and hasattr(parts[0], "decision_function"):  # which the wrapper does not pass on
+        return "decision_function", np.column_stack([part.decision_function(X) for part in parts])
+    return None
 
 
 def _per_label(output: Any, shape: tuple[int, int], method: str) -> Array:

@@ -11,6 +11,7 @@ from wrapfs.cli.init import init
 from wrapfs.cli.methods import methods
 from wrapfs.cli.output import tell
 from wrapfs.cli.run import run
+from wrapfs.cli.select import select
 from wrapfs.errors import InputError
 
 
@@ -39,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, init, methods],
+    commands=[run, select, init, methods],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="wrapfs")

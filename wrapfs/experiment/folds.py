@@ -1,6 +1,7 @@
 """Seeded cross-validation splits."""
 
 import hashlib
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,15 @@ def make_splits(y: Array, folds: int, repeats: int, seed: int, stratify: bool) -
         raise InputError(f"{folds} folds need at least {2 * folds} rows, and there are {len(y)}")
     splitter = KFold
     if stratify:
-        splitter = StratifiedKFold if y.shape[1] == 1 else MultilabelStratifiedKFold
+        splitter = MultilabelStratifiedKFold if y.size > len(y) else StratifiedKFold
+    if splitter is StratifiedKFold and np.unique(y, return_counts=True)[1].max() < folds:
+        raise InputError(f"no class has {folds} rows, so the folds cannot be stratified")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # about classes with fewer rows than folds
+        return _split(splitter, y, folds, repeats, seed)
+
+
+def _split(splitter: type, y: Array, folds: int, repeats: int, seed: int) -> list[Split]:
     return [
         Split(repeat, fold, train, test)
         for repeat in range(repeats)

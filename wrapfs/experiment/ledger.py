@@ -7,10 +7,10 @@ import pandas as pd
 
 from wrapfs.data.dataset import Dataset
 from wrapfs.experiment import folds
-from wrapfs.experiment.plan import Plan
+from wrapfs.experiment.plan import Plan, task_of
 from wrapfs.experiment.recipe import Recipe
 from wrapfs.experiment.task import Failure, Outcome, Task
-from wrapfs.metrics import METRICS, MULTILABEL, multilabel
+from wrapfs.metrics import METRICS, hierarchical, multilabel
 from wrapfs.results.run import FORMAT_VERSION, SCORE_COLUMNS, TRACE_COLUMNS, Run
 
 
@@ -37,10 +37,12 @@ class Ledger:
             return
         scores = _score(task, result)
         self._scores[task] = [row for row in scores if not math.isnan(row[-1])]
-        self._records[task] = result.record
+        notes = list(result.record["notes"])
         if undefined := dict.fromkeys(row[-2] for row in scores if math.isnan(row[-1])):
-            note = f"undefined on the test rows, and left out: {', '.join(undefined)}"
-            self._records[task] = result.record | {"notes": [*result.record["notes"], note]}
+            notes.append(f"undefined on the test rows, and left out: {', '.join(undefined)}")
+        if task.recipe.trace and "trace" not in result.arrays:
+            notes.append("has no objective to trace")
+        self._records[task] = result.record | {"notes": notes}
         self._seconds[task] = result.seconds
         if task.recipe.trace:
             self._traces[task] = list(enumerate(result.arrays.get("trace", ())))
@@ -79,7 +81,7 @@ class Ledger:
     def _describe_data(self, data: Dataset) -> dict[str, Any]:
         splits = self.plan.splits[data]
         return {
-            "task": MULTILABEL,
+            "task": task_of(data),
             "rows": data.X.shape[0],
             "features": data.X.shape[1],
             "labels": len(data.label_names),
@@ -114,6 +116,14 @@ def _identify(task: Task) -> dict[str, Any]:
 def _score(task: Task, outcome: Outcome) -> list[tuple[Any, ...]]:
     """Rows of (n_features, convention, metric, value)."""
     truth = task.data.y[task.split.test]
+    if tree := task.data.hierarchy:
+        return [
+            (budget, "standard", metric, value)
+            for budget, predicted in zip(task.budgets, outcome.arrays["predicted"], strict=True)
+            for metric, value in hierarchical.evaluate(
+                tree, tree.positions(truth), predicted
+            ).items()
+        ]
     values = multilabel.evaluate(truth, outcome.arrays["scores"], outcome.arrays["predicted"])
     return [
         (None, convention, metric, by_metric[metric])

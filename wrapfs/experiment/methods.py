@@ -14,7 +14,14 @@ from wrapfs.classifiers.mlsf import MLSF
 from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.classifiers.wrap import WRAP
-from wrapfs.experiment.schema import Scaling
+from wrapfs.metrics import HIERARCHICAL, MULTILABEL
+from wrapfs.selectors.base import Selector
+from wrapfs.selectors.fisher import FisherScore
+from wrapfs.selectors.hifsot import HiFSOT
+from wrapfs.selectors.mrmr import MRMR
+from wrapfs.selectors.reference import AllFeatures, RandomFeatures
+from wrapfs.selectors.relief import ReliefF
+from wrapfs.selectors.rfs import RFS
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,11 @@ class Method:
     citation: str
     params: dict[str, Any] = field(default_factory=dict)
     grid: dict[str, list[Any]] = field(default_factory=dict)
-    scaling: Scaling = "minmax"
+    reference: bool = False  # shown in tables, and kept out of rank tests
+
+    @property
+    def task(self) -> str:
+        return HIERARCHICAL if issubclass(self.estimator, Selector) else MULTILABEL
 
 
 _WRAP = (
@@ -107,4 +118,33 @@ METHODS = {
         _MLKNN,
         {"as_published": True},
     ),
+    "hifsot": Method(
+        HiFSOT,
+        "Hierarchical feature selection with orthogonal transfer",
+        "Dong and Zhao, Hierarchical feature selection with orthogonal transfer; after Zhou, Xiao "
+        "and Wu, ICML 2011",
+    ),
+    "fisher": Method(
+        FisherScore, "Fisher score", "Duda, Hart and Stork, Pattern Classification, 2001"
+    ),
+    "relief": Method(
+        ReliefF,
+        "ReliefF",
+        "Kononenko, ECML 1994; after Kira and Rendell, A practical approach to feature selection, "
+        "1992",
+    ),
+    "mrmr": Method(
+        MRMR,
+        "Minimum redundancy, maximum relevance",
+        "Peng, Long and Ding, Feature selection based on mutual information, "
+        "IEEE TPAMI 27(8), 2005",
+    ),
+    "rfs": Method(
+        RFS,
+        "Robust feature selection",
+        "Nie, Huang, Cai and Ding, Efficient and robust feature selection via joint l2,1-norms "
+        "minimization, NIPS 2010",
+    ),
+    "all-features": Method(AllFeatures, "A reference row: no selection", "", reference=True),
+    "random-features": Method(RandomFeatures, "A reference row: chance", "", reference=True),
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from wrapfs.data import catalog
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
@@ -14,8 +15,10 @@ from wrapfs.experiment.folds import Split, derive_seed, make_splits
 from wrapfs.experiment.recipe import Recipe, resolve
 from wrapfs.experiment.schema import DatasetEntry
 from wrapfs.experiment.task import Task
+from wrapfs.metrics import HIERARCHICAL, MULTILABEL
 
 MAX_TASKS = 100_000
+_KINDS = {MULTILABEL: "multi-label data", HIERARCHICAL: "data with one class per row"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +34,12 @@ class Plan:
 
     def resolved_config(self) -> dict[str, Any]:
         """The config with its defaults, no `extends`, and paths relative to its own file."""
-        content = self.config.settings.model_dump(
-            exclude={"extends"}, exclude_none=True, by_alias=True
-        )
+        settings = self.config.settings
+        content = settings.model_dump(exclude={"extends"}, exclude_none=True, by_alias=True)
         for entry in content["datasets"]:
             if "path" in entry:
                 entry["path"] = [self._portable(part) for part in entry["path"]]
-            if "xml" in entry:
-                entry["xml"] = self._portable(entry["xml"])
+            entry |= {key: self._portable(entry[key]) for key in ("xml", "tree") if key in entry}
         return content
 
     def _portable(self, written: str) -> str:
@@ -46,31 +47,44 @@ class Plan:
         return Path(os.path.relpath(path, self.config.path.parent)).as_posix()
 
 
+def task_of(data: Dataset) -> str:
+    return HIERARCHICAL if data.hierarchy else MULTILABEL
+
+
 def make_plan(config: Config) -> Plan:
     settings = config.settings
-    recipes: list[Recipe] = []
-    for position, method in enumerate(settings.methods):
-        with config.blame("methods", position):
-            recipes += resolve(method, config.folder("methods"))
-            _require_distinct((recipe.name for recipe in recipes), "methods")
-    count = len(settings.datasets) * len(recipes) * settings.repeats * settings.folds
-    if count > MAX_TASKS:
-        raise InputError(f"{config.path}: makes {count:,} tasks; the limit is {MAX_TASKS:,}")
-    splits: dict[Dataset, list[Split]] = {}
+    datasets: list[Dataset] = []
     for position, entry in enumerate(settings.datasets):
         with config.blame("datasets", position):
-            data = _load(config, entry)
-            splits[data] = make_splits(
+            datasets.append(_load(config, entry))
+            _require_distinct((data.name for data in datasets), "data sets")
+    recipes, classifier = _recipes(config, set(map(task_of, datasets))), _classifier(config)
+    count = len(datasets) * len(recipes) * settings.repeats * settings.folds
+    if count > MAX_TASKS:
+        raise InputError(f"{config.path}: makes {count:,} tasks; the limit is {MAX_TASKS:,}")
+    plan = Plan(config, recipes, {}, [])
+    for position, (entry, data) in enumerate(zip(settings.datasets, datasets, strict=True)):
+        with config.blame("datasets", position):
+            suitable = [recipe for recipe in recipes if recipe.task == task_of(data)]
+            if not suitable:
+                raise InputError(f"none of the methods is for {_KINDS[task_of(data)]}")
+            budgets = _budgets(entry, data)
+            plan.splits[data] = make_splits(
                 data.y, settings.folds, settings.repeats, settings.seed, settings.stratify
             )
-            _require_distinct((data.name for data in splits), "data sets")
-    tasks = [
-        Task(data, recipe, split, derive_seed(settings.seed, split.repeat, split.fold))
-        for data in splits
-        for recipe in recipes
-        for split in splits[data]
-    ]
-    return Plan(config, recipes, splits, tasks)
+        plan.tasks.extend(
+            Task(
+                data,
+                recipe,
+                split,
+                derive_seed(settings.seed, split.repeat, split.fold),
+                (data.X.shape[1],) if recipe.method == "all-features" else budgets,
+                classifier if data.hierarchy else None,
+            )
+            for recipe in suitable
+            for split in plan.splits[data]
+        )
+    return plan
 
 
 def _load(config: Config, entry: DatasetEntry) -> Dataset:
@@ -79,8 +93,46 @@ def _load(config: Config, entry: DatasetEntry) -> Dataset:
         [relative_to(folder, part) for part in entry.path] if entry.path else str(entry.name),
         nominal=entry.nominal or config.settings.nominal,
         xml=relative_to(folder, entry.xml) if entry.xml else None,
+        target=entry.target,
+        tree=relative_to(folder, entry.tree) if entry.tree else None,
+        ignore=entry.ignore or (),
+        sample=entry.sample,
     )
     return replace(data, name=entry.name or data.name)
+
+
+def _recipes(config: Config, tasks: set[str]) -> list[Recipe]:
+    recipes: list[Recipe] = []
+    for position, method in enumerate(config.settings.methods):
+        with config.blame("methods", position):
+            recipes += resolve(method, config.folder("methods"), tasks)
+            _require_distinct((recipe.name for recipe in recipes), "methods")
+            if (last := recipes[-1]).task not in tasks:
+                raise InputError(f"{last.name} is for {_KINDS[last.task]}, and no data set here is")
+    return recipes
+
+
+def _classifier(config: Config) -> Recipe | None:
+    if (entry := config.settings.classifier) is None:
+        return None
+    recipe = Recipe("classifier", entry.class_, config.folder("classifier").resolve(), entry.params)
+    with config.blame("classifier"):
+        if not hasattr(recipe.build(0, {}), "predict"):
+            raise InputError(f"{entry.class_} is no classifier: it should have predict()")
+    return recipe
+
+
+def _budgets(entry: DatasetEntry, data: Dataset) -> tuple[int, ...]:
+    if not data.hierarchy:
+        if entry.budgets:
+            raise InputError("'budgets' is for feature selection, and this is multi-label data")
+        return ()
+    m = data.X.shape[1]
+    tenths = [-(-m * tenth // 10) for tenth in range(1, 6)]
+    budgets = entry.budgets or (tenths if entry.path else catalog.entries()[data.name].budgets)
+    if max(budgets) > m:
+        raise InputError(f"a budget of {max(budgets)} features is more than the {m} there are")
+    return tuple(sorted(set(budgets)))
 
 
 def _require_distinct(names: Iterable[str], kind: str) -> None:

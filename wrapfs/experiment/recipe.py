@@ -1,32 +1,35 @@
 """A method with every setting resolved: one row of the results table."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from wrapfs.classifiers.base import MultiLabelClassifier
-from wrapfs.classifiers.foreign import Foreign
 from wrapfs.errors import InputError, unknown
-from wrapfs.experiment.methods import METHODS, Method
+from wrapfs.experiment.methods import METHODS
 from wrapfs.experiment.schema import MethodEntry, Scaling
 from wrapfs.experiment.user_code import instantiate
+from wrapfs.metrics import HIERARCHICAL, MULTILABEL
 from wrapfs.params import check_params
 
 MAX_COMBINATIONS = 10_000
+_SET_BY_THE_DATA = {"hierarchy": "tree", "n_features_to_select": "budgets"}
+_IDLE = {"gamma": ("kernel", "linear"), "alpha": ("embed", False), "lambda1": ("embed", False)}
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
     method: str  # a key of METHODS, or a user's class
-    folder: Path | None  # where a user's class is imported from
-    params: dict[str, Any]
-    grid: dict[str, list[Any]]
-    swept: dict[str, Any]  # the part of `params` that a sweep set
-    scaling: Scaling
-    trace: bool
+    folder: Path | None = None  # where a user's class is imported from
+    params: dict[str, Any] = field(default_factory=dict)
+    grid: dict[str, list[Any]] = field(default_factory=dict)
+    swept: dict[str, Any] = field(default_factory=dict)  # the part of `params` that a sweep set
+    task: str = MULTILABEL
+    scaling: Scaling = "none"
+    trace: bool = False
 
     def build(self, seed: int, chosen: dict[str, Any]) -> Any:
         """An unfitted estimator. Each `random_state` that the config leaves open takes `seed`."""
@@ -42,22 +45,23 @@ class Recipe:
                 estimator.set_params(**{key: seed})
         return estimator
 
-    def classifier(self, seed: int, chosen: dict[str, Any]) -> MultiLabelClassifier:
-        estimator = self.build(seed, chosen)
-        ours = type(estimator).__module__.startswith("wrapfs.")
-        return estimator if ours else Foreign(estimator=estimator)
-
     def describe(self) -> dict[str, Any]:
         """The settings, with the defaults of wrapfs's own methods spelled out."""
         defaults = {} if self.folder else self.build(0, {}).get_params()
-        per_fold = {*self.grid, "random_state"}
+        per_fold = {*self.grid, *_SET_BY_THE_DATA, "random_state"}
         return {
             "class" if self.folder else "method": self.method,
+            "task": self.task,
+            "reference": not self.folder and METHODS[self.method].reference,
             "params": {k: v for k, v in defaults.items() if k not in per_fold} | self.params,
             "grid": self.grid,
             "sweep": self.swept,
             "scaling": self.scaling,
         }
+
+
+def is_ours(estimator: object) -> bool:
+    return type(estimator).__module__.startswith("wrapfs.")
 
 
 def combinations(values: dict[str, list[Any]]) -> list[dict[str, Any]]:
@@ -67,45 +71,68 @@ def combinations(values: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(values, picked, strict=True)) for picked in product(*values.values())]
 
 
-def resolve(entry: MethodEntry, folder: Path = Path()) -> list[Recipe]:
-    """Check a config's method entry, and make a recipe for each point of its sweep."""
+def resolve(entry: MethodEntry, folder: Path = Path(), tasks: Collection[str] = ()) -> list[Recipe]:
+    """Check a config's method entry, and make a recipe for each point of its sweep.
+
+    `tasks` are those of the config's data sets, which say what a user's class is meant for.
+    """
     given = [*entry.params, *(entry.grid or {}), *entry.sweep]
     for key in given:
         if given.count(key) > 1:
             raise InputError(f"{key!r} should be in only one of 'params', 'grid' and 'sweep'")
-    method = Method(object, "", "") if entry.class_ else _built_in(str(entry.method), given)
-    inherited = {key: values for key, values in method.grid.items() if key not in given}
+    base = _users(entry, folder, tasks) if entry.class_ else _built_in(str(entry.method), given)
+    inherited = {key: values for key, values in base.grid.items() if key not in given}
     grid = {} if entry.grid == {} else inherited | (entry.grid or {})
     combinations(grid | entry.sweep)
-    source = entry.class_ or str(entry.method)
     recipes = [
-        Recipe(
-            name=(entry.name or source.rpartition(".")[2]) + _suffix(swept),
-            method=source,
-            folder=folder.resolve() if entry.class_ else None,
-            params={k: v for k, v in method.params.items() if k not in grid} | entry.params | swept,
+        replace(
+            base,
+            name=(entry.name or base.name) + _suffix(swept),
+            params={k: v for k, v in base.params.items() if k not in grid} | entry.params | swept,
             grid=grid,
             swept=swept,
-            scaling=entry.scaling or method.scaling,
+            scaling=entry.scaling or ("minmax" if base.task == MULTILABEL else "none"),
             trace=entry.trace,
         )
         for swept in combinations(entry.sweep)
     ]
-    for recipe in recipes:
-        for chosen in combinations(grid):
-            check_params(recipe.classifier(0, chosen))
+    estimators = [recipe.build(0, chosen) for recipe in recipes for chosen in combinations(grid)]
+    if is_ours(estimators[0]):
+        _check_ours(estimators, given)
     return recipes
 
 
-def _built_in(name: str, given: list[str]) -> Method:
+def _built_in(name: str, given: list[str]) -> Recipe:
     if name not in METHODS:
         hint = "; a class of your own goes under 'class'" if "." in name else ""
         raise InputError(unknown("method", name, METHODS) + hint)
-    known = METHODS[name].estimator().get_params()
+    method = METHODS[name]
+    known = method.estimator().get_params()
     for key in given:
         if key not in known:
             raise InputError(unknown(f"{name} parameter", key, known))
-    return METHODS[name]
+    return Recipe(name, name, None, method.params, method.grid, task=method.task)
+
+
+def _users(entry: MethodEntry, folder: Path, tasks: Collection[str]) -> Recipe:
+    dotted = str(entry.class_)
+    recipe = Recipe(dotted.rpartition(".")[2], dotted, folder.resolve(), entry.params)
+    estimator = recipe.build(0, combinations((entry.grid or {}) | entry.sweep)[0])
+    predicts = hasattr(estimator, "predict") and not hasattr(estimator, "get_support")
+    if not predicts and HIERARCHICAL not in tasks:
+        raise InputError(f"{dotted} is no classifier: it should have predict()")
+    return replace(recipe, task=MULTILABEL if predicts and MULTILABEL in tasks else HIERARCHICAL)
+
+
+def _check_ours(estimators: list[Any], given: list[str]) -> None:
+    for estimator in estimators:
+        for key in set(given) & set(_SET_BY_THE_DATA):
+            raise InputError(f"{key!r} is set by the data set's {_SET_BY_THE_DATA[key]!r}")
+        check_params(estimator)
+    for key in set(given) & set(_IDLE):
+        switch, off = _IDLE[key]
+        if all(getattr(estimator, switch, None) == off for estimator in estimators):
+            raise InputError(f"{key!r} has no effect while {switch} is {off}")
 
 
 def _suffix(swept: dict[str, Any]) -> str:

@@ -21,6 +21,9 @@ def _listed(value: Any) -> Any:
 
 
 Name = Annotated[str, AfterValidator(_printable)]
+Budgets = Annotated[
+    list[Annotated[int, Field(ge=1)]], BeforeValidator(_listed), Field(min_length=1)
+]
 Values = Annotated[list[Any], Field(min_length=1)]
 
 
@@ -57,6 +60,11 @@ class DatasetEntry(_Section):
     path: Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)] | None = None
     xml: str | None = None
     nominal: Nominal | None = None
+    target: str | None = None
+    tree: str | None = None
+    ignore: Annotated[list[str], BeforeValidator(_listed)] | None = None
+    sample: Annotated[int, Field(ge=1)] | None = None
+    budgets: Budgets | None = None
 
     @classmethod
     def _from_word(cls, word: str) -> Any:
@@ -90,6 +98,15 @@ class MethodEntry(_Section):
         return self
 
 
+class ClassifierEntry(_Section):
+    class_: str = Field(alias="class")
+    params: dict[str, Any] = {}
+
+    @classmethod
+    def _from_word(cls, word: str) -> Any:
+        return {"class": word}
+
+
 class Settings(_Section):
     datasets: Annotated[list[DatasetEntry], BeforeValidator(_listed), Field(min_length=1)]
     methods: Annotated[list[MethodEntry], BeforeValidator(_listed), Field(min_length=1)]
@@ -99,4 +116,5 @@ class Settings(_Section):
     seed: Annotated[int, Field(ge=0)] = 0
     stratify: bool = False
     nominal: Nominal = "onehot"
+    classifier: ClassifierEntry | None = None
     role: Literal["benchmark", "analysis"] = "benchmark"

@@ -1,18 +1,21 @@
 """The unit of work: one method on one fold of one data set."""
 
 import time
+import traceback
 import warnings
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
+from wrapfs.experiment.classification import Classification
 from wrapfs.experiment.folds import Split
 from wrapfs.experiment.preprocessing import prepare
 from wrapfs.experiment.recipe import Recipe
+from wrapfs.experiment.selection import Selection
 from wrapfs.experiment.tuning import choose
+from wrapfs.experiment.user_code import modules_from
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,8 @@ class Task:
     recipe: Recipe
     split: Split
     seed: int
+    budgets: tuple[int, ...] = ()  # these two are for selectors
+    classifier: Recipe | None = None
 
     def __str__(self) -> str:
         repeat = f", repeat {self.split.repeat}" if self.split.repeat else ""
@@ -47,22 +52,30 @@ def attempt(task: Task) -> Outcome | Failure:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            arrays, record = _classify(task)
+            arrays, record = _run(task)
         except Exception as error:
-            return Failure(f"{type(error).__name__}: {error}")
-    record["notes"] = list(dict.fromkeys(" ".join(str(w.message).split()) for w in caught))
+            return Failure(f"{type(error).__name__}: {error}{_place(error, task.recipe.folder)}")
+    notes = [*record.pop("notes", ()), *(" ".join(str(w.message).split()) for w in caught)]
+    record["notes"] = list(dict.fromkeys(notes))
     return Outcome(arrays, record, time.perf_counter() - started)
 
 
-def _classify(task: Task) -> tuple[dict[str, Array], dict[str, Any]]:
-    recipe, X, y = task.recipe, task.data.X[task.split.train], task.data.y[task.split.train]
-    chosen = choose(recipe, X, y, task.seed)
-    X, X_test = prepare(X, task.data.X[task.split.test], recipe.scaling)
-    model = recipe.classifier(task.seed, chosen).fit(X, y)
-    scores, predicted = model._scores_and_labels(X_test)
-    if np.isnan(scores).any():
-        raise ValueError("the classifier returned NaN scores")
-    arrays = {"scores": scores, "predicted": predicted}
+def _run(task: Task) -> tuple[dict[str, Array], dict[str, Any]]:
+    data, recipe = task.data, task.recipe
+    protocol: Classification | Selection = Classification(recipe, task.seed)
+    if data.hierarchy:
+        protocol = Selection(recipe, task.seed, data.hierarchy, task.budgets, task.classifier)
+    X, y = data.X[task.split.train], data.y[task.split.train]
+    chosen = choose(recipe, X, y, task.seed, protocol.judge)
+    X, X_test = prepare(X, data.X[task.split.test], recipe.scaling)
+    model, arrays = protocol.fit_and_predict(chosen, X, y, X_test)
     if hasattr(model, "objective_history_"):
         arrays["trace"] = model.objective_history_
-    return arrays, {"chosen": chosen, **model._fit_record()}
+    return arrays, {"chosen": chosen, **getattr(model, "_fit_record", dict)()}
+
+
+def _place(error: Exception, folder: Path | None) -> str:
+    """The last line of the user's own code that the error passed through."""
+    files = set(modules_from(folder).values()) if folder else set()
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) in files]
+    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

@@ -76,14 +76,15 @@ def instantiate(dotted: str, params: dict[str, Any], folder: Path) -> Any:
         known = estimator.get_params()
     except Exception as error:
         raise InputError(f"cannot build {dotted}: {type(error).__name__}: {error}") from None
-    nested = {key: value for key, value in values.items() if key not in direct}
-    for key in nested:
-        if key not in known:
-            raise InputError(unknown(f"{cls.__name__} parameter", key, known))
-    return estimator.set_params(**nested)
+    for key in values.keys() - known.keys():  # cloning would drop it silently
+        hint = "; get_params() does not see **kwargs" if key in direct else ""
+        raise InputError(unknown(f"{cls.__name__} parameter", key, known) + hint)
+    return estimator.set_params(**{key: values[key] for key in values if key not in direct})
 
 
 def _value(value: Any, folder: Path) -> Any:
+    if isinstance(value, list):
+        return [_value(item, folder) for item in value]
     if not (isinstance(value, dict) and "class" in value):
         return value
     for key in value.keys() - {"class", "params"}:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 CONVENTIONS = ("standard", "paper")
-MULTILABEL = "multilabel"
+MULTILABEL, HIERARCHICAL = "multilabel", "hierarchical"
 
 
 @dataclass(frozen=True)
@@ -30,5 +30,8 @@ METRICS = {
         Metric("micro_f1", "Micro-F1", True, MULTILABEL),
         Metric("macro_f1", "Macro-F1", True, MULTILABEL),
         Metric("subset_accuracy", "Subset accuracy", True, MULTILABEL),
+        Metric("accuracy", "Accuracy", True, HIERARCHICAL),
+        Metric("hierarchical_f1", "Hierarchical F1", True, HIERARCHICAL),
+        Metric("tree_induced_error", "Tree-induced error", False, HIERARCHICAL),
     )
 }

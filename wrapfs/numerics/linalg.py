@@ -70,3 +70,21 @@ def indexed_by_int32(X: Matrix) -> Matrix:
         return X
     X = X.tocsr()
     return sparse.csr_matrix((X.data, X.indices.astype("i4"), X.indptr.astype("i4")), X.shape)
+
+
+def canonical(X: Matrix) -> Matrix:
+    """X with each sparse entry stored once, in order. The argument is not changed."""
+    if sparse.issparse(X) and not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
+def column_ranges(X: Matrix) -> Array:
+    return dense(X.max(axis=0) - X.min(axis=0)).ravel()
+
+
+def scaled(X: Matrix, *, rows: Array | None = None, columns: Array | None = None) -> Matrix:
+    """X with each row or each column multiplied by its factor. Sparse stays CSR."""
+    factors = columns if rows is None else rows[:, None]
+    return X.multiply(factors).tocsr() if sparse.issparse(X) else X * factors

@@ -23,19 +23,20 @@ def nearest(rows: Matrix, queries: Matrix | None, k: int) -> Array:
         products = inner_products(rows) if whole else inner_products(points[block], rows)
         if queries is None:
             np.fill_diagonal(products[:, block], -np.inf)
-        found.append(_closest(np.ascontiguousarray(products), norms, k, slack))
+        # |r|^2 - 2 q.r orders the rows r as their distance from q does.
+        found.append(smallest(np.ascontiguousarray(products), -2.0, norms, k, slack))
     return np.vstack(found)
 
 
 @njit(cache=True, nogil=True)
-def _closest(products: Array, norms: Array, k: int, slack: float) -> Array:
-    """Keep a sorted list of the k best by |r|^2 - 2 q.r, which orders rows as distance does."""
-    found, best = np.zeros((len(products), k), np.int64), np.empty(k)
-    for query in range(len(products)):
+def smallest(values: Array, factor: float, offsets: Array, k: int, slack: float) -> Array:
+    """Per line, where the k smallest of factor * values + offsets are. Within `slack` is a tie."""
+    found, best = np.zeros((len(values), k), np.int64), np.empty(k)
+    for query in range(len(values)):
         best[:] = np.inf
-        line, to_beat = products[query], np.inf
-        for row in range(len(norms)):
-            distance = norms[row] - 2 * line[row]
+        line, to_beat = values[query], np.inf
+        for row in range(len(offsets)):
+            distance = offsets[row] + factor * line[row]
             if distance < to_beat:
                 place = k - 1
                 while place and distance < best[place - 1] - slack:

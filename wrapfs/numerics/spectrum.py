@@ -4,13 +4,16 @@ There the features Z satisfy Z'Z = diag(values), so a penalised least-squares pr
 division, for any penalty, and nothing that follows has to touch the rows again.
 """
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.linalg import centred, column_means, inner_products, scatter
+from wrapfs.numerics.linalg import centred, column_means, column_ranges, inner_products, scatter
+
+_WIDEST_RATIO = 1e5
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,10 @@ def kernel_spectrum(K: Array) -> Spectrum:
 
 def linear_spectrum(X: Matrix) -> Spectrum:
     """Factor X'X, or XX' when that is smaller."""
-    mean = column_means(X)
+    mean, ranges = column_means(X), column_ranges(X)
+    if ranges.any() and ranges.max() > _WIDEST_RATIO * np.median(ranges[ranges > 0]):
+        message = f"feature {ranges.argmax()} is so much larger than the others that it drowns them"
+        warnings.warn(f"{message} in rounding errors; scale the features", stacklevel=5)
     if X.shape[1] <= X.shape[0]:
         return Spectrum(*_positive_part(scatter(X), 0.0), mean)
     X = centred(X, mean)

@@ -75,7 +75,7 @@ class Trainer:
 
     def __init__(self, X: Matrix, C: float, gamma: float | None = None) -> None:
         # Moving the origin changes only the intercept, and it saves single precision's digits.
-        self._origin = np.zeros(X.shape[1]) if sparse.issparse(X) else column_means(X)
+        self._origin = column_means(X)
         self._X = X if gamma else centred(X, self._origin)
         self._C, self._gamma = C, gamma
         self._appended: list[Array] = []
@@ -89,8 +89,16 @@ class Trainer:
             if self._gamma:
                 K[rows] = gaussian(squared_distances(*operands), self._gamma)
             else:
-                K[rows] = inner_products(*operands)
+                K[rows] = self._centred_products(inner_products(*operands), rows)
         return K
+
+    def _centred_products(self, products: Array, rows: slice) -> Array:
+        """Sparse rows cannot be centred, but their inner products can."""
+        if sparse.issparse(self._X):
+            shift = self._X @ self._origin - self._origin @ self._origin / 2
+            products -= shift
+            products -= shift[rows, None]
+        return products
 
     def fork(self) -> "Trainer":
         """A trainer that can be given more features without changing this one."""
@@ -145,7 +153,8 @@ class Trainer:
         X = indexed_by_int32(X)
         svm = LinearSVC(loss="hinge", tol=1e-2, max_iter=10_000, random_state=0)
         svm.fit(X[used], y[used], cost[used])
-        return self._uncentred(svm.coef_[0], svm.intercept_[0], svm.decision_function(X))
+        fit = Fit(svm.coef_[0], svm.intercept_[0], svm.decision_function(X))
+        return fit if sparse.issparse(X) else self._uncentred(*fit)
 
     def machines(self, fits: Sequence[Fit]) -> Machines:
         """The fits as a model that no longer holds the Gram matrix."""

@@ -1,0 +1,2 @@
+extends: protocols/hifsot.yaml
+datasets: [awaphog]

@@ -1,0 +1,81 @@
+"""The flat selectors against literal versions."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+from scipy.optimize import minimize
+from sklearn.metrics import mutual_info_score
+
+from tests import generated
+from wrapfs import MRMR, RFS, FisherScore, ReliefF
+from wrapfs.numerics import kernels
+
+each_storage = pytest.mark.parametrize("store", [np.array, sparse.csr_array])
+
+
+@each_storage
+def test_fisher(store):
+    X, y = generated.hierarchical(density=0.7)
+    groups = [X[y == c] for c in set(y)]
+    between = sum(len(g) * (g.mean(axis=0) - X.mean(axis=0)) ** 2 for g in groups)
+    expected = [*between / sum(len(g) * g.var(axis=0) for g in groups), 0, np.inf]
+    X = np.column_stack([X, np.full(60, 0.1), y / 3])
+    assert_allclose(FisherScore().fit(store(X), y).scores_, expected)
+
+
+@each_storage
+@pytest.mark.parametrize("block", [400, 10**6])
+def test_relief_with_ties_and_small_classes(store, block, monkeypatch):
+    monkeypatch.setattr(kernels, "_BLOCK", block)
+    X, y = generated.hierarchical(density=0.7)
+    X, y[:4] = X.round(), [1, 3, 3, 3]
+    Z, expected = X / np.ptp(X, axis=0), np.zeros(6)
+    for i, z in enumerate(Z):
+        for c in set(y):
+            others = [j for j in np.flatnonzero(y == c) if j != i]
+            others.sort(key=lambda j, z=z: round(np.abs(Z[j] - z).sum(), 9))
+            weight = -1 if c == y[i] else np.mean(y == c) / np.mean(y != y[i])
+            if others:
+                expected += weight * np.abs(Z[others[:5]] - z).mean(axis=0) / len(y)
+    assert_allclose(ReliefF().fit(store(X), y).scores_, expected)
+
+
+@each_storage
+@pytest.mark.parametrize("counts", [False, True])
+def test_mrmr(store, counts):
+    X, y = generated.hierarchical(150, 10, density=0.5 if counts else 0.8)
+    X = np.abs(X).round() if counts else (X + np.linspace(-4, 4, 10)) * (X != 0)
+    z = (X - X.mean(axis=0)) / X.std(axis=0)
+    states, chosen = (X > 0 if counts else np.sign(z) * (np.abs(z) > 1)).astype(int).T, []
+
+    def merit(j):
+        redundancy = [mutual_info_score(states[j], states[k]) for k in chosen]
+        return mutual_info_score(states[j], y) - np.mean(redundancy or [0])
+
+    while len(chosen) < 10:
+        chosen.append(max((j for j in range(10) if j not in chosen), key=merit))
+    assert list(MRMR().fit(store(X), y).order_) == chosen
+
+
+@each_storage
+@pytest.mark.parametrize("n, m", [(40, 6), (10, 14)])
+def test_rfs_reaches_a_general_solvers_optimum(store, n, m):
+    X, y = generated.hierarchical(n, m)
+    Y = (y[:, None] == np.unique(y)).astype(float)
+
+    def cost(w, smoothing=1e-9):
+        W = w.reshape(m, -1)
+        r, g = (np.sqrt((A**2).sum(axis=1, keepdims=True) + smoothing) for A in (X @ W - Y, W))
+        return r.sum() + 2 * g.sum(), (X.T @ ((X @ W - Y) / r) + 2 * W / g).ravel()
+
+    oracle = minimize(cost, np.ones(m * Y.shape[1]), jac=True, method="BFGS").x
+    model = RFS(gamma=2).fit(store(X), y)
+    assert model.objective_history_[-1] == pytest.approx(cost(oracle, 0)[0], rel=1e-4)
+    assert_allclose(model.scores_, np.linalg.norm(oracle.reshape(m, -1), axis=1), atol=0.01)
+
+
+def test_relief_ignores_how_twelve_classes_are_numbered():
+    rng = np.random.default_rng(0)
+    X, y = rng.random((120, 5)), rng.integers(12, size=120)
+    assert_allclose(ReliefF().fit(X, rng.permutation(12)[y]).scores_, ReliefF().fit(X, y).scores_)

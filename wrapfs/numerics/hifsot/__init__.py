@@ -1,0 +1,1 @@
+"""The problem that HiFSOT solves, and its two solvers."""
