@@ -1,6 +1,11 @@
 """Small generated problems."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
+
+from wrapfs.results.run import SCORE_COLUMNS, Run, save_run
 
 
 def multilabel(n=60, m=8, labels=5, seed=0, density=1.0):
@@ -36,3 +41,40 @@ def hierarchical(n=60, m=6, seed=0, density=1.0):
     X = rng.normal(size=(n, m))
     X[:, -3:] += 2.5 * np.column_stack([np.isin(y, [4, 8]), np.isin(y, [6, 8]), y == 7])
     return X * (rng.random((n, m)) < density), y
+
+
+def write_run(folder, means, *, role="benchmark", split="a", seed=0, metrics=("one_error",)):
+    """A generated run of five folds, from a frame of methods by data sets."""
+    rng, folds = np.random.default_rng(seed), range(5)
+    rows = [
+        (dataset, method, 0, fold, None, convention, metric, mean + shift + rng.normal(0, 0.002))
+        for (method, dataset), mean in means.stack().dropna().items()
+        for fold in folds
+        for metric in metrics
+        for convention, shift in (("standard", 0), ("paper", 0.1))
+    ]
+    data = {"task": "multilabel", "catalog": False, "data_hash": "d", "split_hash": split}
+    data["folds"] = [{"repeat": 0, "fold": fold, "train": 80, "test": 20} for fold in folds]
+    methods = {
+        method: {
+            "reference": False,
+            "stock": True,
+            "sweep": {},
+            "fits": [
+                {"dataset": dataset, "repeat": 0, "fold": fold, "notes": []}
+                for dataset in row.dropna().index
+                for fold in folds
+            ],
+        }
+        for method, row in means.iterrows()
+    }
+    info = {"format_version": 1, "role": role, "failed": [], "methods": methods}
+    info["datasets"] = dict.fromkeys(means, data)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    save_run(Run(pd.DataFrame(rows, columns=SCORE_COLUMNS), info, pd.DataFrame()), Path(folder))
+
+
+def ladder(methods, datasets):
+    """Generated losses that rise from the first method to the last, with some disagreement."""
+    noise = np.random.default_rng(0).normal(0, 0.02, (len(methods), len(datasets)))
+    return pd.DataFrame(np.linspace(0.2, 0.5, len(methods))[:, None] + noise, methods, datasets)

@@ -1,4 +1,4 @@
-"""Where the configs and data sets that come with wrapfs are, in a wheel and in a checkout."""
+"""Where the configs, data sets and quoted figures that come with wrapfs are, installed or not."""
 
 from pathlib import Path
 
@@ -7,3 +7,4 @@ _ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.
 
 CONFIGS = _ROOT / "configs"
 DATASETS = _ROOT / "datasets"
+PUBLISHED = _ROOT / "published"

@@ -12,6 +12,7 @@ from wrapfs.cli.methods import methods
 from wrapfs.cli.output import tell
 from wrapfs.cli.run import run
 from wrapfs.cli.select import select
+from wrapfs.cli.stats import compare, report, stats
 from wrapfs.errors import InputError
 
 
@@ -40,7 +41,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, select, init, methods],
+    commands=[run, stats, compare, report, select, init, methods],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="wrapfs")

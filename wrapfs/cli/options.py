@@ -1,11 +1,21 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import click
 
-_DATA_OPTIONS = (
+_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def _together(*options: _Decorator) -> _Decorator:
+    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
+
+
+# How to read DATA. Each is passed on under its name in `load_dataset` and in a config.
+data_options = _together(
     click.option("--target", metavar="COLUMN", help="The class column of a table."),
     click.option("--tree", metavar="FILE", help="The class tree: node,parent and optionally name."),
     click.option(
@@ -15,8 +25,43 @@ _DATA_OPTIONS = (
 )
 
 
-def data_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """How to read DATA. Each is passed on under its name in `load_dataset` and in a config."""
-    for option in reversed(_DATA_OPTIONS):
-        command = option(command)
-    return command
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+format_option = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["text", "markdown", "latex", "csv", "json"]),
+    default="text",
+    show_default=True,
+)
+analysis_options = _together(
+    click.option("--metric", metavar="NAME", multiple=True, help="One metric, or all; repeatable."),
+    click.option("--methods", metavar="A,B,C", help="Compare only these methods."),
+    click.option(
+        "--control",
+        metavar="NAME",
+        help="The method to test the others against.  [default: wrap, hifsot or the best ranked]",
+    ),
+    click.option(
+        "--alpha",
+        type=click.FloatRange(1e-6, 0.5),
+        default=0.05,
+        show_default=True,
+        help="The significance level.",
+    ),
+    click.option(
+        "--convention",
+        type=click.Choice(["standard", "paper"]),
+        help="Of the multi-label metrics.  [default: standard, unless all scores follow paper]",
+    ),
+    click.option(
+        "--missing",
+        type=click.Choice(["drop", "worst"]),
+        default="drop",
+        show_default=True,
+        help="Leave out a data set that lacks a score, or rank the missing score last.",
+    ),
+    click.option("--higher-is-better", metavar="METRIC", multiple=True, help="For a new metric."),
+    click.option("--lower-is-better", metavar="METRIC", multiple=True, help="For a new metric."),
+)

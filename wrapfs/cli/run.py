@@ -33,8 +33,8 @@ def run(configs: tuple[str, ...], out: Path, jobs: int | None) -> None:
     from wrapfs.cli.progress import progress
     from wrapfs.experiment.plan import make_plan
     from wrapfs.experiment.runner import run_plans
+    from wrapfs.report.plain import as_text
     from wrapfs.report.summary import fit_notes, summary_tables
-    from wrapfs.report.table import as_text
 
     plans = [make_plan(config) for config in loaded]
     for note in dict.fromkeys(f"{d.name}: {n}" for p in plans for d in p.splits for n in d.notes):
@@ -43,7 +43,7 @@ def run(configs: tuple[str, ...], out: Path, jobs: int | None) -> None:
         runs = run_plans(plans, out, jobs or cpu_count(), report)
     for folder, result in runs.items():
         for table in summary_tables(result):
-            show(f"\n{as_text(table)}")
+            show(f"\n{as_text([table])}")
         tell("")
         for note in fit_notes(result):
             tell(f"Note: {note}")

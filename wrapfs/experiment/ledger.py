@@ -82,6 +82,7 @@ class Ledger:
         splits = self.plan.splits[data]
         return {
             "task": task_of(data),
+            "catalog": data.name in self.plan.catalog_names(),
             "rows": data.X.shape[0],
             "features": data.X.shape[1],
             "labels": len(data.label_names),

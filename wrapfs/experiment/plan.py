@@ -13,7 +13,7 @@ from wrapfs.errors import InputError
 from wrapfs.experiment.config import Config, relative_to
 from wrapfs.experiment.folds import Split, derive_seed, make_splits
 from wrapfs.experiment.recipe import Recipe, resolve
-from wrapfs.experiment.schema import DatasetEntry
+from wrapfs.experiment.schema import DatasetEntry, plain_name
 from wrapfs.experiment.task import Task
 from wrapfs.metrics import HIERARCHICAL, MULTILABEL
 
@@ -31,6 +31,11 @@ class Plan:
     @property
     def name(self) -> str:
         return self.config.path.stem
+
+    def catalog_names(self) -> set[str | None]:
+        """The data sets that are the catalog's own, with all their columns and their own tree."""
+        entries = self.config.settings.datasets
+        return {entry.name for entry in entries if not (entry.path or entry.ignore or entry.tree)}
 
     def resolved_config(self) -> dict[str, Any]:
         """The config with its defaults, no `extends`, and paths relative to its own file."""
@@ -98,7 +103,7 @@ def _load(config: Config, entry: DatasetEntry) -> Dataset:
         ignore=entry.ignore or (),
         sample=entry.sample,
     )
-    return replace(data, name=entry.name or data.name)
+    return replace(data, name=entry.name or plain_name(data.name))
 
 
 def _recipes(config: Config, tasks: set[str]) -> list[Recipe]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.methods import METHODS
-from wrapfs.experiment.schema import MethodEntry, Scaling
+from wrapfs.experiment.schema import MethodEntry, Scaling, plain_name
 from wrapfs.experiment.user_code import instantiate
 from wrapfs.metrics import HIERARCHICAL, MULTILABEL
 from wrapfs.params import check_params
@@ -53,11 +53,20 @@ class Recipe:
             "class" if self.folder else "method": self.method,
             "task": self.task,
             "reference": not self.folder and METHODS[self.method].reference,
+            "stock": self._is_stock(),
             "params": {k: v for k, v in defaults.items() if k not in per_fold} | self.params,
             "grid": self.grid,
             "sweep": self.swept,
             "scaling": self.scaling,
         }
+
+    def _is_stock(self) -> bool:
+        """Whether this is the built-in method of its name, but for the extent of its search."""
+        if self.folder or self.name != self.method:
+            return False
+        (stock,) = resolve(MethodEntry.model_validate(self.method))
+        ours, theirs = (recipe.build(0, {}).get_params() for recipe in (self, stock))
+        return (ours, set(self.grid), self.scaling) == (theirs, set(stock.grid), stock.scaling)
 
 
 def is_ours(estimator: object) -> bool:
@@ -87,7 +96,7 @@ def resolve(entry: MethodEntry, folder: Path = Path(), tasks: Collection[str] = 
     recipes = [
         replace(
             base,
-            name=(entry.name or base.name) + _suffix(swept),
+            name=plain_name((entry.name or base.name) + _suffix(swept)),
             params={k: v for k, v in base.params.items() if k not in grid} | entry.params | swept,
             grid=grid,
             swept=swept,

@@ -1,5 +1,6 @@
 """The keys of a config, and their types."""
 
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -13,7 +14,12 @@ Nominal = Literal["onehot", "codes"]
 def _printable(name: str) -> str:
     if not (name and name.isprintable() and len(name) <= 200):
         raise ValueError(f"a name should be 1 to 200 printable characters, not {name[:200]!r}")
-    return name
+    return plain_name(name)
+
+
+def plain_name(name: str) -> str:
+    """A name as it will be read back from scores.csv."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def _listed(value: Any) -> Any:

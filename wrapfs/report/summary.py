@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from wrapfs.metrics import METRICS, MULTILABEL, Metric
-from wrapfs.report.table import Table, score_cells
+from wrapfs.report.document import Table, score_cells
 from wrapfs.results.run import Run
 
 _METRICS_PER_TABLE = 5
@@ -48,10 +48,13 @@ def budget_table(
     chosen = rows if whole.all() else rows[~whole]
     parts = {str(budget): some for budget, some in chosen.groupby("n_features")}
     if len(parts) > 1 or whole.any():
-        parts["Mean"] = rows.groupby(["method", "repeat", "fold"], as_index=False)["value"].mean()
+        folds = rows.groupby(["method", "repeat", "fold"], as_index=False, dropna=False)
+        parts["Mean"] = folds["value"].mean()
     columns = {}
     for heading, some in parts.items():
         summary = some.groupby("method")["value"].agg(["mean", "std"]).reindex(methods)
+        if "std" in some:  # quoted means bring their own
+            summary["std"] = summary["std"].fillna(some.groupby("method")["std"].first())
         cells = score_cells(summary["mean"], summary["std"], metric.higher_is_better, references)
         columns[heading] = cells
     return Table.of_columns(title, methods, columns)

@@ -27,6 +27,10 @@ def shield(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
+def unshield(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
 def to_csv(table: pd.DataFrame) -> str:
     text = {name: table[name].map(shield) for name in table.select_dtypes(exclude="number")}
     return table.assign(**text).to_csv(index=False, float_format="%.8g", lineterminator="\n")

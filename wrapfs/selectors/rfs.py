@@ -13,7 +13,7 @@ from wrapfs.params import Count, NonNegative, Positive, parameters
 from wrapfs.selectors.base import Selector, one_hot
 
 _LEAST_RESIDUAL = 1e-8
-_LEAST_LENGTH = 1e-60  # products of smaller numbers underflow, which is slow
+_LEAST_LENGTH = 1e-70  # products of smaller numbers underflow, which is slow
 
 
 @parameters
@@ -26,7 +26,7 @@ class RFS(Selector):
     ----------
     n_features_to_select : int, default 10
     gamma : float, default 1
-    tol : float, default 1e-6
+    tol : float, default 1e-7
         Stop when a round lowers the objective by less than this share of it.
     max_rounds : int, default 300
 
@@ -37,7 +37,7 @@ class RFS(Selector):
     """
 
     gamma: Positive = 1.0
-    tol: NonNegative = 1e-6
+    tol: NonNegative = 1e-7
     max_rounds: Count = 300
 
     def _score(self, X: Matrix, y: Array) -> Array:

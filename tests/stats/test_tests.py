@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+import scikit_posthocs
+from scipy import stats
+
+from tests import generated
+from wrapfs.stats import paired, ranks
+
+
+@pytest.mark.parametrize("k, n", [(3, 6), (8, 16)])
+def test_friedman_agrees_with_scipy_and_nemenyi_with_scikit_posthocs(k, n):
+    scores = generated.ladder([f"m{i}" for i in range(k)], range(n))
+    scores += np.random.default_rng(1).normal(0, 0.1, scores.shape)
+    mean = ranks.mean_ranks(scores, False)
+    assert ranks.friedman(mean, n, 0.05).chi2 == pytest.approx(
+        stats.friedmanchisquare(*scores.values)[0]
+    )
+    p = scikit_posthocs.posthoc_nemenyi_friedman(scores.T)
+    groups = ranks.groups(mean, ranks.nemenyi_cd(k, n, 0.05))
+    assert (p < 0.05).any(axis=None)
+    for a in mean:
+        for b in mean:
+            assert any({a, b} <= set(group) for group in groups) == (p.loc[a, b] > 0.05)
+    first, second = list(mean)[:2]
+    assert ranks.nemenyi_cd(k, n, p.loc[first, second]) == pytest.approx(mean[second] - mean[first])
+
+
+def test_groups_are_the_largest_runs():
+    mean = {"e": 6.0, "a": 1.0, "b": 1.5, "c": 2.2, "d": 3.0}
+    assert ranks.groups(mean, 1.3) == [["a", "b", "c"], ["c", "d"], ["e"]]
+
+
+def test_holm_stops_at_its_first_failure():
+    steps = ranks.holm({"control": 1.0, "a": 2.07, "b": 2.06}, "control", 8, 0.05)
+    assert steps[1].p < steps[1].threshold
+    assert [step.significant for step in steps] == [False, False]
+
+
+def test_bonferroni_dunn_matches_demsars_table():
+    assert ranks.bonferroni_dunn_cd(4, 14, 0.05) == pytest.approx(
+        2.394 * (20 / 84) ** 0.5, abs=1e-3
+    )
+
+
+def test_t_tests():
+    gains = np.array([0.02, 0.01, 0.03, -0.01, 0.02])
+    plain = stats.ttest_1samp(gains, 0)
+    assert paired.t_test(gains) == pytest.approx(plain.pvalue)
+    # Five folds: the variance factor grows from 1/5 to 1/5 + 1/4, so t shrinks by 2/3.
+    assert paired.t_test(gains, 1 / 4) == pytest.approx(2 * stats.t.sf(plain.statistic * 2 / 3, 4))
+    assert (paired.t_test(np.zeros(5)), paired.t_test(np.ones(5))) == (1, 0)

@@ -1,0 +1,47 @@
+"""The tables of `wrapfs compare`."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from wrapfs.metrics import METRICS
+from wrapfs.report.document import Block, Heading, Table, spread
+from wrapfs.stats.published import VERDICTS
+
+
+def comparison(cells: pd.DataFrame) -> Iterator[Block]:
+    yield Heading("Against the published figures")
+    yield (
+        "Published figures are quoted from the papers; ? marks one that was hard to read. A cell "
+        "is reproduced within twice its published deviation, and at least 0.01 (0.002 for Hamming "
+        "loss). Multi-label scores follow the paper convention."
+    )
+    for dataset, rows in cells.groupby("dataset", sort=False):
+        yield cell_table(dataset, rows)
+    yield totals(cells)
+
+
+def cell_table(title: str, cells: pd.DataFrame) -> Table:
+    several = cells["dataset"].nunique() > 1
+    rows = [
+        [
+            cell.method + f" on {cell.dataset}" * several,
+            METRICS[cell.metric].heading
+            + ("" if pd.isna(cell.n_features) else f" at {cell.n_features}"),
+            f"{cell.ours:.3f}",
+            spread(cell.mean, cell.std) + " ?" * cell.uncertain,
+            cell.verdict + f" ({cell.caveat})" * bool(cell.caveat),
+        ]
+        for cell in cells.itertuples()
+    ]
+    return Table.of_rows(title, ["Method", "Metric", "Ours", "Published (quoted)", "Verdict"], rows)
+
+
+def totals(cells: pd.DataFrame) -> Table:
+    fair = cells[cells["caveat"] == ""]
+    parts = [*fair.groupby("method", sort=False), ("All", fair)]
+    parts += [(f"Apart: {why}", rows) for why, rows in cells.groupby("caveat") if why]
+    rows = [
+        [name, len(some), *((some["verdict"] == v).sum() for v in VERDICTS)] for name, some in parts
+    ]
+    return Table.of_rows("Totals", ["Method", "Cells", *map(str.capitalize, VERDICTS)], rows)

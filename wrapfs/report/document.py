@@ -1,0 +1,78 @@
+"""Content, apart from the format that it is printed in. All text here is plain and unescaped."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+DIGITS = 3
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    best: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[Cell]]
+
+    @classmethod
+    def of_columns(cls, title: str, methods: list[str], columns: dict[str, list[Cell]]) -> "Table":
+        rows = zip(map(Cell, methods), *columns.values(), strict=True)
+        return cls(title, ["Method", *columns], [list(row) for row in rows])
+
+    @classmethod
+    def of_rows(cls, title: str, header: list[str], rows: Iterable[Iterable[object]]) -> "Table":
+        return cls(title, header, [[Cell(str(value)) for value in row] for row in rows])
+
+    def split(self, width: int) -> list["Table"]:
+        """Tables of at most `width` columns, as even as can be, that each repeat the first."""
+        count = len(self.header) - 1
+        step = -(-count // -(-count // width))
+        return [
+            Table(
+                self.title if first == 1 else "",
+                [self.header[0], *self.header[first : first + step]],
+                [[row[0], *row[first : first + step]] for row in self.rows],
+            )
+            for first in range(1, count + 1, step)
+        ]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str  # of the files figures/<name>.pdf and .png
+    caption: str
+    png: bytes
+    pdf: bytes
+
+
+Block = Heading | Table | Picture | str
+
+
+def score_cells(
+    means: pd.Series, stds: pd.Series, higher_is_better: bool, references: Collection[str] = ()
+) -> list[Cell]:
+    """Cells of mean ± std. Of two or more rivals, all that print as the best are marked."""
+    shown = means.map(lambda mean: round(mean, DIGITS))
+    rivals = shown[~shown.index.isin(references)].dropna()
+    best = rivals.index[rivals == (rivals.max() if higher_is_better else rivals.min())]
+    return [
+        Cell(spread(mean, std), name in best and len(rivals) > 1)
+        for name, mean, std in zip(shown.index, shown, stds, strict=True)
+    ]
+
+
+def spread(mean: float, std: float) -> str:
+    if pd.isna(mean):
+        return "-"
+    return f"{mean:.{DIGITS}f}" + ("" if pd.isna(std) else f" ± {std:.{DIGITS}f}")

@@ -1,0 +1,66 @@
+"""Blocks as one HTML page that needs no other file."""
+
+import base64
+from collections.abc import Sequence
+from html import escape
+
+from wrapfs.report.document import Block, Heading, Picture, Table
+
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>wrapfs report</title>
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem;
+       color: #1a1a1a; background: white }
+h2 { margin-top: 3rem; border-bottom: 1px solid #ccc }
+nav { columns: 18rem } nav a { display: block }
+figure { margin: 1.5rem 0; overflow-x: auto } figcaption { color: #555; margin-bottom: .4rem }
+table { border-collapse: collapse; border-block: 2px solid; font-size: 13px;
+        font-variant-numeric: tabular-nums }
+th, td { padding: .15rem .55rem; text-align: left; white-space: nowrap }
+thead { border-bottom: 1px solid } tbody tr:hover { background: #f0f0f0 }
+img { max-width: 100% }
+</style>
+<h1>wrapfs report</h1>"""
+
+
+def as_html(blocks: Sequence[Block]) -> str:
+    links = (
+        f'<a href="#s{number}">{escape(block.text)}</a>'
+        for number, block in enumerate(blocks)
+        if isinstance(block, Heading)
+    )
+    body = (_element(block, number) for number, block in enumerate(blocks))
+    return "\n".join([_HEAD, "<nav>", *links, "</nav>", *body, "</html>"])
+
+
+def _element(block: Block, number: int) -> str:
+    if isinstance(block, Heading):
+        return f'<h2 id="s{number}">{escape(block.text)}</h2>'
+    if isinstance(block, Table):
+        return _figure(block.title, _table(block))
+    if isinstance(block, Picture):
+        source = f"data:image/png;base64,{base64.b64encode(block.png).decode()}"
+        width = int.from_bytes(block.png[16:20]) * 2 // 3  # a PNG's header holds its width
+        image = f'<img alt="{escape(block.caption)}" width="{width}" src="{source}">'
+        return _figure(block.caption, image)
+    return f"<p>{escape(block)}</p>"
+
+
+def _figure(caption: str, content: str) -> str:
+    return f"<figure><figcaption>{escape(caption)}</figcaption>{content}</figure>"
+
+
+def _table(table: Table) -> str:
+    head = "".join(f"<th>{escape(text)}</th>" for text in table.header)
+    rows = (
+        "".join(
+            f"<td><b>{escape(c.text)}</b></td>" if c.best else f"<td>{escape(c.text)}</td>"
+            for c in row
+        )
+        for row in table.rows
+    )
+    body = "\n".join(f"<tr>{row}</tr>" for row in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"

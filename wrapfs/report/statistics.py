@@ -1,0 +1,148 @@
+"""The tables and sentences of `wrapfs stats`."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from wrapfs.metrics import HIERARCHICAL
+from wrapfs.report.document import Block, Cell, Heading, Table, score_cells
+from wrapfs.stats.analysis import Analysis
+
+_LEADING = ("average_precision", "accuracy")
+
+
+def overview(analyses: Sequence[Analysis]) -> Table:
+    header = ["Metric", "Sets", "Ranked first", "Friedman F", "p", "Nemenyi CD", "Control"]
+    rows = []
+    for a in analyses:
+        tests = ["-"] * 3
+        if a.friedman:
+            tests = [_statistic(a.friedman.F), _p(a.friedman.p), f"{a.nemenyi_cd:.3f}"]
+        holm = f"{len(a.differing(True))} / {len(a.differing(False))}" if a.friedman else "-"
+        first = next(iter(a.ranks), "-")
+        rows.append(
+            [a.table.metric.heading, len(a.datasets), first, *tests, a.control or "-", holm]
+        )
+    title = "All metrics. Holm: how many methods the control is better / worse than"
+    return Table.of_rows(title, [*header, "Holm"], rows)
+
+
+def leading(analyses: Sequence[Analysis]) -> list[Analysis]:
+    """One analysis for each kind of task, to stand for the others in a short output."""
+    chosen: dict[str, Analysis] = {}
+    for analysis in sorted(analyses, key=lambda a: a.table.metric.name not in _LEADING):
+        chosen.setdefault(analysis.table.metric.task, analysis)
+    return list(chosen.values())
+
+
+def title_of(analysis: Analysis) -> str:
+    table = analysis.table
+    if table.per_budget["n_features"].notna().any():
+        return f"{table.metric.heading}, averaged over feature budgets"
+    if table.metric.task == HIERARCHICAL or table.convention == "unstated":
+        return table.metric.heading
+    return f"{table.metric.heading}, {table.convention} convention"
+
+
+def score_table(analysis: Analysis, with_std: bool = True) -> Table:
+    """Methods by data sets, in order of mean rank."""
+    table, ranks = analysis.table, analysis.ranks
+    methods = list(dict.fromkeys([*ranks, *table.means.index]))
+    means, stds = table.means.loc[methods], table.stds.loc[methods] * (1 if with_std else math.nan)
+    better = table.metric.higher_is_better
+    columns = [score_cells(means[name], stds[name], better, table.references) for name in means]
+    first = min(ranks.values()) if len(ranks) > 1 else None
+    ranked = [
+        Cell(f"{ranks[m]:.3f}", ranks[m] == first) if m in ranks else Cell("-") for m in methods
+    ]
+    rows = [list(row) for row in zip(map(Cell, methods), *columns, ranked, strict=True)]
+    kind = "mean ± std" if stds.notna().any(axis=None) else "means"
+    return Table(f"{title_of(analysis)}: {kind}", ["Method", *means.columns, "Mean rank"], rows)
+
+
+def details(analysis: Analysis, with_std: bool = True) -> Iterator[Block]:
+    yield Heading(title_of(analysis))
+    yield score_table(analysis, with_std)
+    if test := analysis.friedman:
+        yield (
+            f"Friedman, {len(analysis.ranks)} methods on {len(analysis.datasets)} data sets: "
+            f"χ² = {test.chi2:.4f}, F = {_statistic(test.F)}, p = {_p(test.p)}; the critical F at "
+            f"{analysis.alpha:g} is {test.critical:.4f}."
+        )
+        yield _holm_table(analysis)
+        groups = "; ".join(_group(group) for group in analysis.nemenyi_groups)
+        yield f"Nemenyi: CD = {analysis.nemenyi_cd:.3f}. Groups it cannot tell apart: {groups}."
+        yield (
+            f"Bonferroni-Dunn: CD = {analysis.dunn_cd:.3f}. Within that of {analysis.control}: "
+            f"{_group(analysis.dunn_group)}."
+        )
+    elif analysis.paired:
+        yield _paired_table(analysis)
+    yield f"Verdict: {analysis.verdict}"
+
+
+def _group(names: list[str]) -> str:
+    """A long group is named by its ends, since it holds all that rank between them."""
+    return (
+        ", ".join(names) if len(names) < 6 else f"the {len(names)} from {names[0]} to {names[-1]}"
+    )
+
+
+def _holm_table(analysis: Analysis) -> Table:
+    title = f"Holm's test with {analysis.control} as the control"
+    header = ["Method", "j", "z", "p", "Threshold", "Control is"]
+    rows = []
+    for j, step in enumerate(analysis.holm, 2):
+        outcome = ("better" if step.z < 0 else "worse") if step.significant else "not different"
+        rows.append([step.method, j, f"{step.z:.3f}", _p(step.p), f"{step.threshold:.4f}", outcome])
+        for corrected in (False, True) if analysis.paired else ():
+            record = analysis.record(step.method, corrected)
+            rows[-1].append("/".join(map(str, record)) if any(record) else "-")
+    if analysis.paired:
+        title += ", and its wins/ties/losses by t-tests over folds"
+        header += ["Paired", "Corrected"]
+    return Table.of_rows(title, header, rows)
+
+
+def _paired_table(analysis: Analysis) -> Table:
+    def outcome(gain: float, p: float) -> str:
+        return f"{'tie' if p >= analysis.alpha else 'win' if gain > 0 else 'loss'}, p = {_p(p)}"
+
+    return Table.of_rows(
+        f"{analysis.control} against each method, by t-tests over folds",
+        ["Method", f"Gain of {analysis.control}", "Paired", "Corrected (Nadeau-Bengio)"],
+        (
+            [t.method, f"{t.gain:.4f}", outcome(t.gain, t.p), outcome(t.gain, t.corrected_p)]
+            for t in analysis.paired
+        ),
+    )
+
+
+def _statistic(value: float) -> str:
+    return "∞" if math.isinf(value) else f"{value:.4f}"
+
+
+def _p(value: float) -> str:
+    return f"{value:#.4g}" if value >= 0.001 else f"{value:.3e}".replace("e-0", "e-")
+
+
+def flat(analyses: Sequence[Analysis]) -> pd.DataFrame:
+    """A row for each metric and ranked method, with all that is known of it."""
+    rows = []
+    for a in analyses:
+        result = a.as_dict()
+        shared = {f"friedman_{key}": value for key, value in (result["friedman"] or {}).items()}
+        shared |= {"nemenyi_cd": a.nemenyi_cd, "bonferroni_dunn_cd": a.dunn_cd}
+        steps = {step.pop("method"): step for step in result["holm"]}
+        for method, rank in a.ranks.items():
+            row = {"metric": a.table.metric.name, "convention": a.table.convention}
+            own = {"method": method, "mean_rank": rank, "control": a.control}
+            holm = {f"holm_{key}": value for key, value in steps.get(method, {}).items()}
+            records = {
+                f"{test}_{outcome}": count
+                for test, counts in result["win_tie_loss"].get(method, {}).items()
+                for outcome, count in zip(("wins", "ties", "losses"), counts, strict=True)
+            }
+            rows.append(row | own | shared | holm | records)
+    return pd.DataFrame(rows)

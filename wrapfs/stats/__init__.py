@@ -1,0 +1,1 @@
+"""Statistical comparisons: tables of numbers in, plain results out."""

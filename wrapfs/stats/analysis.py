@@ -1,0 +1,155 @@
+"""Every test for one metric, and what may be concluded from them."""
+
+import math
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from wrapfs.results.metric_table import MetricTable
+from wrapfs.stats import ranks as rank_tests
+from wrapfs.stats.paired import PairedTest, paired_tests, tally
+
+_USUAL_CONTROLS = ("wrap", "hifsot")
+_FEWEST_DATASETS = 5
+
+
+@dataclass(eq=False)
+class Analysis:
+    table: MetricTable
+    alpha: float
+    datasets: list[str]  # those that are ranked
+    ranks: dict[str, float] = field(default_factory=dict)
+    control: str = ""
+    paired: list[PairedTest] = field(default_factory=list)
+    friedman: rank_tests.Friedman | None = None
+    holm: list[rank_tests.HolmStep] = field(default_factory=list)
+    nemenyi_cd: float = math.nan
+    dunn_cd: float = math.nan
+    verdict: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def nemenyi_groups(self) -> list[list[str]]:
+        return rank_tests.groups(self.ranks, self.nemenyi_cd)
+
+    @property
+    def dunn_group(self) -> list[str]:
+        """The methods that Bonferroni-Dunn does not tell from the control."""
+        own = self.ranks[self.control]
+        return [name for name, rank in self.ranks.items() if abs(rank - own) < self.dunn_cd]
+
+    def differing(self, worse: bool) -> list[str]:
+        """The methods that are worse, or better, than the control by both Friedman and Holm."""
+        if not self.friedman or self.friedman.p >= self.alpha:
+            return []
+        return [step.method for step in self.holm if step.significant and (step.z < 0) == worse]
+
+    def record(self, method: str, corrected: bool) -> tuple[int, int, int]:
+        return tally((t for t in self.paired if t.method == method), self.alpha, corrected)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The JSON form. What is missing or infinite is null."""
+        tested, table = self.friedman, self.table
+        records = {
+            name: {"paired": self.record(name, False), "corrected": self.record(name, True)}
+            for name in dict.fromkeys(test.method for test in self.paired)
+        }
+        return {
+            "higher_is_better": table.metric.higher_is_better,
+            "convention": table.convention,
+            "alpha": self.alpha,
+            "datasets": self.datasets,
+            "means": {name: row.dropna().to_dict() for name, row in table.means.iterrows()},
+            "ranks": self.ranks,
+            "control": self.control or None,
+            "friedman": tested and asdict(tested) | ({"F": None} if math.isinf(tested.F) else {}),
+            "holm": [asdict(step) for step in self.holm],
+            "nemenyi": tested and {"cd": self.nemenyi_cd, "groups": self.nemenyi_groups},
+            "bonferroni_dunn": tested and {"cd": self.dunn_cd, "group": self.dunn_group},
+            "win_tie_loss": records,
+            "paired_tests": [asdict(test) for test in self.paired],
+            "verdict": self.verdict,
+            "notes": self.notes,
+        }
+
+
+def analyse(
+    table: MetricTable, control: str | None = None, alpha: float = 0.05, missing: str = "drop"
+) -> Analysis:
+    rivals = table.means.drop(index=table.references).dropna(axis=1, how="all")
+    gaps = {
+        name: list(cells.index[cells.isna()]) for name, cells in rivals.items() if cells.hasnans
+    }
+    if missing == "drop":
+        rivals = rivals.drop(columns=list(gaps))
+    result = Analysis(table, alpha, list(rivals.columns), notes=[*table.notes])
+    result.notes += _gap_notes(gaps, missing)
+    if rivals.empty:
+        result.verdict = "Nothing is ranked: no data set has a score for every method."
+        return result
+    ranks = result.ranks = rank_tests.mean_ranks(rivals, table.metric.higher_is_better)
+    result.control = next(name for name in (control, *_USUAL_CONTROLS, *ranks) if name in ranks)
+    if control and control != result.control:
+        result.notes.append(f"Where {control} is not ranked, another method is the control.")
+    rows = table.per_fold[table.per_fold["dataset"].isin(result.datasets)]
+    result.paired = paired_tests(rows, result.control, table.metric.higher_is_better)
+    k, n = rivals.shape
+    cells = table.means[result.datasets].drop(result.control).count().sum()
+    if len(result.paired) < cells and (rows["folds"] != "").any():
+        result.notes.append("Paired tests cover only our own runs on the control's folds.")
+    if k < 2:
+        result.verdict = "There is one method, so there is nothing to compare."
+    elif n < 2:
+        result.verdict = (
+            f"{_leader(ranks)} on {result.datasets[0]}. Friedman's test compares ranks across data "
+            "sets, so with one data set there are only paired tests."
+        )
+    else:
+        _test_ranks(result, k, n)
+    return result
+
+
+def _gap_notes(gaps: dict[str, list[str]], missing: str) -> list[str]:
+    alike: dict[str, list[str]] = {}
+    for dataset, methods in gaps.items():
+        alike.setdefault(_listed(methods, most=4), []).append(dataset)
+    if missing == "worst":
+        return [f"Ranked last for want of a score: {m} on {_listed(d)}." for m, d in alike.items()]
+    hint = "Narrow --methods, or use --missing worst."
+    return [f"Not ranked: {_listed(d)}, with no score for {m}. {hint}" for m, d in alike.items()]
+
+
+def _test_ranks(result: Analysis, k: int, n: int) -> None:
+    ranks, alpha, control = result.ranks, result.alpha, result.control
+    result.friedman = rank_tests.friedman(ranks, n, alpha)
+    result.holm = rank_tests.holm(ranks, control, n, alpha)
+    result.nemenyi_cd = rank_tests.nemenyi_cd(k, n, alpha)
+    result.dunn_cd = rank_tests.bonferroni_dunn_cd(k, n, alpha)
+    if n < _FEWEST_DATASETS or result.nemenyi_cd > (k - 1) / 2:
+        result.notes.append(
+            f"{n} data sets give tests of {k} methods little power, and only rough p-values: "
+            "finding no difference does not show that there is none."
+        )
+    if math.isinf(result.friedman.F):
+        result.notes.append(
+            "Where all data sets agree on the ranking, F is infinite and p is exact."
+        )
+    if result.friedman.p >= alpha:
+        finding = "Friedman's test finds no difference between the methods"
+    else:
+        worse, better = _listed(result.differing(True)), _listed(result.differing(False))
+        claims = [f"better than {worse}"] * bool(worse) + [f"worse than {better}"] * bool(better)
+        finding = f"by Holm's test {control} is significantly {', and '.join(claims)}"
+        if not claims:
+            finding = f"the methods differ, but Holm's test tells none of them from {control}"
+    result.verdict = f"{_leader(ranks)}; {finding}."
+
+
+def _leader(ranks: dict[str, float]) -> str:
+    first = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+    return f"{first[0]} ranks first" if len(first) == 1 else f"{_listed(first)} tie for first"
+
+
+def _listed(names: list[str], most: int = 99) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,52 @@
+"""Paired t-tests over the folds of one data set."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from wrapfs.arrays import Array
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    dataset: str
+    method: str
+    gain: float  # of the control over the method; positive is better
+    p: float
+    corrected_p: float
+
+
+def t_test(differences: Array, test_share: float = 0.0) -> float:
+    """The two-sided p. With test rows over training rows, Nadeau and Bengio's corrected one."""
+    n, mean = len(differences), differences.mean()
+    if np.ptp(differences) < 1e-12:
+        return 1.0 if abs(mean) < 1e-12 else 0.0
+    t = mean / math.sqrt((1 / n + test_share) * differences.var(ddof=1))
+    return float(2 * stats.t.sf(abs(t), n - 1))
+
+
+def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -> list[PairedTest]:
+    """The control against each other method, on each data set where both had the same folds."""
+    ours = per_fold[per_fold["folds"] != ""]
+    pairs = ours[ours["method"] != control].merge(
+        ours[ours["method"] == control],
+        on=["dataset", "folds", "repeat", "fold"],
+        suffixes=("", "_0"),
+    )
+    tests = []
+    for (dataset, method), rows in pairs.groupby(["dataset", "method"], sort=False):
+        gains = (rows["value_0"] - rows["value"]).to_numpy() * (1 if higher_is_better else -1)
+        if len(gains) > 1:
+            p = t_test(gains), t_test(gains, rows["test_share"].iloc[0])
+            tests.append(PairedTest(dataset, method, float(gains.mean()), *p))
+    return tests
+
+
+def tally(tests: Iterable[PairedTest], alpha: float, corrected: bool) -> tuple[int, int, int]:
+    """The control's wins, ties and losses."""
+    signs = [np.sign(t.gain) * ((t.corrected_p if corrected else t.p) < alpha) for t in tests]
+    return signs.count(1), signs.count(0), signs.count(-1)

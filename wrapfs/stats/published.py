@@ -1,0 +1,56 @@
+"""Our scores against the published ones, cell by cell."""
+
+import numpy as np
+import pandas as pd
+
+from wrapfs import shipped
+from wrapfs.data import catalog
+from wrapfs.metrics import METRICS
+from wrapfs.results.pool import Pool
+
+VERDICTS = ("reproduced", "better", "short")
+_CELL = ["dataset", "method", "metric", "convention", "n_features"]
+
+
+def _targets() -> pd.DataFrame:
+    wrap = pd.read_csv(shipped.PUBLISHED / "wrap.csv").dropna(subset="compare_with")
+    hifsot = pd.read_csv(shipped.PUBLISHED / "hifsot.csv").assign(convention="standard")
+    both = pd.concat([wrap.assign(method=wrap["compare_with"]), hifsot], ignore_index=True)
+    both["uncertain"] = both["reading"] == "uncertain"
+    return both.astype({"n_features": "Int64"})[[*_CELL, "mean", "std", "uncertain"]]
+
+
+def compare(pool: Pool) -> pd.DataFrame:
+    """A row per published cell that we have a score for.
+
+    The columns are those of the cell, the published `mean`, `std` and `uncertain`, and `ours`,
+    `tolerance`, `verdict` and `caveat`, which says why a cell is not a like-for-like comparison.
+    """
+    if pool.scores.empty:
+        return pd.DataFrame()
+    ours = pool.scores[pool.scores["data"] != ""].groupby([*_CELL, "source"], dropna=False)["value"]
+    cells = _targets().merge(ours.mean().rename("ours").reset_index())
+    hamming = cells["metric"] == "hamming_loss"
+    tolerance = np.maximum(2 * cells["std"], np.where(hamming, 0.002, 0.01))
+    cells["tolerance"] = tolerance.where(cells["std"].notna(), np.where(hamming, 0.002, 0.02))
+    signs = [1 if METRICS[name].higher_is_better else -1 for name in cells["metric"]]
+    gain = (cells["ours"] - cells["mean"]) * signs
+    beyond = gain.abs() > cells["tolerance"] + 1e-12
+    cells["verdict"] = np.select([~beyond, gain > 0], VERDICTS[:2], VERDICTS[2])
+    infos = {str(folder): run.info for folder, run in pool.runs.items()}
+    cells["caveat"] = [
+        _caveat(infos[cell.source], cell.dataset, cell.method) for cell in cells.itertuples()
+    ]
+    return cells.drop(columns="source")
+
+
+def _caveat(info: dict, dataset: str, method: str) -> str:
+    data = info["datasets"][dataset]
+    # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.
+    if (
+        dataset == "20newsgroups"
+        or not data["catalog"]
+        or data["rows"] != catalog.entries()[dataset].rows
+    ):
+        return "not the paper's own data"
+    return "" if info["methods"][method]["stock"] else "not the paper's settings"

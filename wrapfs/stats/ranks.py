@@ -1,0 +1,84 @@
+"""Tests on the ranks of k methods over n data sets, after Demsar (JMLR 7, 2006)."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import pandas as pd
+from scipy import stats
+
+Ranks = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Friedman:
+    chi2: float
+    F: float  # infinite if every data set gives the same strict ranking
+    p: float
+    critical: float
+
+
+@dataclass(frozen=True)
+class HolmStep:
+    method: str
+    z: float  # negative where the control ranks better
+    p: float  # two-sided
+    threshold: float
+    significant: bool
+
+
+def mean_ranks(scores: pd.DataFrame, higher_is_better: bool) -> dict[str, float]:
+    """From methods by data sets, best first. Ties share their ranks; missing cells come last."""
+    # Rounding keeps the order of a summation from breaking a tie.
+    rounded = scores.map(lambda value: float(f"{value:.12g}"))
+    ranks = rounded.rank(ascending=not higher_is_better, na_option="bottom").mean(axis=1)
+    return ranks.sort_values(kind="stable").to_dict()
+
+
+def friedman(ranks: Ranks, n: int, alpha: float) -> Friedman:
+    """Friedman's statistic, with no correction for ties, and Iman and Davenport's F."""
+    k = len(ranks)
+    chi2 = 12 * n / (k * (k + 1)) * sum((rank - (k + 1) / 2) ** 2 for rank in ranks.values())
+    distribution, room = stats.f(k - 1, (k - 1) * (n - 1)), n * (k - 1) - chi2
+    if room < 1e-9:  # F has no finite value, but the chance of such agreement is known exactly
+        F, p = math.inf, math.exp(-(n - 1) * math.lgamma(k + 1))
+    else:
+        p = float(distribution.sf(F := (n - 1) * chi2 / room))
+    return Friedman(chi2, F, p, float(distribution.isf(alpha)))
+
+
+def _standard_error(k: int, n: int) -> float:
+    return math.sqrt(k * (k + 1) / (6 * n))
+
+
+def holm(ranks: Ranks, control: str, n: int, alpha: float) -> list[HolmStep]:
+    """The control against each other method, by rising p. The first failure ends the rejections."""
+    error = _standard_error(len(ranks), n)
+    z = {name: (ranks[control] - rank) / error for name, rank in ranks.items() if name != control}
+    steps, rejecting = [], True
+    for done, name in enumerate(sorted(z, key=lambda name: -abs(z[name]))):
+        p, threshold = float(2 * stats.norm.sf(abs(z[name]))), alpha / (len(z) - done)
+        rejecting = rejecting and p < threshold
+        steps.append(HolmStep(name, z[name], p, threshold, rejecting))
+    return steps
+
+
+@cache
+def nemenyi_cd(k: int, n: int, alpha: float) -> float:
+    q = stats.studentized_range.ppf(1 - alpha, k, math.inf) / math.sqrt(2)
+    return float(q * _standard_error(k, n))
+
+
+def bonferroni_dunn_cd(k: int, n: int, alpha: float) -> float:
+    return float(stats.norm.isf(alpha / (2 * (k - 1))) * _standard_error(k, n))
+
+
+def groups(ranks: Ranks, cd: float) -> list[list[str]]:
+    """The largest runs of methods, in rank order, whose ranks all differ by less than `cd`."""
+    ordered, found = sorted(ranks, key=ranks.__getitem__), list[list[str]]()
+    for first, name in enumerate(ordered):
+        run = [other for other in ordered[first:] if ranks[other] - ranks[name] < cd]
+        if not found or run[-1] != found[-1][-1]:
+            found.append(run)
+    return found
