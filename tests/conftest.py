@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from tests import generated
 from wrapfs.cli import main
 
+os.environ["WRAPFS_OFFLINE"] = "1"  # no test may reach for the real addresses
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 

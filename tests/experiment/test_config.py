@@ -4,7 +4,7 @@ import pytest
 
 from wrapfs import InputError, shipped
 from wrapfs.experiment.config import find_config, load_config
-from wrapfs.experiment.plan import make_plan
+from wrapfs.experiment.plan import make_plans
 from wrapfs.experiment.recipe import resolve
 
 DATA = "datasets: [toy.arff]\n"
@@ -13,7 +13,7 @@ BASE = DATA + "methods: [wrap]\n"
 
 def plan_of(text, name="c.yaml"):
     Path(name).write_text(text)
-    return make_plan(load_config(Path(name)))
+    return make_plans([load_config(Path(name))])[0]
 
 
 def with_method(entry):

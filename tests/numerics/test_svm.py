@@ -48,6 +48,7 @@ def test_beyond_the_memory_budget_other_solvers_give_much_the_same(model, store,
     X, Y = generated.multilabel(300, labels=3, density=0.7)
     expected = model.fit(store(X), Y).predict(store(X))
     monkeypatch.setattr(svm, "MAX_GRAM_ROWS", 10)
+    monkeypatch.setattr(svm, "MAX_LINEAR_GRAM_ROWS", 10)
     monkeypatch.setattr(smo, "solve", None)
     assert np.mean(model.fit(store(X), Y).predict(store(X)) == expected) > 0.93
 

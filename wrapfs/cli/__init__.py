@@ -35,7 +35,10 @@ class _Commands(click.Group):
             )
             ctx.exit(1)
         except KeyboardInterrupt:
-            tell("Interrupted.")
+            tell(
+                "Interrupted."
+                + " The same command goes on from here." * (ctx.invoked_subcommand == "run")
+            )
             ctx.exit(130)
 
 

@@ -1,10 +1,17 @@
 """`wrapfs run`."""
 
+from collections import Counter
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from wrapfs.cli.output import show, tell
+
+if TYPE_CHECKING:
+    from wrapfs.experiment.runner import Runner
+    from wrapfs.results.run import Run
 
 
 @click.command()
@@ -19,10 +26,23 @@ from wrapfs.cli.output import show, tell
 @click.option(
     "--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: one per core]"
 )
-def run(configs: tuple[str, ...], out: Path, jobs: int | None) -> None:
+@click.option("--fresh", is_flag=True, help="Compute every task again, whatever the cache has.")
+@click.option("--dry-run", is_flag=True, help="List the work and what is cached, and stop.")
+@click.option(
+    "--skip-unavailable", is_flag=True, help="Go on without catalog sets that cannot be had."
+)
+def run(
+    configs: tuple[str, ...],
+    out: Path,
+    jobs: int | None,
+    fresh: bool,
+    dry_run: bool,
+    skip_unavailable: bool,
+) -> None:
     """Cross-validate the methods of each CONFIG on its data sets.
 
-    CONFIG is a YAML file, or the name of one that comes with wrapfs, such as emotions.
+    CONFIG is a YAML file, or the name of one that comes with wrapfs, such as emotions. Finished
+    tasks are cached, so the same command goes on where it stopped.
     """
     from wrapfs.experiment.config import find_config, load_config
 
@@ -31,23 +51,50 @@ def run(configs: tuple[str, ...], out: Path, jobs: int | None) -> None:
     from joblib import cpu_count
 
     from wrapfs.cli.progress import progress
-    from wrapfs.experiment.plan import make_plan
-    from wrapfs.experiment.runner import run_plans
-    from wrapfs.report.plain import as_text
-    from wrapfs.report.summary import fit_notes, summary_tables
+    from wrapfs.experiment.plan import make_plans
+    from wrapfs.experiment.pool import run_locally
+    from wrapfs.experiment.runner import Runner
 
-    plans = [make_plan(config) for config in loaded]
+    plans = make_plans(loaded, skip_unavailable)
     for note in dict.fromkeys(f"{d.name}: {n}" for p in plans for d in p.splits for n in d.notes):
         tell(f"Note: {note}")
-    with progress(sum(len(plan.tasks) for plan in plans)) as report:
-        runs = run_plans(plans, out, jobs or cpu_count(), report)
+    skipped = {name: why for plan in plans for name, why in plan.skipped.items()}
+    for why in skipped.values():
+        tell(f"Skipping: {why}")
+    runner, runs = Runner(plans, out, fresh), {}
+    if dry_run:
+        _list_work(runner)
+    else:
+        with progress(sum(len(plan.tasks) for plan in plans)) as report:
+            runs = runner.run(partial(run_locally, jobs=jobs or cpu_count()), report)
     for folder, result in runs.items():
-        for table in summary_tables(result):
-            show(f"\n{as_text([table])}")
-        tell("")
-        for note in fit_notes(result):
-            tell(f"Note: {note}")
-        tell(f"Saved in {folder}")
+        _summarise(result, folder)
+    if skipped:
+        tell(f"Skipped, with any saved results left as they were: {', '.join(skipped)}")
     if failed := sum(len(result.info["failed"]) for result in runs.values()):
         tell(f"Failed tasks: {failed}. Their causes are above, and in run.json.")
         raise SystemExit(1)
+
+
+def _list_work(runner: "Runner") -> None:
+    from wrapfs.report.document import Table
+    from wrapfs.report.plain import as_text
+
+    total, cached = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
+    for folder, task, found in runner.survey():
+        total[row := (folder.name, task.data.name, task.recipe.name)] += 1
+        cached[row] += found
+    header = ["Config", "Data set", "Method", "Tasks", "Cached"]
+    table = Table.of_rows("", header, ([*row, count, cached[row]] for row, count in total.items()))
+    closing = f"{total.total()} tasks: {cached.total()} cached, {(total - cached).total()} to run."
+    show(as_text([table, closing]))
+
+
+def _summarise(result: "Run", folder: Path) -> None:
+    from wrapfs.report.plain import as_text
+    from wrapfs.report.summary import fit_notes, summary_tables
+
+    show(f"\n{as_text(summary_tables(result))}\n")
+    for note in fit_notes(result):
+        tell(f"Note: {note}")
+    tell(f"Saved in {folder}")

@@ -48,7 +48,7 @@ class Ledger:
             self._traces[task] = list(enumerate(result.arrays.get("trace", ())))
 
     def run(self) -> Run:
-        """The results so far, in the config's order. Unfinished tasks count as failed."""
+        """The results, in the config's order."""
         plan = self.plan
         info = {
             "format_version": FORMAT_VERSION,
@@ -57,9 +57,9 @@ class Ledger:
             "datasets": {data.name: self._describe_data(data) for data in plan.splits},
             "methods": {recipe.name: self._describe_method(recipe) for recipe in plan.recipes},
             "failed": [
-                _identify(task) | {"cause": self._causes.get(task, "interrupted")}
+                _identify(task) | {"cause": self._causes[task]}
                 for task in plan.tasks
-                if task not in self._records
+                if task in self._causes
             ],
         }
         scores = self._table(self._scores, SCORE_COLUMNS).astype({"n_features": "Int64"})

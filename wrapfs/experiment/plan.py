@@ -25,12 +25,15 @@ _KINDS = {MULTILABEL: "multi-label data", HIERARCHICAL: "data with one class per
 class Plan:
     config: Config
     recipes: list[Recipe]
+    names: list[str]  # of all the config's data sets
+    skipped: dict[str, str]  # those that could not be had, and why
     splits: dict[Dataset, list[Split]]
     tasks: list[Task]
 
     @property
     def name(self) -> str:
-        return self.config.path.stem
+        """The name of its results folder. Dots are stripped, or '...yaml' would climb out."""
+        return self.config.path.stem.strip(".") or "run"
 
     def catalog_names(self) -> set[str | None]:
         """The data sets that are the catalog's own, with all their columns and their own tree."""
@@ -56,19 +59,46 @@ def task_of(data: Dataset) -> str:
     return HIERARCHICAL if data.hierarchy else MULTILABEL
 
 
-def make_plan(config: Config) -> Plan:
+def make_plans(configs: list[Config], skip_unavailable: bool = False) -> list[Plan]:
+    """A data set that several configs use is read once."""
+    loaded: dict[Any, Dataset | catalog.Unavailable] = {}
+
+    def load(config: Config, entry: DatasetEntry) -> Dataset | catalog.Unavailable:
+        key = config.folder("datasets").resolve(), config.settings.nominal, entry.model_dump_json()
+        if key not in loaded:
+            try:
+                loaded[key] = _load(config, entry)
+            except catalog.Unavailable as error:
+                if not skip_unavailable:
+                    raise
+                loaded[key] = error
+        return loaded[key]
+
+    plans = []
+    for config in configs:
+        found: dict[str, Dataset | catalog.Unavailable] = {}
+        for position, entry in enumerate(config.settings.datasets):
+            with config.blame("datasets", position):
+                data = load(config, entry)
+                name = data.name if isinstance(data, Dataset) else str(entry.name)
+                _require_distinct([*found, name], "data sets")
+                found[name] = data
+        plans.append(_plan(config, found))
+    return plans
+
+
+def _plan(config: Config, found: dict[str, Dataset | catalog.Unavailable]) -> Plan:
     settings = config.settings
-    datasets: list[Dataset] = []
-    for position, entry in enumerate(settings.datasets):
-        with config.blame("datasets", position):
-            datasets.append(_load(config, entry))
-            _require_distinct((data.name for data in datasets), "data sets")
-    recipes, classifier = _recipes(config, set(map(task_of, datasets))), _classifier(config)
-    count = len(datasets) * len(recipes) * settings.repeats * settings.folds
+    skipped = {name: str(data) for name, data in found.items() if not isinstance(data, Dataset)}
+    tasks = {task_of(data) for data in found.values() if isinstance(data, Dataset)}
+    recipes = _recipes(config, tasks | {catalog.entries()[name].task for name in skipped})
+    count = len(found) * len(recipes) * settings.repeats * settings.folds
     if count > MAX_TASKS:
         raise InputError(f"{config.path}: makes {count:,} tasks; the limit is {MAX_TASKS:,}")
-    plan = Plan(config, recipes, {}, [])
-    for position, (entry, data) in enumerate(zip(settings.datasets, datasets, strict=True)):
+    plan, classifier = Plan(config, recipes, list(found), skipped, {}, []), _classifier(config)
+    for position, (entry, data) in enumerate(zip(settings.datasets, found.values(), strict=True)):
+        if not isinstance(data, Dataset):
+            continue
         with config.blame("datasets", position):
             suitable = [recipe for recipe in recipes if recipe.task == task_of(data)]
             if not suitable:

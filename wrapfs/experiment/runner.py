@@ -1,39 +1,74 @@
-"""Run plans on one pool of workers, and save each as soon as it is complete."""
+"""Run plans: take what the cache has, compute the rest, and save each plan once it is complete."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
 from wrapfs.errors import InputError
+from wrapfs.experiment.cache import Cache
+from wrapfs.experiment.fingerprint import Fingerprints
 from wrapfs.experiment.ledger import Ledger
 from wrapfs.experiment.plan import Plan
-from wrapfs.experiment.pool import run_locally
 from wrapfs.experiment.task import Failure, Outcome, Task
-from wrapfs.results.run import Run, prepare_folder, save_run, save_timings
+from wrapfs.results.carry import carry_over
+from wrapfs.results.run import Run, locked, prepare_folder, save_run, save_timings
+
+Executor = Callable[[list[Task]], Generator[tuple[Task, Outcome | Failure], None, None]]
+"""Yields each task with its result, in any order."""
+
+Report = Callable[[Task, Outcome | Failure, bool], None]
+"""Hears of each task, its result, and whether that came from the cache."""
 
 
-def run_plans(
-    plans: list[Plan], out: Path, jobs: int, report: Callable[[Task, Outcome | Failure], None]
-) -> dict[Path, Run]:
-    """Return each plan's run, by the folder it was saved in. `report` hears of every task."""
-    ledgers: dict[Path, Ledger] = {}
-    for plan in plans:
-        if other := ledgers.get(folder := out / plan.name):
-            raise InputError(
-                f"{other.plan.config.path} and {plan.config.path} would both be saved in {folder}"
-            )
-        ledgers[folder] = Ledger(plan)
-    for folder in ledgers:
-        prepare_folder(folder)
-    folder_of = {task: folder for folder, ledger in ledgers.items() for task in ledger.plan.tasks}
-    runs = {}
-    with closing(run_locally(folder_of, jobs)) as results:
-        for task, result in results:
-            folder = folder_of[task]
-            ledgers[folder].add(task, result)
-            if ledgers[folder].complete:
-                runs[folder] = ledgers[folder].run()
-                save_run(runs[folder], folder)
-                save_timings(ledgers[folder].timings(), folder)
-            report(task, result)
-    return {folder: runs[folder] for folder in ledgers}
+class Runner:
+    def __init__(self, plans: list[Plan], out: Path, fresh: bool) -> None:
+        self._out, self._fresh, self._cache = out, fresh, Cache(out)
+        self._ledgers: dict[Path, Ledger] = {}
+        # Tasks that compute the same thing, in one config or in several, are computed once.
+        self._alike: dict[str, list[tuple[Path, Task]]] = {}
+        self._runs: dict[Path, Run] = {}
+        fingerprints = Fingerprints()
+        for plan in filter(lambda plan: plan.tasks, plans):
+            if other := self._ledgers.get(folder := out / plan.name):
+                first, second = other.plan.config.path, plan.config.path
+                raise InputError(f"{first} and {second} would both be saved in {folder}")
+            self._ledgers[folder] = Ledger(plan)
+            for task in plan.tasks:
+                self._alike.setdefault(fingerprints.of(task), []).append((folder, task))
+
+    def survey(self) -> Iterator[tuple[Path, Task, bool]]:
+        """Each task with its folder, and whether the cache has it. Nothing is written."""
+        for key, places in self._alike.items():
+            cached = self._cached(key) is not None
+            yield from ((folder, task, cached) for folder, task in places)
+
+    def run(self, executor: Executor, report: Report) -> dict[Path, Run]:
+        """Return each plan's run, by the folder that it was saved in."""
+        for folder in (self._out, *self._ledgers):
+            prepare_folder(folder)
+        keys: dict[Task, str] = {}
+        for key, places in self._alike.items():
+            if outcome := self._cached(key):
+                self._finish(key, outcome, report, cached=True)
+            else:
+                keys[places[0][1]] = key
+        with closing(executor(list(keys))) as results:
+            for task, result in results:
+                if isinstance(result, Outcome):
+                    self._cache.store(keys[task], result)
+                self._finish(keys[task], result, report, cached=False)
+        return {folder: self._runs[folder] for folder in self._ledgers}
+
+    def _cached(self, key: str) -> Outcome | None:
+        return None if self._fresh else self._cache.load(key)
+
+    def _finish(self, key: str, result: Outcome | Failure, report: Report, cached: bool) -> None:
+        for folder, task in self._alike[key]:
+            ledger = self._ledgers[folder]
+            ledger.add(task, result)
+            if ledger.complete:
+                with locked(folder):
+                    self._runs[folder] = ledger.run()
+                    save_run(carry_over(self._runs[folder], folder, ledger.plan.names), folder)
+                    save_timings(ledger.timings(), folder)
+            report(task, result, cached)

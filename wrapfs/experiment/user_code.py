@@ -43,6 +43,8 @@ def import_class(dotted: str, folder: Path) -> type:
     _activate(folder)
     if module_name not in sys.modules:
         importlib.invalidate_caches()
+    # Bytecode is checked by the second, and a stale copy would be cached as the edited class.
+    writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
@@ -50,6 +52,8 @@ def import_class(dotted: str, folder: Path) -> type:
             f"cannot import {module_name!r} from {folder} or the installed packages: "
             f"{type(error).__name__}: {error}"
         ) from None
+    finally:
+        sys.dont_write_bytecode = writing
     if not isinstance(found := getattr(module, class_name, None), type):
         classes = [name for name, value in vars(module).items() if isinstance(value, type)]
         source = getattr(module, "__file__", module_name)

@@ -8,7 +8,7 @@ from scipy import sparse
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.linalg import column_means, dense, inner_products, squared_norms
 
-_BLOCK = 2**22  # entries in one block of a matrix that is computed piece by piece
+_BLOCK = 2**24  # entries in one block of a matrix that is computed piece by piece
 
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:

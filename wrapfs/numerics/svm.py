@@ -25,6 +25,8 @@ from wrapfs.numerics.linalg import (
 
 MAX_GRAM_ROWS = 23_170
 """A single-precision Gram matrix of this many rows takes 2 GiB. Larger problems go without."""
+MAX_LINEAR_GRAM_ROWS = 15_000
+"""Beyond about this many rows, LIBLINEAR is faster than the shared matrix."""
 MAX_STEPS = 5_000_000
 _NOT_CONVERGED = "not converged: some SVMs hit their step limit; scale the features or lower C"
 
@@ -79,7 +81,8 @@ class Trainer:
         self._X = X if gamma else centred(X, self._origin)
         self._C, self._gamma = C, gamma
         self._appended: list[Array] = []
-        self.gram = self._make_gram() if X.shape[0] <= MAX_GRAM_ROWS else None
+        limit = MAX_GRAM_ROWS if gamma else MAX_LINEAR_GRAM_ROWS
+        self.gram = self._make_gram() if X.shape[0] <= limit else None
 
     def _make_gram(self) -> Array:
         X, n = self._X, self._X.shape[0]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from filelock import FileLock
 
 from wrapfs import __version__
 from wrapfs.errors import InputError
@@ -40,6 +41,11 @@ def prepare_folder(folder: Path) -> None:
         write_atomically(folder / LOCAL / ".gitignore", "*\n")
     except OSError as error:
         raise InputError(f"{folder}: cannot write results there: {error.strerror}") from None
+
+
+def locked(folder: Path) -> FileLock:
+    """Held while a run is saved, so that two processes never leave one file each."""
+    return FileLock(folder / LOCAL / "lock")
 
 
 def save_run(run: Run, folder: Path) -> None:
