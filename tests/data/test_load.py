@@ -65,6 +65,7 @@ def test_birds_has_a_column_per_location_by_default(larger_sets):
 @pytest.mark.parametrize("is_set", [False, True])
 def test_an_absent_set_says_which_file_goes_where(is_set, tmp_path, monkeypatch):
     monkeypatch.setenv("WRAPFS_DATA", str(tmp_path) if is_set else "")
+    monkeypatch.setenv("WRAPFS_CACHE", str(tmp_path / "cache"))
     with pytest.raises(Unavailable, match=r"https://\S+ as \S+langlog.llog\.arff"):
         load_dataset("langlog")
 

@@ -1,9 +1,12 @@
 """The data sets known by name: their facts, and where their files are."""
 
+import hashlib
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import yaml
 
@@ -12,7 +15,14 @@ from wrapfs.shipped import DATASETS
 
 
 class Unavailable(InputError):
-    """A catalog set whose files are not on this machine."""
+    """A catalog set whose files are not on this machine, or could not be downloaded."""
+
+
+class Found(NamedTuple):
+    """A file at hand, and the place that has it."""
+
+    place: str
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,19 @@ class File:
     bytes: int | None = None
     sha256: str | None = None
     git_blob_sha1: str | None = None
+
+    def matches(self, content: IO) -> bool:
+        """Whether an open binary file has this file's hash. True if no hash is known."""
+        if self.sha256:
+            digest = hashlib.sha256()
+        elif self.git_blob_sha1:
+            digest = hashlib.sha1(b"blob %d\0" % content.seek(0, os.SEEK_END))
+        else:
+            return True
+        content.seek(0)
+        while block := content.read(1 << 20):
+            digest.update(block)
+        return digest.hexdigest() == (self.sha256 or self.git_blob_sha1)
 
 
 @dataclass(frozen=True)
@@ -69,16 +92,64 @@ def entries() -> dict[str, Entry]:
     return {name: Entry(name, **facts) for name, facts in catalog.items()}
 
 
+def cache_folder() -> Path:
+    """Where downloads are kept: WRAPFS_CACHE, or else the user's cache folder."""
+    if folder := _folder("WRAPFS_CACHE"):
+        return folder
+    import pooch
+
+    return Path(pooch.os_cache("wrapfs"))
+
+
+def find(entry: Entry, file: File) -> Found | None:
+    """A published file under WRAPFS_DATA, or else in the cache if it has the right hash there."""
+    # os.path.isfile, unlike Path.is_file, takes a folder that cannot be entered for an empty one.
+    root = _folder("WRAPFS_DATA")
+    if root and os.path.isfile(path := root / entry.name / file.name):  # noqa: PTH113
+        return Found("WRAPFS_DATA", path)
+    path = cache_folder() / entry.name / file.name
+    with suppress(OSError), path.open("rb") as content:
+        if file.matches(content):
+            return Found("cache", path)
+    return None
+
+
+def places(entry: Entry) -> list[str]:
+    """Where the set is at hand: "bundled", "WRAPFS_DATA", "cache", or nowhere if incomplete."""
+    if entry.bundled:
+        return ["bundled"]
+    found = [find(entry, file) for file in entry.files]
+    return sorted({each.place for each in found if each}) if all(found) else []
+
+
 def locate(entry: Entry) -> list[Path]:
-    """The entry's files, bundled or under WRAPFS_DATA. Raises `Unavailable` if any is absent."""
+    """The entry's files on this machine. Never downloads: raises `Unavailable` if any is absent."""
     if entry.bundled:
         return [DATASETS / entry.name / name for name in entry.bundled]
-    root = os.environ.get("WRAPFS_DATA")
-    folder = Path(os.path.expanduser(root or "$WRAPFS_DATA"), entry.name)  # noqa: PTH111
-    absent = [file for file in entry.files if not root or not (folder / file.name).is_file()]
-    if absent:
-        advice = "save" if root else "set WRAPFS_DATA to a folder and save"
-        own = "your own copy (it has no public address)"
-        steps = " and ".join(f"{file.url or own} as {folder / file.name}" for file in absent)
-        raise Unavailable(f"the data set {entry.name!r} is not bundled: {advice} {steps}")
-    return [folder / file.name for file in entry.files]
+    found = [find(entry, file) for file in entry.files]
+    if not all(found):
+        raise unavailable(entry)
+    return [each.path for each in found if each]
+
+
+def unavailable(entry: Entry, cause: str = "") -> Unavailable:
+    """The error for a set that cannot be had: why not, and which file to put where."""
+    root = _folder("WRAPFS_DATA")
+    if root is None or (os.path.exists(root) and not os.access(root, os.W_OK)):  # noqa: PTH110
+        root = cache_folder()
+    steps = []
+    for file in entry.files:
+        if not find(entry, file):
+            path = root / entry.name / file.name
+            source = file.url or "your own copy (it has no public address)"
+            damaged = " (the file there is damaged)" if os.path.isfile(path) else ""  # noqa: PTH113
+            steps.append(f"{source} as {path}{damaged}")
+    why = f" and {cause}" if cause else ""
+    return Unavailable(
+        f"the data set {entry.name!r} is not on this machine{why}: save {' and '.join(steps)}"
+    )
+
+
+def _folder(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    return Path(os.path.expanduser(value)) if value else None  # noqa: PTH111

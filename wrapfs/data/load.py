@@ -10,6 +10,7 @@ from wrapfs.data import catalog
 from wrapfs.data.arff import read_arff
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.encoding import Nominal
+from wrapfs.data.fetch import fetch
 from wrapfs.data.matlab import read_matlab
 from wrapfs.data.sample import sample_rows
 from wrapfs.data.table import read_csv
@@ -47,6 +48,7 @@ def load_dataset(
     ----------
     source : str, Path or a sequence of them
         A catalog name, a .arff, .csv, .tsv or .mat file (plain or gzipped), or parts to stack.
+        A catalog set that is not on this machine is downloaded, unless WRAPFS_OFFLINE is set.
     nominal : "onehot" or "codes"
         A nominal feature of three or more values becomes a 0/1 column per value, or one column
         of positions in its declaration (in a table, among its sorted values).
@@ -124,7 +126,7 @@ def _read(name: str, paths: list[Path], nominal: Nominal, options: dict[str, Any
 
 
 def _load_entry(entry: catalog.Entry, nominal: Nominal, options: dict[str, Any]) -> Dataset:
-    files = catalog.locate(entry)
+    files = fetch(entry)
     parts = [path for path in files if path.suffix != ".xml"]
     own = {
         "xml": next((path for path in files if path.suffix == ".xml"), None),

@@ -1,0 +1,145 @@
+import errno
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from tests.data.loopback import ARFF, serving
+from wrapfs.data import catalog, download
+from wrapfs.data.catalog import Unavailable
+from wrapfs.data.fetch import fetch
+from wrapfs.data.load import load_dataset
+
+BLOB = "04483f4a69689e6fd8a10db6f5f3f059478eb8e8"  # from git hash-object
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    with serving(tmp_path, monkeypatch) as server:
+        yield server
+
+
+def put(path, content=ARFF):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+@pytest.mark.parametrize("hashes", [{}, {"git_blob_sha1": BLOB}])
+def test_a_set_is_downloaded_once(server, hashes, capsys):
+    server.add("toy", **hashes)
+    for _ in range(2):
+        assert load_dataset("toy").X.tolist() == [[0.5], [2]]
+    assert (len(server.requests), server.cached()) == (1, ["toy.arff"])
+    out, err = capsys.readouterr()
+    assert not out and "Downloading" in err
+
+
+def test_a_terminal_gets_a_progress_bar(server, monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    fetch(server.add("toy", git_blob_sha1=BLOB, bytes=len(ARFF)))
+    assert f"{len(ARFF)}/{len(ARFF)} bytes" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("script", "hashes", "cause", "attempts"),
+    [
+        ("404", {}, "HTTP 404", 1),
+        ("503", {}, "HTTP 503", 3),
+        ("wrong", {}, "hash is not", 3),
+        ("wrong", {"git_blob_sha1": BLOB}, "hash is not", 3),
+        ("cut", {}, "was cut", 3),
+        ("ok", {"sha256": None}, "no hash", 0),
+    ],
+)
+def test_a_failure_is_explained_and_leaves_nothing(server, script, hashes, cause, attempts):
+    entry = server.add("toy", script, **hashes)
+    with pytest.raises(Unavailable, match=cause) as error:
+        fetch(entry)
+    assert f"save {entry.files[0].url} as {server.cache / 'toy' / 'toy.arff'}" in str(error.value)
+    assert (len(server.requests), server.cached()) == (attempts, [])
+
+
+@pytest.mark.parametrize("script", ["stall", "mute"])
+def test_a_stall_times_out(server, script, monkeypatch, capsys):
+    monkeypatch.setattr(download, "SILENCE_SECONDS", 0.1)
+    with pytest.raises(Unavailable, match="sent nothing"):
+        fetch(server.add("toy", script))
+    assert (capsys.readouterr().err.count("trying again"), server.cached()) == (2, [])
+
+
+def test_a_retry_starts_afresh(server):
+    assert fetch(server.add("toy", "cut,503,ok"))[0].read_bytes() == ARFF
+
+
+def test_an_unreachable_host_is_tried_once(server, capsys):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # held, so that nothing else listens there
+        for name in ("a", "b"):
+            with pytest.raises(Unavailable, match=rf"cannot connect.*{name}\.arff"):
+                fetch(server.add(name, port=closed.getsockname()[1]))
+    assert capsys.readouterr().err.count("Downloading") == 1
+
+
+def test_locate_and_offline_mode_never_download(server, monkeypatch):
+    entry = server.add("toy")
+    with pytest.raises(Unavailable):
+        catalog.locate(entry)
+    monkeypatch.setenv("WRAPFS_OFFLINE", "1")
+    with pytest.raises(Unavailable, match="WRAPFS_OFFLINE"):
+        fetch(entry)
+    assert not server.requests and not server.cache.exists()
+
+
+def test_own_copies_come_first_and_only_the_rest_is_downloaded(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("WRAPFS_DATA", str(tmp_path / "own"))
+    own = put(tmp_path / "own" / "a" / "a.arff", b"another edition")
+    put(server.cache / "a" / "a.arff")
+    entry = replace(server.add("a"), files=server.add("a").files + server.add("b").files)
+    assert fetch(entry) == [own, server.cache / "a" / "b.arff"]
+    assert (server.requests, list(own.parent.iterdir())) == (["/ok/b.arff"], [own])
+    assert catalog.places(entry) == ["WRAPFS_DATA", "cache"]
+
+
+def test_a_damaged_file_in_the_cache_is_replaced(server):
+    entry, path = server.add("toy"), put(server.cache / "toy" / "toy.arff", ARFF[:-4])
+    with pytest.raises(Unavailable, match="damaged"):
+        catalog.locate(entry)
+    assert (fetch(entry), path.read_bytes()) == ([path], ARFF)
+
+
+def test_a_cache_that_cannot_be_made_is_explained(server):
+    put(server.cache)
+    with pytest.raises(Unavailable, match=r"cannot write.*WRAPFS_CACHE"):
+        fetch(server.add("toy"))
+
+
+@pytest.mark.parametrize(
+    ("error", "raised"),
+    [(OSError(errno.ENOSPC, "No space"), Unavailable), (KeyboardInterrupt(), KeyboardInterrupt)],
+)
+def test_a_full_disk_or_an_interrupt_leaves_nothing(server, monkeypatch, error, raised):
+    def fail(source, target):
+        target.write(source.read(5))
+        raise error
+
+    monkeypatch.setattr(download.shutil, "copyfileobj", fail)
+    with pytest.raises(raised):
+        fetch(server.add("toy"))
+    assert server.cached() == []
+
+
+def test_every_address_has_a_hash():
+    files = [file for entry in catalog.entries().values() for file in entry.files]
+    assert all(file.sha256 or file.git_blob_sha1 for file in files if file.url)
+
+
+def test_the_catalog_is_light_to_import():
+    code = (
+        "import sys, wrapfs.data.catalog as c; c.entries();"
+        "assert not {'pooch', 'requests', 'numpy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=60)

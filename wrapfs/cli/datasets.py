@@ -1,0 +1,60 @@
+"""`wrapfs datasets`."""
+
+import click
+
+from wrapfs.cli.output import show, tell
+from wrapfs.errors import InputError, unknown
+
+
+@click.group()
+def datasets() -> None:
+    """List and download the data sets known by name."""
+
+
+@datasets.command("list")
+def list_sets() -> None:
+    """List the catalog, and where each set is at hand."""
+    from tabulate import tabulate
+
+    from wrapfs.data import catalog
+
+    rows = []
+    for name, entry in catalog.entries().items():
+        absent = "no" if all(file.url for file in entry.files) else "no (no public address)"
+        place = ", ".join(catalog.places(entry)) or absent
+        labels = entry.labels or entry.leaves
+        rows.append((name, entry.task, entry.rows, entry.features, labels, place))
+    show(tabulate(rows, ("name", "task", "rows", "features", "labels/leaves", "at hand")))
+    tell(f"The cache is {catalog.cache_folder()}")
+
+
+@datasets.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.pass_context
+def download(ctx: click.Context, names: tuple[str, ...]) -> None:
+    """Download the named sets, or all that are missing and have a public address."""
+    from wrapfs.data import catalog
+    from wrapfs.data.fetch import fetch
+
+    entries = catalog.entries()
+    for name in names:
+        if name not in entries:
+            raise InputError(unknown("data set", name, entries))
+    failed = []
+    for name in dict.fromkeys(names or entries):
+        entry = entries[name]
+        if places := catalog.places(entry):
+            tell(f"{name}: already at hand ({', '.join(places)})")
+        elif not names and not all(file.url for file in entry.files):
+            tell(f"Skipped: {catalog.unavailable(entry)}")
+        else:
+            try:
+                fetch(entry)
+            except catalog.Unavailable as error:
+                tell(f"Error: {error}")
+                failed.append(name)
+            else:
+                tell(f"{name}: saved in {catalog.cache_folder() / name}")
+    if failed:
+        tell(f"Not downloaded: {', '.join(failed)}")
+        ctx.exit(1)
