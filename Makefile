@@ -2,7 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test benchmark
+TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
+PAPER := $(TABLE_3) extra-baselines as-published dd bridges glass ablation sensitivity convergence
+
+.PHONY: run test reproduce benchmark
 
 run: $(VENV)/installed
 	$(BIN)/wrapfs run configs/emotions.yaml
@@ -12,6 +15,11 @@ test: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
+
+reproduce: $(VENV)/installed
+	$(BIN)/wrapfs run $(PAPER:%=configs/%.yaml) --out results/paper --skip-unavailable
+	$(BIN)/wrapfs report results/paper --out results/paper/report
+	$(BIN)/python scripts/verdict.py
 
 benchmark: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks.wrap_search

@@ -47,3 +47,8 @@ def cli():
         return result
 
     return invoke
+
+
+@pytest.fixture(autouse=True)
+def empty_download_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("WRAPFS_CACHE", str(tmp_path / "downloads"))

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from wrapfs import __version__
+from wrapfs.cli.datasets import datasets
 from wrapfs.cli.init import init
 from wrapfs.cli.methods import methods
 from wrapfs.cli.output import tell
@@ -44,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, stats, compare, report, select, init, methods],
+    commands=[run, stats, compare, report, select, datasets, init, methods],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="wrapfs")

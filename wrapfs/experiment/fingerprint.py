@@ -76,7 +76,8 @@ class Fingerprints:
             elif root == folder:
                 yield from self._closure(path, root, ("",))
             elif root.name in ("site-packages", "dist-packages") or top in sys.stdlib_module_names:
-                yield f"{top} {getattr(sys.modules[top], '__version__', '')} {_hash(path.read_bytes())}"
+                release = getattr(sys.modules[top], "__version__", "")
+                yield f"{top} {release} {_hash(path.read_bytes())}"
             else:
                 yield from self._closure(path, root, (top,))
 

@@ -1,0 +1,153 @@
+"""Fill the generated parts of docs/verdict.md from results/paper, and save the papers' tests.
+
+A generated part lies between `<!-- name -->` and `<!-- end -->`, and comes from the function of
+that name here.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from wrapfs.metrics import METRICS
+from wrapfs.report import statistics
+from wrapfs.report.comparison import cell_table, totals
+from wrapfs.report.document import Block, Table
+from wrapfs.report.plain import as_markdown
+from wrapfs.report.studies import ablation_counts, ablation_tables
+from wrapfs.results.metric_table import metric_tables
+from wrapfs.results.pool import Pool, gather
+from wrapfs.stats import published
+from wrapfs.stats.analysis import Analysis, analyse
+from wrapfs.stats.paired import tally
+
+ROOT = Path(__file__).resolve().parents[1]
+RESULTS, PAGE = ROOT / "results/paper", ROOT / "docs/verdict.md"
+FIVE = list(METRICS)[:5]
+TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
+_PUBLISHED, _CORRECT = ["rakel-as-published", "mlknn-as-published"], ["rakel", "mlknn"]
+_LINEAR = ["wrap", "br", "lift", "ecc", "mlsf"]
+_KERNEL = ["wrap-kernel", "br-kernel", "lift-kernel", "ecc", "mlsf"]
+GROUPS = {
+    "wrap-as-published": (_LINEAR + _PUBLISHED, "paper", FIVE),
+    "wrap-correct": (_LINEAR + _CORRECT, "standard", FIVE),
+    "wrap-kernel-as-published": (_KERNEL + _PUBLISHED, "paper", FIVE),
+    "wrap-kernel-correct": (_KERNEL + _CORRECT, "standard", FIVE),
+    "hifsot": (["hifsot", "fisher", "relief", "mrmr", "rfs"], "standard", list(METRICS)[-3:]),
+}
+
+
+@cache
+def pool() -> Pool:
+    return gather([RESULTS])
+
+
+def analyses(
+    methods: list[str], convention: str, metrics: list[str], datasets: list[str] | None = None
+) -> list[Analysis]:
+    """With the first method as the control, on the data sets that all of them were run on."""
+    scores = pool().scores
+    chosen = Pool(scores[scores["dataset"].isin(datasets)] if datasets else scores, {})
+    return [analyse(t, methods[0]) for t in metric_tables(chosen, metrics, methods, convention)]
+
+
+def standing(results: list[Analysis], title: str) -> Table:
+    header = ["Metric", "Place", "Mean rank", "First", "Friedman p", "Better than", "Worse than"]
+    rows = []
+    for a in results:
+        rank = a.ranks[a.control]
+        place = f"{1 + sum(other < rank for other in a.ranks.values())} of {len(a.ranks)}"
+        p = f"{a.friedman.p:.2g}" if a.friedman else "-"
+        differing = (", ".join(a.differing(worse)) or "-" for worse in (True, False))
+        rows.append(
+            [a.table.metric.title, place, f"{rank:.2f}", next(iter(a.ranks)), p, *differing]
+        )
+    return Table.of_rows(f"{title}, on {len(results[0].datasets)} data sets:", header, rows)
+
+
+def cells() -> Iterator[Block]:
+    yield totals(published.compare(pool()))
+
+
+def short_cells() -> Iterator[Block]:
+    yield cell_table("", published.compare(pool()).query("verdict == 'short'"))
+
+
+def _both_ways(control: str) -> Iterator[Block]:
+    yield standing(analyses(*GROUPS[f"{control}-as-published"]), "As published, paper convention")
+    yield standing(
+        analyses(*GROUPS[f"{control}-correct"]), "Correct baselines, standard convention"
+    )
+
+
+def linear() -> Iterator[Block]:
+    yield from _both_ways("wrap")
+
+
+def kernel() -> Iterator[Block]:
+    yield from _both_ways("wrap-kernel")
+
+
+def ridge() -> Iterator[Block]:
+    rows = []
+    for pair in (["wrap", "ridge"], ["wrap-kernel", "kernel-ridge"]):
+        results = analyses(pair, "standard", FIVE)
+        tests = [test for analysis in results for test in analysis.paired]
+        records = ("/".join(map(str, tally(tests, 0.05, corrected))) for corrected in (False, True))
+        precision = results[3].table.means[results[3].datasets].mean(axis=1)
+        means = " against ".join(f"{value:.3f}" for value in precision)
+        rows.append([" against ".join(pair), len(results[3].datasets), means, *records])
+    header = ["Pair", "Sets", "Mean average precision", "Wins/ties/losses", "Corrected test"]
+    yield Table.of_rows("", header, rows)
+
+
+def ablation() -> Iterator[Block]:
+    yield ablation_counts(ablation_tables(RESULTS / "ablation", "paper"), 0.05)
+
+
+def sparsity() -> Iterator[Block]:
+    fits = pd.DataFrame(
+        {"method": name, **fit}
+        for run in pool().runs.values()
+        for name in ("wrap", "wrap-kernel")
+        if run.info["role"] == "benchmark" and name in run.info["methods"]
+        for fit in run.info["methods"][name]["fits"]
+    )
+    shares = fits.pivot_table("zero_weights", "dataset", "method", sort=False)
+    rows = ([name, *(f"{share:.1%}" for share in row)] for name, row in shares.iterrows())
+    yield Table.of_rows("", ["Data set", *shares.columns], rows)
+    ended = fits["ended"].value_counts()
+    yield f"The stopping rule ended {ended.get('converged', 0)} of these {len(fits)} fits."
+
+
+def hifsot() -> Iterator[Block]:
+    accuracy = analyses(*GROUPS["hifsot"])[0]
+    yield statistics.score_table(accuracy, with_std=False)
+    yield f"{accuracy.verdict} Nemenyi's critical difference is {accuracy.nemenyi_cd:.2f}."
+
+
+PARTS: dict[str, Callable[[], Iterator[Block]]] = {
+    part.__name__: part
+    for part in (cells, short_cells, linear, kernel, ridge, ablation, sparsity, hifsot)
+}
+
+
+def filled(page: str) -> str:
+    def generate(match: re.Match[str]) -> str:
+        return f"<!-- {match[1]} -->\n\n{as_markdown(PARTS[match[1]]())}\n\n<!-- end -->"
+
+    return re.sub(r"<!-- (\w+) -->.*?<!-- end -->", generate, page, flags=re.DOTALL)
+
+
+def main() -> None:
+    (RESULTS / "statistics").mkdir(exist_ok=True)
+    for name, group in GROUPS.items():
+        blocks = [block for analysis in analyses(*group) for block in statistics.details(analysis)]
+        (RESULTS / "statistics" / f"{name}.md").write_text(as_markdown(blocks) + "\n", "utf-8")
+    PAGE.write_text(filled(PAGE.read_text("utf-8")), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
