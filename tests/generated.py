@@ -68,7 +68,7 @@ def write_run(folder, means, *, role="benchmark", split="a", seed=0, metrics=("o
         }
         for method, row in means.iterrows()
     }
-    info = {"format_version": 1, "role": role, "failed": [], "methods": methods}
+    info = {"format_version": 1, "role": role, "config": {}, "failed": [], "methods": methods}
     info["datasets"] = dict.fromkeys(means, data)
     Path(folder).mkdir(parents=True, exist_ok=True)
     save_run(Run(pd.DataFrame(rows, columns=SCORE_COLUMNS), info, pd.DataFrame()), Path(folder))

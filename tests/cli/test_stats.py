@@ -122,7 +122,17 @@ def test_selectors_are_averaged_over_the_budgets_they_share(stats):
     result, notes = stats(
         write_csv(rows, "dataset,method,metric,n_features,mean"), metric="accuracy"
     )
-    assert result["means"]["a"]["d"] == pytest.approx(0.2) and "share count: 1, 2" in notes
+    assert result["means"]["a"]["d"] == pytest.approx(0.2) and "budgets only: 1, 2" in notes
+
+
+def test_figures_as_people_type_them(stats):
+    rows = ["a,Mine,one_error,0.61±0.02", "a,WRAP,one_error,0.7 +/- 0.1", "a,z,one_error,-"]
+    result, _ = stats(write_csv(rows), "--missing", "worst")
+    assert (result["ranks"], result["control"]) == ({"Mine": 1, "WRAP": 2, "z": 3}, "WRAP")
+
+
+def test_the_rounding_of_saved_scores_breaks_no_tie(stats):
+    assert set(stats(of_matrix([[0.616666668], [0.616666666]]))[0]["ranks"].values()) == {1.5}
 
 
 def test_a_new_metric_needs_its_direction(stats, cli):
@@ -152,6 +162,7 @@ def test_mistakes_are_named(project, cli, rows, options, message):
     [
         ("run.json", lambda text: text[:50], "expected the run.json"),
         ("run.json", lambda text: text.replace('_version": 1', '_version": 9'), "newer wrapfs"),
+        ("scores.csv", lambda text: "\n".join(text.splitlines()[:-1]), "180 scores, found 179"),
         ("scores.csv", lambda text: "\n".join(text.splitlines()[:21]), "disagree"),
     ],
 )

@@ -1,6 +1,7 @@
 """`wrapfs stats`, `wrapfs compare` and `wrapfs report`, which only read saved results."""
 
 import json
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -86,14 +87,12 @@ def report(paths: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Write tables, figures and one HTML page for the results beneath PATH."""
     from wrapfs.report.build import write_report
     from wrapfs.results.pool import gather
+    from wrapfs.results.run import prepare_folder
 
     pool = gather(paths)
     only_studies = pool.scores.empty and any(len(run.scores) for run in pool.runs.values())
     analyses = [] if only_studies else _analyse(pool, **options)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{out}: cannot write the report there: {error.strerror}") from None
+    prepare_folder(out)
     write_report(pool, analyses, options["convention"] or "standard", options["alpha"], out)
     tell(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
 
@@ -113,6 +112,8 @@ def _analyse(
     from wrapfs.results.read import metric_name
     from wrapfs.stats.analysis import analyse
 
+    if math.isnan(alpha):
+        raise InputError("expected a number for --alpha, such as 0.05")
     directions = dict.fromkeys(map(metric_name, higher_is_better), True)
     for name in map(metric_name, lower_is_better):
         if directions.setdefault(name, False):

@@ -14,6 +14,7 @@ from wrapfs.report.studies import studies
 from wrapfs.report.summary import budget_table, fit_notes
 from wrapfs.results.files import write_atomically
 from wrapfs.results.pool import Pool
+from wrapfs.results.run import LOCAL
 from wrapfs.stats import published
 from wrapfs.stats.analysis import Analysis
 
@@ -39,6 +40,12 @@ def write_report(
                 f"figures/{block.name}.png": block.png,
                 f"figures/{block.name}.pdf": block.pdf,
             }
+    listing = out / LOCAL / "report-files"
+    earlier = listing.read_text().split() if listing.is_file() else []
+    for stale in (*out.glob("tables/*"), *out.glob("figures/*")):
+        if (name := stale.relative_to(out).as_posix()) in earlier and name not in files:
+            stale.unlink()
+    write_atomically(listing, "\n".join(files))
     for name, content in files.items():
         (out / name).parent.mkdir(exist_ok=True)
         write_atomically(out / name, content)

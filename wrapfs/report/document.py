@@ -1,5 +1,6 @@
 """Content, apart from the format that it is printed in. All text here is plain and unescaped."""
 
+import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -63,16 +64,18 @@ def score_cells(
     means: pd.Series, stds: pd.Series, higher_is_better: bool, references: Collection[str] = ()
 ) -> list[Cell]:
     """Cells of mean ± std. Of two or more rivals, all that print as the best are marked."""
-    shown = means.map(lambda mean: round(mean, DIGITS))
+    largest = means.abs().max()  # tiny scores get more digits, or they would all print as zero
+    digits = min(12, 1 - math.floor(math.log10(largest))) if 0 < largest < 0.01 else DIGITS
+    shown = means.map(lambda mean: round(mean, digits))
     rivals = shown[~shown.index.isin(references)].dropna()
     best = rivals.index[rivals == (rivals.max() if higher_is_better else rivals.min())]
     return [
-        Cell(spread(mean, std), name in best and len(rivals) > 1)
+        Cell(spread(mean, std, digits), name in best and len(rivals) > 1)
         for name, mean, std in zip(shown.index, shown, stds, strict=True)
     ]
 
 
-def spread(mean: float, std: float) -> str:
+def spread(mean: float, std: float, digits: int = DIGITS) -> str:
     if pd.isna(mean):
         return "-"
-    return f"{mean:.{DIGITS}f}" + ("" if pd.isna(std) else f" ± {std:.{DIGITS}f}")
+    return f"{mean:.{digits}f}" + ("" if pd.isna(std) else f" ± {std:.{digits}f}")

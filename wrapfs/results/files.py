@@ -8,6 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+PRECISION = 1e-7
+"""The relative rounding error of a number in a CSV file, at most."""
+
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 

@@ -56,9 +56,10 @@ def metric_tables(
 
 
 def find_method(name: str, known: Sequence[str]) -> str:
-    for candidate in (name, name + QUOTED):
-        if candidate in known:
-            return candidate
+    for fold in (str, str.casefold):
+        for candidate in (name, name + QUOTED):
+            if found := [method for method in known if fold(method) == fold(candidate)]:
+                return found[0]
     raise InputError(f"in these results, {unknown('method', name, known)}")
 
 
@@ -91,10 +92,13 @@ def _table(metric: Metric, scores: pd.DataFrame, convention: str | None) -> Metr
     if stated and metric.task != HIERARCHICAL:
         for source in scores["source"][scores["convention"] == ""].unique():
             notes.append(f"{source} states no convention, and is taken to follow {convention}.")
-    for dataset, hashes in scores[scores["data"] != ""].groupby("dataset")["data"]:
-        if hashes.nunique() > 1:
+    for dataset, runs in scores[scores["data"] != ""].groupby("dataset"):
+        if runs["data"].nunique() > 1:
             notes.append(f"The runs on {dataset} did not all use the same data.")
+        if metric.task == HIERARCHICAL and runs["judge"].nunique() > 1:
+            notes.append(f"The selectors on {dataset} were not all judged by the same classifier.")
     methods, datasets = scores["method"].unique(), scores["dataset"].unique()
+    scores = scores.dropna(subset="value")
     per_fold = (
         _on_shared_budgets(scores, notes)
         .groupby([*_PAIR, "repeat", "fold", "folds"], dropna=False, sort=False)
@@ -119,13 +123,19 @@ def _table(metric: Metric, scores: pd.DataFrame, convention: str | None) -> Metr
 
 
 def _on_shared_budgets(scores: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Means over different budgets cannot be compared, so keep those that every rival has."""
+    """Means over different budgets cannot be compared, so all rivals use one set of them.
+
+    It is the set that our own runs share. A method that lacks one of those has no score.
+    """
     keep, rivals = pd.Series(True, scores.index), scores[~scores["reference"].astype(bool)]
     for dataset, rows in rivals.dropna(subset="n_features").groupby("dataset"):
-        counts = rows.groupby("n_features")["method"].nunique()
-        shared = counts.index[counts == rows["method"].nunique()]
-        if len(shared) < len(counts):
-            listed = ", ".join(map(str, shared)) or "there are none"
-            notes.append(f"On {dataset}, only the budgets that all methods share count: {listed}.")
-            keep[rows.index] = rows["n_features"].isin(shared).to_numpy(bool)
+        budgets = {name: set(own["n_features"]) for name, own in rows.groupby("method", sort=False)}
+        setters = [budgets[m] for m in rows["method"][rows["data"] != ""].unique()]
+        setters = setters or list(budgets.values())
+        shared = set.intersection(*setters) or setters[0]
+        if any(own != shared for own in budgets.values()):
+            listed = ", ".join(map(str, sorted(shared)))
+            notes.append(f"On {dataset}, methods are compared at these budgets only: {listed}.")
+            whole = rows["method"].isin([name for name, own in budgets.items() if own >= shared])
+            keep[rows.index] = (whole & rows["n_features"].isin(shared)).to_numpy(bool)
     return scores[keep]

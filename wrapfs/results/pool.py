@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from wrapfs.data import catalog
 from wrapfs.errors import InputError
-from wrapfs.metrics import METRICS
+from wrapfs.metrics import METRICS, MULTILABEL
+from wrapfs.results.files import PRECISION
 from wrapfs.results.read import KEY, find_runs, read_run, read_scores
 from wrapfs.results.run import Run
 
@@ -24,6 +26,7 @@ class Pool:
     source      the run's folder, or the CSV file
     reference   whether the method stays out of rank tests
     data, folds hashes that are equal for the same data, and for the same folds of it; "" if quoted
+    judge       the classifier that judged selected features
     test_share  test rows over training rows
     """
 
@@ -72,6 +75,7 @@ def _of_run(run: Run, folder: Path, depth: int, notes: list[str]) -> pd.DataFram
         std=np.nan,
         source=str(folder),
         depth=depth,
+        judge=repr(run.info["config"].get("classifier")),
         reference=[run.info["methods"][name]["reference"] for name in scores["method"]],
         data=[datasets[name]["data_hash"] for name in scores["dataset"]],
         folds=[
@@ -90,11 +94,20 @@ def _of_file(path: Path, ours: list[pd.DataFrame], others: bool, notes: list[str
                 f"{path}: {row.metric} of {row.method} on {row.dataset} is {row.value:g}; beside "
                 "other results it should be a fraction, from 0 to 1"
             )
+    multilabel = {name for name, entry in catalog.entries().items() if entry.task == MULTILABEL}
+    multilabel.update(name for part in ours for name in part["dataset"][part["n_features"].isna()])
+    known = scores["dataset"].str.casefold().isin({name.casefold() for name in multilabel})
+    if ours and (known & (scores["metric"] == "accuracy")).any():
+        raise InputError(
+            f"{path}: 'accuracy' is the selectors' metric here; for multi-label data call it "
+            "subset_accuracy if it is that, or else give it a name of its own"
+        )
+    scores["reference"] = scores["method"].str.casefold().isin(["all-features", "random-features"])
     if ours:
         scores["method"] += QUOTED
     else:
         notes.append(f"The figures are quoted from {path.name}, not computed by wrapfs.")
-    blank = {"reference": False, "data": "", "folds": "", "test_share": np.nan}
+    blank = {"judge": "", "data": "", "folds": "", "test_share": np.nan}
     return scores.assign(source=str(path), depth=0, **blank)
 
 
@@ -131,4 +144,6 @@ def _one_source_each(scores: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 def _identical(a: pd.DataFrame, b: pd.DataFrame) -> bool:
     both = a.merge(b, on=[*KEY, "folds"])
-    return len(both) == len(a) == len(b) and np.allclose(both["value_x"], both["value_y"], 0, 1e-7)
+    return len(both) == len(a) == len(b) and np.allclose(
+        both["value_x"], both["value_y"], PRECISION, 0, equal_nan=True
+    )

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from wrapfs.text import read_text
 
 KEY = SCORE_COLUMNS[:-1]
 _NAMES = ("dataset", "method", "metric")
+_PLUS_MINUS = re.compile(r"\s*(?:±|\+/?-)\s*")
+_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _COUNTS = ("repeat", "fold", "n_features")
 
 
@@ -55,7 +58,11 @@ def _read_info(path: Path) -> dict[str, Any]:
         info = json.loads(text)
         if (version := info["format_version"]) > FORMAT_VERSION:
             raise InputError(f"{path}: has format {version}; a newer wrapfs is needed to read it")
-        _ = info["role"], [(task["dataset"], task["method"]) for task in info["failed"]]
+        _ = (
+            info["role"],
+            info["config"].get(""),
+            [(task["dataset"], task["method"]) for task in info["failed"]],
+        )
         for data in info["datasets"].values():
             _ = data["task"], data["data_hash"], data["split_hash"], data["folds"][0]["train"]
         for method in info["methods"].values():
@@ -81,6 +88,10 @@ def _check_whole(scores: pd.DataFrame, info: dict[str, Any], folder: Path) -> No
             f"{folder}: scores.csv and run.json disagree about {method} on {dataset}, repeat "
             f"{repeat}, fold {fold}; run the config again"
         )
+    if (found := scores["value"].count()) != (expected := info.get("scores", found)):
+        raise InputError(
+            f"{folder}: expected {expected} scores, found {found}; run the config again"
+        )
 
 
 def read_scores(path: Path, required: Sequence[str] = _NAMES) -> pd.DataFrame:
@@ -88,6 +99,7 @@ def read_scores(path: Path, required: Sequence[str] = _NAMES) -> pd.DataFrame:
     sheet = read_delimited(path, required)
     if ("value" in sheet) == ("mean" in sheet):
         raise InputError(f"{path}: expected either a column 'value' or a column 'mean'")
+    sheet = _as_typed(sheet, "value" if "value" in sheet else "mean")
     table = pd.DataFrame({name: _names(sheet, name) for name in _NAMES})
     table["metric"] = table["metric"].map(metric_name)
     table["convention"] = _conventions(sheet) if "convention" in sheet else ""
@@ -97,14 +109,25 @@ def read_scores(path: Path, required: Sequence[str] = _NAMES) -> pd.DataFrame:
     for name in _COUNTS:
         for row in np.flatnonzero((table[name] % 1 > 0) | (table[name].abs() > 1e9))[:1]:
             raise sheet.error(row, f"expected a whole number for {name!r}")
-    table = table.astype(dict.fromkeys(_COUNTS, "Int64")).dropna(subset="value")
+    table = table.astype(dict.fromkeys(_COUNTS, "Int64"))
     table = table.drop_duplicates([*KEY, "value"])
     for row in table.index[table.duplicated(KEY)][:1]:
         what = "{metric} of {method} on {dataset}".format(**table.loc[row])
         raise sheet.error(row, f"a second, different value for {what}")
-    if table.empty:
+    if table["value"].isna().all():
         raise InputError(f"{path}: expected scores, found every value missing")
     return table
+
+
+def _as_typed(sheet: Sheet, column: str) -> Sheet:
+    """Read a dash as a missing score, and 0.61 ± 0.02 as a mean and its deviation."""
+    at, adds_std = sheet.index(column), "std" not in sheet
+    rows = []
+    for row in sheet.rows:
+        mean, *std = _PLUS_MINUS.split(row[at], maxsplit=1) if adds_std else [row[at]]
+        mean = "" if mean in _DASHES else mean
+        rows.append([*row[:at], mean, *row[at + 1 :], *["".join(std)] * adds_std])
+    return replace(sheet, header=sheet.header + ("std",) * adds_std, rows=rows)
 
 
 def metric_name(written: str) -> str:

@@ -54,7 +54,7 @@ def save_run(run: Run, folder: Path) -> None:
         (folder / "traces.csv").unlink(missing_ok=True)
     else:
         write_atomically(folder / "traces.csv", to_csv(run.traces))
-    write_atomically(folder / "run.json", to_json(run.info) + "\n")
+    write_atomically(folder / "run.json", to_json(run.info | {"scores": len(run.scores)}) + "\n")
 
 
 def save_timings(timings: list[dict[str, Any]], folder: Path) -> None:

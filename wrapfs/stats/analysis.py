@@ -75,7 +75,7 @@ class Analysis:
 def analyse(
     table: MetricTable, control: str | None = None, alpha: float = 0.05, missing: str = "drop"
 ) -> Analysis:
-    rivals = table.means.drop(index=table.references).dropna(axis=1, how="all")
+    rivals = table.means.drop(index=table.references)
     gaps = {
         name: list(cells.index[cells.isna()]) for name, cells in rivals.items() if cells.hasnans
     }
@@ -87,7 +87,8 @@ def analyse(
         result.verdict = "Nothing is ranked: no data set has a score for every method."
         return result
     ranks = result.ranks = rank_tests.mean_ranks(rivals, table.metric.higher_is_better)
-    result.control = next(name for name in (control, *_USUAL_CONTROLS, *ranks) if name in ranks)
+    usual = (name for wanted in _USUAL_CONTROLS for name in ranks if name.casefold() == wanted)
+    result.control = next(name for name in (control, *usual, *ranks) if name in ranks)
     if control and control != result.control:
         result.notes.append(f"Where {control} is not ranked, another method is the control.")
     rows = table.per_fold[table.per_fold["dataset"].isin(result.datasets)]
@@ -95,13 +96,15 @@ def analyse(
     k, n = rivals.shape
     cells = table.means[result.datasets].drop(result.control).count().sum()
     if len(result.paired) < cells and (rows["folds"] != "").any():
-        result.notes.append("Paired tests cover only our own runs on the control's folds.")
+        result.notes.append(
+            f"Paired tests cover only runs on the folds of the --control, {result.control}."
+        )
     if k < 2:
         result.verdict = "There is one method, so there is nothing to compare."
     elif n < 2:
         result.verdict = (
             f"{_leader(ranks)} on {result.datasets[0]}. Friedman's test compares ranks across data "
-            "sets, so with one data set there are only paired tests."
+            "sets, so it cannot be made with one data set."
         )
     else:
         _test_ranks(result, k, n)

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from wrapfs.arrays import Array
+from wrapfs.results.files import PRECISION
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class PairedTest:
 def t_test(differences: Array, test_share: float = 0.0) -> float:
     """The two-sided p. With test rows over training rows, Nadeau and Bengio's corrected one."""
     n, mean = len(differences), differences.mean()
-    if np.ptp(differences) < 1e-12:
-        return 1.0 if abs(mean) < 1e-12 else 0.0
+    if np.ptp(differences) < PRECISION:
+        return 1.0 if abs(mean) < PRECISION else 0.0
     t = mean / math.sqrt((1 / n + test_share) * differences.var(ddof=1))
     return float(2 * stats.t.sf(abs(t), n - 1))
 

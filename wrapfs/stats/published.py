@@ -5,7 +5,7 @@ import pandas as pd
 
 from wrapfs import shipped
 from wrapfs.data import catalog
-from wrapfs.metrics import METRICS
+from wrapfs.metrics import HIERARCHICAL, METRICS
 from wrapfs.results.pool import Pool
 
 VERDICTS = ("reproduced", "better", "short")
@@ -53,4 +53,7 @@ def _caveat(info: dict, dataset: str, method: str) -> str:
         or data["rows"] != catalog.entries()[dataset].rows
     ):
         return "not the paper's own data"
-    return "" if info["methods"][method]["stock"] else "not the paper's settings"
+    other_judge = data["task"] == HIERARCHICAL and "classifier" in info["config"]
+    return (
+        "" if info["methods"][method]["stock"] and not other_judge else "not the paper's settings"
+    )

@@ -8,6 +8,8 @@ from functools import cache
 import pandas as pd
 from scipy import stats
 
+from wrapfs.results.files import PRECISION
+
 Ranks = Mapping[str, float]
 
 
@@ -30,10 +32,14 @@ class HolmStep:
 
 def mean_ranks(scores: pd.DataFrame, higher_is_better: bool) -> dict[str, float]:
     """From methods by data sets, best first. Ties share their ranks; missing cells come last."""
-    # Rounding keeps the order of a summation from breaking a tie.
-    rounded = scores.map(lambda value: float(f"{value:.12g}"))
-    ranks = rounded.rank(ascending=not higher_is_better, na_option="bottom").mean(axis=1)
-    return ranks.sort_values(kind="stable").to_dict()
+    ranks = scores.apply(_levels).rank(ascending=not higher_is_better, na_option="bottom")
+    return ranks.mean(axis=1).sort_values(kind="stable").to_dict()
+
+
+def _levels(scores: pd.Series) -> pd.Series:
+    """Number the distinct scores, where those within the precision of scores.csv are one."""
+    ordered = scores.dropna().sort_values()
+    return (ordered.diff() > PRECISION * ordered.abs()).cumsum().reindex(scores.index)
 
 
 def friedman(ranks: Ranks, n: int, alpha: float) -> Friedman:
