@@ -2,3 +2,4 @@
 extends: protocols/hifsot.yaml
 datasets:
   - {name: 20newsgroups, sample: 3769}
+repeats: 1

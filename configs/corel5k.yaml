@@ -1,2 +1,2 @@
-extends: protocols/wrap.yaml
+extends: protocols/wrap-large.yaml
 datasets: [corel5k]

@@ -4,12 +4,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from tests import generated
+from tests.waiting import wait_for
 from wrapfs.experiment import cache
 from wrapfs.experiment.config import load_config
 from wrapfs.experiment.fingerprint import Fingerprints
@@ -62,13 +62,6 @@ def keys():
 
 def saved(out="results"):
     return [Path(out, "c", name).read_bytes() for name in ("scores.csv", "run.json")]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def alive(pid):

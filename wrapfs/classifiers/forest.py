@@ -4,6 +4,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
+from wrapfs.numerics import memory
 from wrapfs.numerics.linalg import indexed_by_int32
 from wrapfs.params import Count, Seed, parameters
 
@@ -27,6 +28,9 @@ class MultiLabelForest(MultiLabelClassifier):
     random_state: Seed = 0
 
     def _fit(self, X: Matrix, Y: Array) -> None:
+        nodes = 1.3 * len(Y) / self.min_samples_leaf * self.n_estimators
+        advice = "raise min_samples_leaf, or lower n_estimators"
+        memory.require(nodes * (Y.shape[1] + 8), "the forest", advice)
         self._forest = RandomForestRegressor(max_features="sqrt", **self.get_params())
         self._forest.fit(indexed_by_int32(X), Y[:, 0] if Y.shape[1] == 1 else Y)
 

@@ -4,10 +4,11 @@ from typing import Any
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
-from wrapfs.numerics.kernels import gaussian, kernel_times, squared_distances
+from wrapfs.numerics.kernels import gaussian, kernel_times
+from wrapfs.numerics.nystrom import LANDMARKS, Landmarks
 from wrapfs.numerics.ridge import fit_ridge
-from wrapfs.numerics.spectrum import kernel_spectrum, linear_spectrum
-from wrapfs.params import Positive, parameters
+from wrapfs.numerics.spectrum import linear_spectrum
+from wrapfs.params import Count, Positive, Seed, parameters
 
 _RELATIVE_WIDTHS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
 
@@ -49,6 +50,8 @@ class MultiLabelKernelRidge(MultiLabelRidge):
     alpha, sigma : float or None, default None
         None picks by squared leave-one-out error: sigma among 1/8, 1/4, ..., 8 times the mean
         squared distance between training rows.
+    n_landmarks, random_state
+        As in `KernelWRAP`.
 
     Attributes
     ----------
@@ -56,19 +59,27 @@ class MultiLabelKernelRidge(MultiLabelRidge):
     """
 
     sigma: Positive | None = None
+    n_landmarks: Count = LANDMARKS
+    random_state: Seed = 0
 
     def _fit(self, X: Matrix, Y: Array) -> None:
-        distances, fits = squared_distances(X), {}
+        self._landmarks = Landmarks.choose(X, self.n_landmarks, self.random_state)
+        distances, fits = self._landmarks.training_distances(X), {}
         unit = float(distances.mean()) or 1.0
         for sigma in [self.sigma] if self.sigma else [unit * w for w in _RELATIVE_WIDTHS]:
             K = gaussian(distances, 1 / sigma)
-            fits[sigma] = fit_ridge(kernel_spectrum(K), K, Y, self.alpha)
+            fits[sigma] = fit_ridge(self._landmarks.spectrum(K), K, Y, self.alpha)
         self.sigma_ = min(fits, key=lambda sigma: fits[sigma].error)
         _, self.alpha_, self._coef, self._intercept = fits[self.sigma_]
-        self._rows = X.copy()
 
     def _scores(self, X: Matrix) -> Array:
-        return kernel_times(X, self._rows, 1 / self.sigma_, self._coef) + (self._intercept - CUT)
+        return kernel_times(X, self._landmarks.rows, 1 / self.sigma_, self._coef) + (
+            self._intercept - CUT
+        )
 
     def _fit_record(self) -> dict[str, Any]:
-        return super()._fit_record() | {"sigma": float(f"{self.sigma_:.4g}")}
+        return (
+            super()._fit_record()
+            | {"sigma": float(f"{self.sigma_:.4g}")}
+            | self._landmarks.record()
+        )

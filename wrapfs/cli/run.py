@@ -2,15 +2,17 @@
 
 from collections import Counter
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from wrapfs.cli.output import show, tell
+from wrapfs.errors import InputError
 
 if TYPE_CHECKING:
-    from wrapfs.experiment.runner import Runner
+    from wrapfs.experiment.runner import Executor, Runner
     from wrapfs.results.run import Run
 
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 @click.option(
     "--jobs", type=click.IntRange(min=1), help="Worker processes.  [default: one per core]"
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask cluster.")
 @click.option("--fresh", is_flag=True, help="Compute every task again, whatever the cache has.")
 @click.option("--dry-run", is_flag=True, help="List the work and what is cached, and stop.")
 @click.option(
@@ -35,6 +38,7 @@ def run(
     configs: tuple[str, ...],
     out: Path,
     jobs: int | None,
+    scheduler: str | None,
     fresh: bool,
     dry_run: bool,
     skip_unavailable: bool,
@@ -48,13 +52,11 @@ def run(
 
     loaded = [load_config(find_config(argument)) for argument in configs]
 
-    from joblib import cpu_count
-
     from wrapfs.cli.progress import progress
     from wrapfs.experiment.plan import make_plans
-    from wrapfs.experiment.pool import run_locally
     from wrapfs.experiment.runner import Runner
 
+    executor = _executor(jobs, scheduler)
     plans = make_plans(loaded, skip_unavailable)
     for note in dict.fromkeys(f"{d.name}: {n}" for p in plans for d in p.splits for n in d.notes):
         tell(f"Note: {note}")
@@ -66,7 +68,7 @@ def run(
         _list_work(runner)
     else:
         with progress(sum(len(plan.tasks) for plan in plans)) as report:
-            runs = runner.run(partial(run_locally, jobs=jobs or cpu_count()), report)
+            runs = runner.run(executor, report)
     for folder, result in runs.items():
         _summarise(result, folder)
     if skipped:
@@ -74,6 +76,24 @@ def run(
     if failed := sum(len(result.info["failed"]) for result in runs.values()):
         tell(f"Failed tasks: {failed}. Their causes are above, and in run.json.")
         raise SystemExit(1)
+
+
+def _executor(jobs: int | None, scheduler: str | None) -> "Executor":
+    from joblib import cpu_count
+
+    from wrapfs.experiment.pool import run_locally
+
+    if scheduler is None:
+        return partial(run_locally, jobs=jobs or cpu_count())
+    if jobs:
+        raise InputError(
+            "--jobs is for this machine; with --scheduler, the cluster's workers count"
+        )
+    if not find_spec("distributed"):
+        raise InputError("--scheduler needs the dask extra: in a clone, pip install '.[dask]'")
+    from wrapfs.experiment.cluster import run_on_cluster
+
+    return partial(run_on_cluster, address=scheduler)
 
 
 def _list_work(runner: "Runner") -> None:

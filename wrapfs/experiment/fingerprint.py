@@ -14,7 +14,7 @@ import numpy as np
 from wrapfs.experiment.methods import METHODS
 from wrapfs.experiment.recipe import Recipe
 from wrapfs.experiment.task import Task
-from wrapfs.experiment.user_code import import_class
+from wrapfs.experiment.user_code import import_class, modules_from
 from wrapfs.metrics import HIERARCHICAL, MULTILABEL
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -24,14 +24,14 @@ _PROTOCOL = {
     HIERARCHICAL: ("experiment/selection.py",),
 }
 _ESTIMATORS = ("wrapfs.classifiers", "wrapfs.selectors", "wrapfs.numerics")
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
 class Fingerprints:
     """Reads each source file once, so make a new one for each run."""
 
     def __init__(self) -> None:
-        self._libraries = [version(name) for name in _LIBRARIES]
+        self._libraries = [version(name) for name in LIBRARIES]
         self._recipes: dict[int, Any] = {}
         self._files: dict[Path, tuple[str, ast.AST]] = {}
 
@@ -105,6 +105,18 @@ class Fingerprints:
             except (SyntaxError, ValueError):  # compiled code
                 self._files[path] = _hash(source), ast.parse("")
         return self._files[path]
+
+
+def user_files(recipe: Recipe) -> set[Path]:
+    """The source files in the config's folder that a user's class needs."""
+    fingerprints = Fingerprints()
+    fingerprints._recipe(recipe)
+    assert recipe.folder
+    inside = {path for path in fingerprints._files if path.is_relative_to(recipe.folder)}
+    return {
+        *modules_from(recipe.folder).values(),
+        *(p for p in inside if _PACKAGE not in p.parents),
+    }
 
 
 class _WithoutProse(ast.NodeTransformer):

@@ -19,6 +19,7 @@ class Ledger:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        self._search_notes = {recipe.name: recipe.search_note() for recipe in plan.recipes}
         self._pending = set(plan.tasks)
         self._scores: dict[Task, list[tuple[Any, ...]]] = {}
         self._traces: dict[Task, list[tuple[Any, ...]]] = {}
@@ -40,6 +41,7 @@ class Ledger:
         notes = list(result.record["notes"])
         if undefined := dict.fromkeys(row[-2] for row in scores if math.isnan(row[-1])):
             notes.append(f"undefined on the test rows, and left out: {', '.join(undefined)}")
+        notes += [note] if (note := self._search_notes[task.recipe.name]) else []
         if task.recipe.trace and "trace" not in result.arrays:
             notes.append("has no objective to trace")
         self._records[task] = result.record | {"notes": notes}

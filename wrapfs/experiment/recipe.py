@@ -60,6 +60,12 @@ class Recipe:
             "scaling": self.scaling,
         }
 
+    def search_note(self) -> str:
+        """Says so, if a built-in method searches fewer points than its paper does."""
+        full = {} if self.folder else METHODS[self.method].grid
+        points, usual = len(combinations(self.grid)), len(combinations(full))
+        return f"a coarser search, of {points} points instead of {usual}" * (1 < points < usual)
+
     def _is_stock(self) -> bool:
         """Whether this is the built-in method of its name, but for the extent of its search."""
         if self.folder or self.name != self.method:

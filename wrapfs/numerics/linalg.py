@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics import memory
 
 # Above this share of non-zeros, BLAS on a dense copy beats a sparse product.
 _DENSE_IS_FASTER = 0.02
@@ -11,7 +12,10 @@ _LARGEST_DENSE_COPY = 2**25  # entries
 
 
 def dense(X: Matrix) -> Array:
-    return X.toarray() if sparse.issparse(X) else np.asarray(X)
+    if not sparse.issparse(X):
+        return np.asarray(X)
+    memory.require(np.prod(X.shape, dtype=float), "a dense copy of a sparse matrix")
+    return X.toarray()
 
 
 def for_products(X: Matrix) -> Matrix:
@@ -24,6 +28,8 @@ def for_products(X: Matrix) -> Matrix:
 
 def inner_products(A: Matrix, B: Matrix | None = None) -> Array:
     """A B' as a dense array; A A', at half the cost, without B."""
+    rows, columns = A.shape[0], (A if B is None else B).shape[0]
+    memory.require(2 * rows * columns, f"a matrix of {rows:,} by {columns:,} products")
     if _small_counts(A) and (B is None or _small_counts(B)):
         A, B = A.astype(np.float32), None if B is None else B.astype(np.float32)
     A = for_products(A)

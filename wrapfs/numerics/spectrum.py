@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics import memory
 from wrapfs.numerics.linalg import centred, column_means, column_ranges, inner_products, scatter
 
 _WIDEST_RATIO = 1e5
@@ -49,6 +50,7 @@ def kernel_spectrum(K: Array) -> Spectrum:
 
 def linear_spectrum(X: Matrix) -> Spectrum:
     """Factor X'X, or XX' when that is smaller."""
+    memory.require(5 * min(X.shape) ** 2 + X.shape[1] * min(X.shape), "factoring the features")
     mean, ranges = column_means(X), column_ranges(X)
     if ranges.any() and ranges.max() > _WIDEST_RATIO * np.median(ranges[ranges > 0]):
         message = f"feature {ranges.argmax()} is so much larger than the others that it drowns them"

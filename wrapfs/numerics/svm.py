@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, LinearSVC
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics import smo
+from wrapfs.numerics import memory, smo
 from wrapfs.numerics.kernels import gaussian, kernel_times, row_blocks, squared_distances
 from wrapfs.numerics.linalg import (
     centred,
@@ -86,6 +86,7 @@ class Trainer:
 
     def _make_gram(self) -> Array:
         X, n = self._X, self._X.shape[0]
+        memory.require(n * n / 2, f"the Gram matrix of {n:,} rows", "use a 'sample' of the rows")
         K = np.empty((n, n), np.float32)
         for rows in row_blocks(n, n):
             operands = (X,) if rows.stop >= n and not rows.start else (X[rows], X)

@@ -148,7 +148,7 @@ def _u_step(U: Array, embedded: _Embedded, targets: Targets, penalties: Array) -
     moving = np.ones(len(U), dtype=bool)
     for _ in range(INNER_STEPS):
         Z = left @ U
-        Z += U @ right
+        Z += U @ right if lambda2.any() else U
         Z += offset
         new = _sparse_unit_columns(Z, threshold)
         new[~moving] = U[~moving]
