@@ -2,33 +2,73 @@
 
 import codecs
 import gzip
+import io
 import zlib
 from pathlib import Path
 
 from wrapfs.errors import InputError
 
+MAX_BYTES = 2_000_000_000  # once decompressed
+MAX_LINE = 20_000_000
+BLOCK = 1 << 20
 _GZIP = b"\x1f\x8b"
 
 
 def read_bytes(path: str | Path) -> bytes:
     """Read a plain or gzipped file."""
     try:
+        check_size(path, Path(path).stat().st_size)
         raw = Path(path).read_bytes()
-        return gzip.decompress(raw) if raw.startswith(_GZIP) else raw
+        return _unzip(path, raw) if raw.startswith(_GZIP) else raw
+    except InputError:
+        raise
+    except MemoryError:
+        raise too_big_for_memory(path) from None
     except (OSError, EOFError, ValueError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read: {reason}") from None
 
 
+def check_size(path: str | Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{path}: a file may hold at most {MAX_BYTES:,} bytes, once decompressed")
+
+
+def too_big_for_memory(path: str | Path) -> InputError:
+    return InputError(f"{path}: there is not enough memory to read it")
+
+
+def _unzip(path: str | Path, raw: bytes) -> bytes:
+    """Measure first and keep nothing, so that refusing a file takes no memory."""
+    with gzip.GzipFile(fileobj=io.BytesIO(raw)) as stream:
+        while stream.read(BLOCK):
+            check_size(path, stream.tell())
+    return gzip.decompress(raw)
+
+
 def read_text(path: str | Path) -> str:
     """Read a plain or gzipped file: UTF-8, UTF-16 or Western, with every line ending as "\\n"."""
     try:
-        text = _decode(read_bytes(path))
+        text = _decode(read_bytes(path)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: cannot be read: {error}") from None
+    except MemoryError:
+        raise too_big_for_memory(path) from None
     if "\0" in text:
         raise InputError(f"{path}: expected text, found binary data")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    _check_lines(path, text)
+    return text
+
+
+def _check_lines(path: str | Path, text: str) -> None:
+    start = 0
+    while len(text) - start > MAX_LINE:
+        if (end := text.rfind("\n", start, start + MAX_LINE + 1)) < 0:
+            line = text.count("\n", 0, start) + 1
+            raise InputError(
+                f"{path}, line {line}: a line may have at most {MAX_LINE:,} characters"
+            )
+        start = end + 1
 
 
 def _decode(raw: bytes) -> str:

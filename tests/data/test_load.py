@@ -130,7 +130,7 @@ def test_unreadable_files_are_refused(tmp_path, content):
         ("data.xlsx", {}, "expected a .arff"),
         ([], {}, "at least one"),
         (["a.csv", "b.mat"], {}, "every part"),
-        ("emotions", {"tree": "tree.csv"}, "tree. applies only to"),
+        ("emotions", {"tree": "tree.csv"}, "tree. needs a .target"),
         ("a.mat", {"ignore": ["f1"]}, "ignore. applies only to"),
         ("glass", {"sample": 215}, "cannot sample 215 rows from 214"),
         ("glass", {"sample": 0.5}, "a number of rows"),

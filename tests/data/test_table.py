@@ -93,7 +93,7 @@ def test_parts_stack_by_column_name(tmp_path):
         (MIXED, {"target": "color"}, "did you mean 'colour'"),
         (MIXED, {"ignore": ["id"]}, "unknown column 'id'"),
         (MIXED, {"ignore": ["c"]}, "cannot be ignored"),
-        (MIXED, {"xml": "a.xml"}, "'xml' applies only to .arff"),
+        (MIXED, {"xml": "a.xml", "target": None}, "'xml' applies only to .arff"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -10,21 +10,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from wrapfs.data.columns import check_width
 from wrapfs.errors import InputError
 
-QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 WORD = re.compile(rf"""{QUOTED}|[^\s,]+""")
-_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*")
+_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*+")
 _ATTRIBUTE = re.compile(rf"""({QUOTED}|[^\s{{'"][^\s{{]*+)\s*(\S.*)""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 @dataclass(frozen=True)
 class Attribute:
-    """A column. Strings and dates are both "text"; `values` are a nominal's, as declared."""
+    """A column. Strings and dates are both "text"; `values` are those declared."""
 
     name: str
-    kind: Literal["numeric", "nominal", "text"]
+    kind: Literal["numeric", "nominal", "text", "hierarchical"]
     values: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -49,6 +50,7 @@ class Header:
 
 def read_header(path: Path, lines: list[str]) -> Header:
     """Read `lines` as far as @data."""
+    check_width(path, sum(line.lstrip()[:10].lower() == "@attribute" for line in lines))
     relation = ""
     attributes: list[Attribute] = []
     for number, raw in enumerate(lines, 1):
@@ -95,7 +97,10 @@ def _attribute(where: str, declaration: str) -> Attribute:
     kind = declared.split()[0].lower()
     if kind == "date" or declared.lower() == "string":
         return Attribute(name, "text")
-    if kind in ("relational", "hierarchical"):
+    if kind == "hierarchical":
+        classes = WORD.findall(declared[len(kind) :].strip().strip("{}"))
+        return Attribute(name, "hierarchical", tuple(map(_unquote, classes)))
+    if kind == "relational":
         raise InputError(f"{where}: {name!r} is a {kind} attribute, which wrapfs does not read")
     raise InputError(
         f"{where}: expected numeric, real, integer, string, date or {{values}} as the type of "

@@ -6,6 +6,7 @@ from pathlib import Path
 from defusedxml import DefusedXmlException, ElementTree
 
 from wrapfs.data.arff_rows import Table
+from wrapfs.data.columns import ask_for_labels, counted
 from wrapfs.errors import InputError, unknown
 from wrapfs.text import read_text
 
@@ -37,7 +38,9 @@ def label_columns(table: Table, xml: Path | None) -> list[int]:
 def _label_names(xml: Path) -> list[str]:
     try:
         root = ElementTree.fromstring(read_text(xml).lstrip())
-    except (ElementTree.ParseError, DefusedXmlException) as error:
+    except DefusedXmlException:
+        raise InputError(f"{xml}: bad XML for a label file: entities are not allowed") from None
+    except ElementTree.ParseError as error:
         raise InputError(f"{xml}: expected a Mulan label file, found bad XML: {error}") from None
     names = [label.get("name", "") for label in root.iterfind(".//{*}label")]
     if not names or not all(names):
@@ -48,20 +51,12 @@ def _label_names(xml: Path) -> list[str]:
 
 def _from_relation(table: Table) -> list[int]:
     if not (match := _COUNT.search(table.relation)):
-        raise InputError(
-            f"{table.path}: not multi-label data, or nothing says which attributes are labels; "
-            "put a Mulan XML file of the same name beside it, or write @relation 'name: -C n' "
-            "for the first n attributes (-C -n for the last n)"
-        )
+        also = "; or put a Mulan XML file of the same name beside it"
+        raise ask_for_labels(table.path, table.attributes[-1].name, also)
     count, width = int(match[1]), len(table.attributes)
     if moved := _MOVED.search(table.relation, match.end()):
         raise InputError(
             f"{table.path}: @relation says -C {count}, but Weka's {moved[1]} filter has changed "
-            "the columns since; put a Mulan XML file beside it, or, if the labels are still "
-            f"there, end @relation after -C {count}"
+            "the columns since; name the labels with the option 'labels' (--labels)"
         )
-    if not 0 < abs(count) < width:
-        raise InputError(
-            f"{table.path}: expected -C to count from 1 to {width - 1} labels, found -C {count}"
-        )
-    return list(range(count) if count > 0 else range(width + count, width))
+    return counted(table.path, count, width, "-C")

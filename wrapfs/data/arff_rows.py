@@ -8,7 +8,7 @@ import csv
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from operator import call
 from pathlib import Path
@@ -31,7 +31,8 @@ class Table:
     """One file, with a column of `values` per attribute and the line each row came from.
 
     A nominal value is its position in the declaration, so one that a sparse row omits is the
-    first declared, as in Weka. Missing values are NaN. Text is 0.
+    first declared, as in Weka. Missing values are NaN. Any other text is its position in `words`,
+    whose first is the empty string.
     """
 
     path: Path
@@ -40,6 +41,8 @@ class Table:
     values: Matrix
     lines: list[int]
     weighted: bool
+    words: list[str]
+    first_index: int  # of its sparse rows
 
 
 def read_table(path: Path) -> Table:
@@ -55,8 +58,25 @@ def read_table(path: Path) -> Table:
             rows[number] = row
     if not rows:
         raise InputError(f"{path}: expected rows after @data, found none")
-    values = _RowReader(path, header.attributes).read(rows)
-    return Table(path, header.relation, header.attributes, values, list(rows), weighted)
+    reader = _RowReader(path, header.attributes, 0)
+    try:
+        values = reader.read(rows)
+    except InputError:
+        if not _counts_from_one(rows.values(), len(header.attributes)):
+            raise
+        reader = _RowReader(path, header.attributes, 1)
+        values = reader.read(rows)
+    words, first = list(reader.words), reader.first
+    return Table(
+        path, header.relation, header.attributes, values, list(rows), weighted, words, first
+    )
+
+
+def _counts_from_one(rows: Iterable[str], width: int) -> bool:
+    """Whether the sparse indices are Clus's: never 0, and somewhere one past Weka's last."""
+    text = "\n".join(_mask_quotes(row) for row in rows if row[0] == "{")
+    has_zero, has_last = (re.search(rf"[{{,]\s*0*{index}\s", text) for index in (0, width))
+    return bool(has_last and not has_zero)
 
 
 def _tidy(line: str) -> tuple[str, bool]:
@@ -78,21 +98,23 @@ def _mask_quotes(row: str) -> str:
     return re.sub(QUOTED, "q", row) if "'" in row or '"' in row else row
 
 
-def _converter(attribute: Attribute) -> Callable[[Any], float]:
+def _converter(attribute: Attribute, words: dict[str, int]) -> Callable[[Any], float]:
     if attribute.kind == "numeric":
         return float
-    if attribute.kind == "text":
-        return lambda _: 0.0
+    if attribute.kind != "nominal":
+        return lambda word: words.setdefault(word or "", len(words))
     return {value: float(code) for code, value in enumerate(attribute.values)}.__getitem__
 
 
 class _RowReader:
     """Converts whole rows at C speed, and value by value only those where that fails."""
 
-    def __init__(self, path: Path, attributes: tuple[Attribute, ...]) -> None:
+    def __init__(self, path: Path, attributes: tuple[Attribute, ...], first: int) -> None:
         self.path = path
         self.attributes = attributes
-        self.converters = [_converter(attribute) for attribute in attributes]
+        self.first = first
+        self.words = {"": 0}
+        self.converters = [_converter(attribute, self.words) for attribute in attributes]
 
     def read(self, rows: dict[int, str]) -> Matrix:
         shape = len(rows), len(self.attributes)
@@ -109,7 +131,8 @@ class _RowReader:
         return matrix
 
     def _split(self, rows: list[str], return_type: int) -> Iterator[Any]:
-        declarations = [f"@attribute a{i} string" for i in range(len(self.attributes))]
+        width = len(self.attributes) + (self.first if return_type == arff.LOD_GEN else 0)
+        declarations = [f"@attribute a{i} string" for i in range(width)]
         lines = ["@relation rows", *declarations, "@data", *rows]
         return arff.load(lines, return_type=return_type)["data"]
 
@@ -125,7 +148,7 @@ class _RowReader:
             if isinstance(fields, dict):
                 if fields and len(fields) != _mask_quotes(row).count(",") + 1:
                     raise self._error(number, "expected each index once, found one repeated")
-                columns = list(fields)
+                columns = [index - 1 for index in fields] if self.first else list(fields)
                 yield columns, self._numbers(number, row, columns, list(fields.values()))
             else:
                 yield slice(None), self._numbers(number, row, None, fields)
@@ -161,10 +184,9 @@ class _RowReader:
         width, masked = len(self.attributes), _mask_quotes(row)
         if row.startswith("{"):
             last = max(map(int, re.findall(r"[{,]\s*(\d{1,18})\s", masked)), default=0)
-            if last < width:
+            if last < width + self.first:
                 return f"expected a sparse row, {{index value, ...}}, found {_excerpt(row)!r}"
-            hint = "; the file's indices seem to start at 1" if last == width else ""
-            return f"expected indices from 0 to {width - 1}, found {last}{hint}"
+            return f"expected indices from {self.first} to {width + self.first - 1}, found {last}"
         if (found := masked.count(",") + 1) != width:
             return f"expected {width} comma-separated values, found {found}"
         return f"expected quotes around values with spaces, quotes or braces: {_excerpt(row)!r}"

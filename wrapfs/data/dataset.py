@@ -28,6 +28,9 @@ class Dataset:
         The class tree, which multi-label data does not have.
     notes : tuple of str
         What a careful user should know about how the file was read.
+    n_train : int or None
+        For data that came as a training part and a test part: how many rows, from the top, are
+        the training part.
     """
 
     name: str
@@ -37,6 +40,7 @@ class Dataset:
     label_names: tuple[str, ...]
     hierarchy: Hierarchy | None = None
     notes: tuple[str, ...] = ()
+    n_train: int | None = None
 
     @cached_property
     def digest(self) -> str:

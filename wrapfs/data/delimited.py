@@ -15,6 +15,7 @@ from typing import TypeAlias
 
 from wrapfs.arrays import Array
 from wrapfs.data import numerals
+from wrapfs.data.columns import check_width
 from wrapfs.errors import InputError, unknown
 from wrapfs.text import read_text
 
@@ -45,8 +46,8 @@ class Sheet:
 
     def index(self, name: str) -> int:
         """The position of a column. Case matters only between names that differ in nothing else."""
-        if name in self.header:
-            return self.header.index(name)
+        if name in self._positions:
+            return self._positions[name]
         found = [i for i, own in enumerate(self.header) if _key(own) == _key(name)]
         if len(found) != 1:
             problem = unknown("column", name, self.header)
@@ -73,6 +74,10 @@ class Sheet:
 
     def error(self, row: int, message: str) -> InputError:
         return InputError(f"{self.where(row)}: {message}")
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.header)}
 
     @cached_property
     def _decimal_marks(self) -> set[str]:
@@ -155,6 +160,7 @@ def _find_header(heads: dict[str, list[list[str]]], wanted: set[str]) -> tuple[s
 def _rectangle(path: Path, records: list[_Record]) -> tuple[tuple[str, ...], list[list[str]]]:
     """Check every row's width, and drop the columns that have neither a name nor a value."""
     (header_line, names), *body = records
+    check_width(path, len(names))
     width, named = len(names), max(i for i, name in enumerate(names, 1) if name)
     for line, cells in body:
         if len(cells) < named or any(cells[width:]):

@@ -15,12 +15,12 @@ Nominal: TypeAlias = Literal["onehot", "codes"]
 
 _NO = ("0", "0.0", "-1", "no", "n", "false", "f")
 _YES = ("1", "1.0", "+1", "yes", "y", "true", "t")
-_TRUTH = dict.fromkeys(_NO, 0) | dict.fromkeys(_YES, 1)
+TRUTH = dict.fromkeys(_NO, 0) | dict.fromkeys(_YES, 1)
 
 
 def truths(attribute: Attribute) -> tuple[int, ...]:
     """What each declared value means, 0 or 1; empty unless this is a no/yes nominal."""
-    meanings = tuple(_TRUTH.get(value.strip().lower(), -1) for value in attribute.values)
+    meanings = tuple(TRUTH.get(value.strip().lower(), -1) for value in attribute.values)
     return meanings if meanings in ((0, 1), (1, 0), (0,), (1,)) else ()
 
 

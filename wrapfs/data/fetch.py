@@ -6,6 +6,17 @@ from pathlib import Path
 from wrapfs.data import catalog
 
 
+def would_download(entry: catalog.Entry) -> bool:
+    """Whether `fetch` would go to the network."""
+    if _offline() or catalog.places(entry):
+        return False
+    return all(file.url or catalog.find(entry, file) for file in entry.files)
+
+
+def _offline() -> bool:
+    return os.environ.get("WRAPFS_OFFLINE", "") not in ("", "0")
+
+
 def fetch(entry: catalog.Entry) -> list[Path]:
     """The entry's files, after downloading any that are absent. Raises `catalog.Unavailable`."""
     try:
@@ -14,7 +25,7 @@ def fetch(entry: catalog.Entry) -> list[Path]:
         absent = [file for file in entry.files if not catalog.find(entry, file)]
         if not all(file.url for file in absent):
             raise
-    if os.environ.get("WRAPFS_OFFLINE", "") not in ("", "0"):
+    if _offline():
         raise catalog.unavailable(entry, "WRAPFS_OFFLINE forbids downloading it")
 
     from wrapfs.data.download import DownloadError, download

@@ -1,21 +1,24 @@
 """From a name or a path to a Dataset."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from wrapfs.data import catalog
 from wrapfs.data.arff import read_arff
+from wrapfs.data.columns import Labels
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.encoding import Nominal
 from wrapfs.data.fetch import fetch
+from wrapfs.data.libsvm import read_libsvm
 from wrapfs.data.matlab import read_matlab
 from wrapfs.data.sample import sample_rows
 from wrapfs.data.table import read_csv
 from wrapfs.errors import InputError, unknown
 from wrapfs.shipped import DATASETS
+from wrapfs.text import too_big_for_memory
 
 
 class _Format(NamedTuple):
@@ -23,13 +26,18 @@ class _Format(NamedTuple):
     options: tuple[str, ...]
 
 
-_TABLE = _Format(read_csv, ("nominal", "target", "tree", "ignore"))
+_TABLE = _Format(read_csv, ("nominal", "labels", "target", "tree", "ignore"))
+_LIBSVM = _Format(read_libsvm, ("tree",))
 _FORMATS = {
-    ".arff": _Format(read_arff, ("nominal", "xml")),
+    ".arff": _Format(read_arff, (*_TABLE.options, "xml")),
     ".csv": _TABLE,
     ".tsv": _TABLE,
     ".mat": _Format(read_matlab, ("tree",)),
+    ".svm": _LIBSVM,
+    ".libsvm": _LIBSVM,
+    ".txt": _LIBSVM,
 }
+_EXCLUSIVE = (("labels", "target"), ("labels", "xml"), ("labels", "tree"), ("xml", "target"))
 
 
 def load_dataset(
@@ -37,6 +45,7 @@ def load_dataset(
     *,
     nominal: Nominal = "onehot",
     xml: str | Path | None = None,
+    labels: Labels | None = None,
     target: str | None = None,
     tree: str | Path | None = None,
     ignore: Sequence[str] = (),
@@ -47,19 +56,23 @@ def load_dataset(
     Parameters
     ----------
     source : str, Path or a sequence of them
-        A catalog name, a .arff, .csv, .tsv or .mat file (plain or gzipped), or parts to stack.
+        A catalog name, an ARFF, CSV, TSV, MATLAB or LIBSVM file (plain or gzipped), or parts to
+        stack.
         A catalog set that is not on this machine is downloaded, unless WRAPFS_OFFLINE is set.
     nominal : "onehot" or "codes"
         A nominal feature of three or more values becomes a 0/1 column per value, or one column
         of positions in its declaration (in a table, among its sorted values).
     xml : str or Path, optional
         The Mulan label file, if it is not the one named after the data.
+    labels : sequence of str or int, optional
+        The label columns of a table or ARFF file: their names, or n for the first n and -n for
+        the last n. A table may instead have one column that lists each row's labels.
     target : str, optional
-        The column of classes in a table.
+        The column of classes in a table or ARFF file.
     tree : str or Path, optional
-        The class tree of a table or .mat file: a table of node, parent and optionally name.
+        The class tree: a table of node, parent and optionally name.
     ignore : sequence of str
-        Columns of a table to leave out.
+        Columns of a table or ARFF file to leave out.
     sample : int, optional
         Keep a stratified sample of this many rows, the same every time.
 
@@ -77,12 +90,29 @@ def load_dataset(
         raise InputError(f"expected 'sample' to be a number of rows, 2 or more, found {sample!r}")
     options = {
         "xml": None if xml is None else Path(xml),
+        "labels": _labels(labels),
         "target": None if target is None else str(target).strip(),
         "tree": None if tree is None else Path(tree),
-        "ignore": ([ignore] if isinstance(ignore, str) else list(map(str, ignore))) or None,
+        "ignore": _names(ignore) or None,
     }
+    for one, other in _EXCLUSIVE:
+        if options[one] is not None and options[other] is not None:
+            raise InputError(f"expected either {one!r} or {other!r}, found both")
     data = _load(source, nominal, {key: v for key, v in options.items() if v is not None})
     return data if sample is None else sample_rows(data, sample)
+
+
+def _names(names: Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(map(str, names))
+
+
+def _labels(labels: Labels | None) -> Labels | None:
+    if labels is None:
+        return None
+    given = _names(labels) if isinstance(labels, Iterable) else labels
+    if not given or isinstance(given, bool) or not isinstance(given, list | Integral):
+        raise InputError(f"expected 'labels' to be names or a count of columns, found {labels!r}")
+    return given if isinstance(given, list) else int(given)
 
 
 def _load(
@@ -118,11 +148,14 @@ def _read(name: str, paths: list[Path], nominal: Nominal, options: dict[str, Any
             raise InputError(f"{path}: expected every part to have the format of {paths[0]}")
     for option in options:
         if option not in kind.options:
-            fitting = " and ".join(s for s, other in _FORMATS.items() if option in other.options)
+            fitting = ", ".join(s for s, other in _FORMATS.items() if option in other.options)
             raise InputError(f"{paths[0]}: the option {option!r} applies only to {fitting} files")
     if "nominal" in kind.options:
         options = options | {"nominal": nominal}
-    return kind.read(name, paths, **options)
+    try:
+        return kind.read(name, paths, **options)
+    except MemoryError:
+        raise too_big_for_memory(paths[0]) from None
 
 
 def _load_entry(entry: catalog.Entry, nominal: Nominal, options: dict[str, Any]) -> Dataset:
@@ -133,14 +166,18 @@ def _load_entry(entry: catalog.Entry, nominal: Nominal, options: dict[str, Any])
         "target": entry.target,
         "tree": entry.tree and DATASETS / entry.name / entry.tree,
     }
+    if options.keys() & {"labels", "target"}:  # Another task, so the catalog's figures do not hold.
+        own = own if options.get("target", "") == entry.target else {}
     data = _read(entry.name, parts, nominal, {key: v for key, v in own.items() if v} | options)
+    if not own:
+        return data
     features = (entry.onehot_features if nominal == "onehot" else None) or entry.features
     figures: dict[str, tuple[int | None, int]] = {"rows": (entry.rows, len(data.y))}
     if "ignore" not in options:
         figures["features"] = features, data.X.shape[1]
-    if not data.hierarchy:
+    if not data.hierarchy and "ignore" not in options:
         figures["labels"] = entry.labels, data.y.shape[1]
-    elif "tree" not in options:
+    elif data.hierarchy and "tree" not in options:
         figures["nodes"] = entry.nodes, len(data.hierarchy.nodes)
         figures["leaves"] = entry.leaves, len(data.hierarchy.leaves)
     expected, found = (", ".join(f"{n[i]} {what}" for what, n in figures.items()) for i in (0, 1))

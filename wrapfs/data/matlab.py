@@ -1,4 +1,8 @@
-"""Hierarchical data sets in MATLAB files: `data_array` with `tree`, or `fea` with `gnd`."""
+"""Data sets in MATLAB files.
+
+One class per row: `data_array` with `tree`, or `fea` with `gnd`. Multi-label: `data` with `target`,
+or the same with the prefixes `train_` and `test_`.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,50 +13,78 @@ from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.classes import hierarchical_dataset
+from wrapfs.data.columns import check_width
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.encoding import stack
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.matlab_file import read_variables
+from wrapfs.data.matlab_labels import Pair, upright
+from wrapfs.data.multilabel import multilabel_dataset
 from wrapfs.data.notes import listed
+from wrapfs.data.parts import Part, in_parts, locator
 from wrapfs.data.tree_file import read_tree
 from wrapfs.errors import InputError
 
-_VARIABLES = ("data_array", "tree", "fea", "gnd")
+_PAIRS = {prefix: (f"{prefix}data", f"{prefix}target") for prefix in ("", "train_", "test_")}
+_VARIABLES = ("data_array", "tree", "fea", "gnd", *(n for pair in _PAIRS.values() for n in pair))
 
 
-class _Part(NamedTuple):
+class _Block(NamedTuple):
     path: Path
     X: Matrix
-    labels: list[str]
-    tree: Hierarchy | None
+    y: Array  # a vector of classes, or a matrix of labels
+    tree: Hierarchy | None = None
+    notes: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        targets = f"{self.y.shape[1]} labels" if self.y.ndim == 2 else "a class"
+        return f"{self.X.shape[1]} features and {targets}"
 
 
 def read_matlab(name: str, paths: Sequence[Path], tree: Path | None = None) -> Dataset:
     """Read the parts in `paths` and stack them in order. A tree file replaces their own tree."""
-    parts = [_read_part(path) for path in paths]
-    width = parts[0].X.shape[1]
-    own = next((part for part in parts if part.tree), parts[0])
-    for part in parts:
-        if part.X.shape[1] != width:
-            raise InputError(
-                f"{part.path}: expected {width} features as in {paths[0]}, found {part.X.shape[1]}"
-            )
-        if part.tree and part.tree != own.tree and not tree:
-            raise InputError(f"{part.path}: its tree differs from that of {own.path}")
-    places = [(part.path, row) for part in parts for row in range(1, len(part.labels) + 1)]
-    return hierarchical_dataset(
-        name,
-        stack([part.X for part in parts]),
-        [f"f{number}" for number in range(1, width + 1)],
-        [label for part in parts for label in part.labels],
-        read_tree(tree) if tree else own.tree,
-        lambda row: "{}, row {}".format(*places[row]),
-        [f"{tree.name} replaces the tree in {own.path.name}"] if tree and own.tree else [],
-    )
+    blocks = [block for path in paths for block in _read_file(path)]
+    first = blocks[0]
+    own = next((block for block in blocks if block.tree), first)
+    for block in blocks:
+        _check_features(block.path, block.X)
+        if str(block) != str(first):
+            raise InputError(f"{block.path}: expected {first} as in {first.path}, found {block}")
+        if block.tree and block.tree != own.tree and not tree:
+            raise InputError(f"{block.path}: its tree differs from that of {own.path}")
+    X, y = stack([block.X for block in blocks]), np.concatenate([block.y for block in blocks])
+    names = _numbered("f", X.shape[1])
+    parts = [Part(block.path, range(1, len(block.y) + 1), "row") for block in blocks]
+    notes = list(dict.fromkeys(note for block in blocks for note in block.notes))
+    if y.ndim == 2:
+        if tree:
+            raise InputError(f"{first.path}: 'tree' needs one class per row, not a label matrix")
+        data = multilabel_dataset(name, X, names, y, _numbered("label", y.shape[1]), notes)
+    else:
+        notes += [f"{tree.name} replaces the tree in {own.path.name}"] if tree and own.tree else []
+        classes, hierarchy = list(map(str, y.tolist())), read_tree(tree) if tree else own.tree
+        data = hierarchical_dataset(name, X, names, classes, hierarchy, locator(parts), notes)
+    return in_parts(data, parts)
 
 
-def _read_part(path: Path) -> _Part:
+def _numbered(stem: str, count: int) -> list[str]:
+    return [f"{stem}{number}" for number in range(1, count + 1)]
+
+
+def _read_file(path: Path) -> list[_Block]:
     variables = read_variables(path, _VARIABLES)
+    prefixes = [prefix for prefix, pair in _PAIRS.items() if variables.keys() >= set(pair)]
+    if not prefixes or "data_array" in variables or variables.keys() >= {"fea", "gnd"}:
+        return [_with_classes(path, variables)]
+    # A file that has the whole set beside its two parts is read once, as the parts.
+    prefixes = prefixes[1:] if len(prefixes) == len(_PAIRS) else prefixes
+    prefixes = [""] if "" in prefixes else prefixes
+    pairs = [Pair(p, *(_matrix(path, variables, name) for name in _PAIRS[p])) for p in prefixes]
+    matrices, notes = upright(path, pairs)
+    return [_Block(path, X, y, notes=notes) for X, y in matrices]
+
+
+def _with_classes(path: Path, variables: dict[str, Any]) -> _Block:
     if "data_array" in variables:
         table = _matrix(path, variables, "data_array")
         X, classes = table[:, :-1], _dense(table[:, -1:])
@@ -65,17 +97,22 @@ def _read_part(path: Path) -> _Part:
             )
     else:
         raise InputError(
-            f"{path}: expected the variables 'data_array' and 'tree', or 'fea' and 'gnd'; "
+            f"{path}: expected the variables 'data' and 'target' (or 'train_data', 'train_target', "
+            "'test_data' and 'test_target'), 'data_array' and 'tree', or 'fea' and 'gnd'; "
             f"found {listed(list(variables)) or 'none'}"
         )
+    labels = _whole(path, classes.ravel(), "as the class")
+    tree = _tree(path, _dense(_matrix(path, variables, "tree"))) if "tree" in variables else None
+    return _Block(path, X, np.array(labels), tree)
+
+
+def _check_features(path: Path, X: Matrix) -> None:
     if not X.shape[1]:
         raise InputError(f"{path}: expected features before the column of classes, found none")
+    check_width(path, X.shape[1])
     if np.isinf(X.data if sparse.issparse(X) else X).any():
         row, column = np.transpose((abs(X) == np.inf).nonzero())[0] + 1
         raise InputError(f"{path}, row {row}: expected a finite number for feature {column}")
-    labels = _whole(path, classes.ravel(), "as the class")
-    tree = _tree(path, _dense(_matrix(path, variables, "tree"))) if "tree" in variables else None
-    return _Part(path, X, list(map(str, labels)), tree)
 
 
 def _matrix(path: Path, variables: dict[str, Any], name: str) -> Matrix:

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import warnings
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from scipy import sparse
 from scipy.io import loadmat, savemat, whosmat
 
 from wrapfs.errors import InputError
-from wrapfs.text import read_bytes
+from wrapfs.text import BLOCK, check_size, read_bytes
 
 _SAVE_AGAIN = "load it in MATLAB or Octave and run save('new.mat', '-v7')"
 _HEADER_BYTES = 128
@@ -37,21 +37,33 @@ def read_variables(path: Path, wanted: Sequence[str]) -> dict[str, Any]:
     if raw.startswith(b"# Created by Octave"):
         raise InputError(f"{path}: Octave's text format is not read; {_SAVE_AGAIN}")
     try:
-        return _parse(raw if _has_checksums(raw) else _clean_copy(raw, wanted), wanted)
+        return _parse(raw if _has_checksums(path, raw) else _clean_copy(raw, wanted), wanted)
+    except (InputError, MemoryError):
+        raise
     except Exception as error:  # SciPy raises many kinds, depending on where the damage is.
         raise InputError(f"{path}: not a MATLAB file, or a damaged one ({error})") from None
 
 
-def _has_checksums(raw: bytes) -> bool:
+def _has_checksums(path: Path, raw: bytes) -> bool:
     """Whether every variable is compressed. Raises if one is cut short or fails its checksum."""
     if len(raw) <= _HEADER_BYTES:
         raise ValueError("it is too short to hold a variable")
-    rest = memoryview(raw)[_HEADER_BYTES:]
+    rest, size = memoryview(raw)[_HEADER_BYTES:], 0
     while rest[:4] == _COMPRESSED:
         end = 8 + int.from_bytes(rest[4:8], "little")
-        zlib.decompress(rest[8:end])
+        for length in _inflated(rest[8:end]):
+            check_size(path, size := size + length)
         rest = rest[end:]
     return not rest
+
+
+def _inflated(packed: memoryview) -> Iterator[int]:
+    """The lengths of the pieces that `packed` decompresses to. None of them is kept."""
+    stream, step = zlib.decompressobj(), BLOCK // 256  # zlib packs at most about 1,000 to 1
+    for start in range(0, len(packed), step):
+        yield len(stream.decompress(packed[start : start + step]))
+    if not stream.eof:
+        raise ValueError("a variable is cut short")
 
 
 def _parse(raw: bytes, wanted: Sequence[str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from wrapfs.arrays import Matrix
+from wrapfs.arrays import Array, Matrix
 
 _MOST_NAMED = 5
 _FEWEST_IDS = 20
@@ -20,6 +20,14 @@ def listed(names: list[str]) -> str:
 def like_an_id(n_values: int, n_rows: int) -> bool:
     """Whether nearly every row has a value of its own."""
     return n_values >= max(_FEWEST_IDS, 0.9 * n_rows)
+
+
+def is_id(column: Array) -> bool:
+    """Whole numbers or codes, nearly all different, that are in order or leave few gaps."""
+    distinct = np.unique(column[~np.isnan(column)])
+    if not like_an_id(distinct.size, column.size) or (distinct % 1).any():
+        return False
+    return bool(np.ptp(distinct) < 2 * column.size or (np.diff(column) > 0).all())
 
 
 def kept_ids(names: list[str]) -> list[str]:

@@ -27,7 +27,9 @@ def sample_rows(data: Dataset, size: int) -> Dataset:
     note = f"a stratified sample of {size:,} of the {n_rows:,} rows"
     if lost := _n_present(data.y) - _n_present(y):
         note += f"; {'classes' if data.hierarchy else 'labels'} that it leaves without rows: {lost}"
-    return replace(data, X=data.X[rows], y=y, label_names=names, notes=(*data.notes, note))
+    n_train = data.n_train and int((rows < data.n_train).sum())
+    notes = (*data.notes, note)
+    return replace(data, X=data.X[rows], y=y, label_names=names, notes=notes, n_train=n_train)
 
 
 def _n_present(y: Array) -> int:

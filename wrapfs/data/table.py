@@ -1,4 +1,4 @@
-"""Data sets in CSV or TSV files: a header, a row per example and a column of classes."""
+"""Data sets in CSV or TSV files: a header, and a row per example with its class or labels."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,11 +8,15 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.arff_header import Attribute
 from wrapfs.data.classes import hierarchical_dataset
+from wrapfs.data.columns import Labels, ask_for_labels, chosen
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.delimited import Sheet, read_delimited
 from wrapfs.data.encoding import Nominal, encode_features, truths
-from wrapfs.data.notes import kept_ids, like_an_id, listed, look_alikes
+from wrapfs.data.multilabel import multilabel_dataset
+from wrapfs.data.notes import is_id, kept_ids, listed, look_alikes
 from wrapfs.data.numerals import is_missing, looks_numeric
+from wrapfs.data.parts import Part, in_parts, locator
+from wrapfs.data.table_labels import table_labels
 from wrapfs.data.tree_file import read_tree
 from wrapfs.errors import InputError
 
@@ -23,18 +27,17 @@ def read_csv(
     name: str,
     paths: Sequence[Path],
     nominal: Nominal,
+    labels: Labels | None = None,
     target: str | None = None,
     tree: Path | None = None,
     ignore: Sequence[str] = (),
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order."""
-    sheets = [read_delimited(path, [target] if target else []) for path in paths]
+    given = [target] if target else labels or []
+    sheets = [read_delimited(path, [] if isinstance(given, int) else given) for path in paths]
     first = sheets[0]
-    if not target:
-        raise InputError(
-            f"{first.path}: name the column of classes with the option 'target'; "
-            f"the last column is {first.header[-1]!r}"
-        )
+    if not given:
+        raise ask_for_labels(first.path, first.header[-1], "; or the one column that lists them")
     for sheet in sheets[1:]:
         if differing := sorted(set(first.header) ^ set(sheet.header)):
             raise InputError(
@@ -42,20 +45,26 @@ def read_csv(
                 f"only one of the two has {listed(differing)}"
             )
     ignored = {first.index(column) for column in ignore}
-    if first.index(target) in ignored:
-        raise InputError(f"{first.path}: {target!r} is the target, so it cannot be ignored")
-    dropped = ignored | {first.index(target)}
+    outputs = chosen(first.path, given, len(first.header), first.index, ignored)
+    dropped = ignored.union(outputs)
     columns = [column for index, column in enumerate(first.header) if index not in dropped]
     X, names, notes = table_features(sheets, columns, nominal)
     notes += [
         f"rows skipped above the header of {s.path.name}: {s.titles}" for s in sheets if s.titles
     ]
-    places = [(sheet, row) for sheet in sheets for row in range(len(sheet.rows))]
-    labels = [label for sheet in sheets for label in sheet.column(target)]
-    hierarchy = read_tree(tree) if tree else None
-    return hierarchical_dataset(
-        name, X, names, labels, hierarchy, lambda row: Sheet.where(*places[row]), notes
-    )
+    parts = [Part(sheet.path, sheet.lines) for sheet in sheets]
+    cells = {first.header[index]: _cells(sheets, first.header[index]) for index in outputs}
+    if target:
+        classes, hierarchy = cells.popitem()[1], read_tree(tree) if tree else None
+        data = hierarchical_dataset(name, X, names, classes, hierarchy, locator(parts), notes)
+    else:
+        y, label_names, label_notes = table_labels(cells, locator(parts))
+        data = multilabel_dataset(name, X, names, y, label_names, notes + label_notes)
+    return in_parts(data, parts)
+
+
+def _cells(sheets: Sequence[Sheet], name: str) -> list[str]:
+    return [cell for sheet in sheets for cell in sheet.column(name)]
 
 
 def table_features(
@@ -66,9 +75,9 @@ def table_features(
     attributes, values, ids, left_out = [], [], [], []
     for name in columns:
         attribute, column = _read_column(sheets, name)
-        is_id = _is_id(column)
+        unique = is_id(column)
         # pandas and R write the row numbers as a first column with no name.
-        if is_id and (attribute.values or name == "column 1"):
+        if unique and (attribute.values or name == "column 1"):
             left_out.append(name)
             continue
         if nominal == "onehot" and len(attribute.values) > MAX_CATEGORIES:
@@ -76,7 +85,7 @@ def table_features(
                 f"{path}: {name!r} has {len(attribute.values):,} different values, and one-hot "
                 f"encoding allows {MAX_CATEGORIES:,}; 'ignore' it, or set nominal to 'codes'"
             )
-        ids += [name] if is_id else []
+        ids += [name] if unique else []
         attributes.append(attribute)
         values.append(column)
     if not attributes:
@@ -96,7 +105,7 @@ def table_features(
 
 def _read_column(sheets: Sequence[Sheet], name: str) -> tuple[Attribute, Array]:
     """Numbers if at least half of the cells are; otherwise positions among the sorted values."""
-    cells = [cell for sheet in sheets for cell in sheet.column(name)]
+    cells = _cells(sheets, name)
     known = [cell for cell in cells if not is_missing(cell)]
     if 2 * sum(map(looks_numeric, known)) >= len(known):
         return Attribute(name, "numeric"), np.concatenate([s.numbers(name) for s in sheets])
@@ -105,11 +114,3 @@ def _read_column(sheets: Sequence[Sheet], name: str) -> tuple[Attribute, Array]:
     codes = {value: float(code) for code, value in enumerate(sorted(set(known)))}
     column = np.array([codes.get(cell, np.nan) for cell in cells])
     return Attribute(name, "nominal", tuple(codes)), column
-
-
-def _is_id(column: Array) -> bool:
-    """Whole numbers or codes, nearly all different, that are in order or leave few gaps."""
-    distinct = np.unique(column[~np.isnan(column)])
-    if not like_an_id(distinct.size, column.size) or (distinct % 1).any():
-        return False
-    return bool(np.ptp(distinct) < 2 * column.size or (np.diff(column) > 0).all())

@@ -1,0 +1,62 @@
+"""The limits, lowered so that small files reach them. benchmarks/loading.py meets the real ones."""
+
+import gzip
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+from tests.data.test_arff import PLAIN
+from tests.data.test_arff_classes import clus
+from tests.data.test_multilabel import COLUMNS
+from wrapfs import text
+from wrapfs.data import arff, columns
+from wrapfs.data.load import load_dataset
+from wrapfs.errors import InputError
+
+
+def test_a_line_may_be_as_long_as_the_limit_and_no_longer(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "MAX_LINE", 5)
+    (path := tmp_path / "a.txt").write_text("12345\n1\n12345")
+    assert text.read_text(path)
+    path.write_text("12345\n1\n123456\n1")
+    with pytest.raises(InputError, match="line 3: a line may have at most 5"):
+        text.read_text(path)
+
+
+def test_size_counts_once_decompressed(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "MAX_BYTES", 1000)
+    (tmp_path / "a.arff").write_bytes(b"\n" * 1001)
+    (tmp_path / "a.arff.gz").write_bytes(gzip.compress(b"\n" * 600) * 2)
+    savemat(tmp_path / "a.mat", dict.fromkeys("ab", np.zeros(80)), do_compression=True)
+    for name in ("a.arff", "a.arff.gz", "a.mat"):
+        with pytest.raises(InputError, match="at most 1,000 bytes"):
+            load_dataset(tmp_path / name)
+
+
+def test_columns(tmp_path, monkeypatch):
+    monkeypatch.setattr(columns, "MAX_COLUMNS", 3)
+    savemat(tmp_path / "a.mat", {"data": np.eye(4), "target": np.eye(4)}, do_compression=True)
+    for name, content in {"a.arff": PLAIN, "a.csv": COLUMNS, "a.svm": "1 4:1"}.items():
+        (tmp_path / name).write_text(content)
+    for path in tmp_path.glob("a.*"):
+        with pytest.raises(InputError, match="at most 3 columns"):
+            load_dataset(path, labels=1 if path.suffix == ".csv" else None)
+
+
+@pytest.mark.parametrize(
+    "declared", ["/".join("1" * 101), ",".join(f"{i}/{i + 1}" for i in range(100))]
+)
+def test_the_depth_of_a_clus_hierarchy(tmp_path, declared):
+    (tmp_path / "a.arff").write_text(clus(declared, "1"))
+    with pytest.raises(InputError, match="100 levels"):
+        load_dataset(tmp_path / "a.arff")
+
+
+def test_a_shortage_of_memory_is_explained(monkeypatch):
+    def exhaust(path):
+        raise MemoryError
+
+    monkeypatch.setattr(arff, "read_table", exhaust)
+    with pytest.raises(InputError, match=r"a\.arff: there is not enough memory"):
+        load_dataset("a.arff")

@@ -1,0 +1,117 @@
+"""Clus's `hierarchical` attribute: a tree of paths, or a graph of parent/child edges."""
+
+from collections.abc import Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeAlias
+
+from wrapfs.arrays import Matrix
+from wrapfs.data.classes import Where, hierarchical_dataset
+from wrapfs.data.dataset import Dataset
+from wrapfs.data.hierarchy import MAX_DEPTH, Hierarchy
+from wrapfs.data.multilabel import indicators, multilabel_dataset
+from wrapfs.errors import InputError
+
+_Parents: TypeAlias = dict[str, set[str]]
+"""Each class's parents. The root is no class, so those just below it have none."""
+
+
+def clus_dataset(
+    name: str,
+    X: Matrix,
+    feature_names: Sequence[str],
+    declared: Sequence[str],
+    cells: Sequence[str],
+    where: Where,
+    notes: Sequence[str],
+) -> Dataset:
+    """One class per row in a tree, if that is what the rows hold; else a label per class."""
+    rows = [{part.strip() for part in cell.split("@")} for cell in cells]
+    for row, classes in enumerate(rows):
+        if "" in classes:
+            raise InputError(f"{where(row)}: a class is missing; every row's class must be known")
+    used = set().union(*rows)
+    try:
+        parents = (
+            _graph(declared) if _are_edges(declared, used) else _tree(declared or sorted(used))
+        )
+    except InputError as error:
+        raise InputError(f"{where(0)} and the header: {error}") from None
+    for row, classes in enumerate(rows):
+        if strangers := [node for node in classes if node not in parents]:
+            raise InputError(
+                f"{where(row)}: expected a class that the header declares, "
+                f"found {min(strangers)[:40]!r}"
+            )
+    above = {node: _ancestors(node, parents) for node in used}
+    implied = [set().union(*(above[node] for node in classes)) for classes in rows]
+    lowest = [classes - ancestors for classes, ancestors in zip(rows, implied, strict=True)]
+    if max(map(len, lowest)) > 1:
+        cause = "some rows have several classes"
+    elif max(map(len, parents.values())) > 1:
+        cause = "some classes have several parents"
+    else:
+        labels = [classes.pop() for classes in lowest]
+        tree = _hierarchy(parents, where)
+        return hierarchical_dataset(name, X, feature_names, labels, tree, where, notes)
+    y = indicators([a | b for a, b in zip(rows, implied, strict=True)], list(parents))
+    note = (
+        f"{cause}, so this is multi-label data: a row's labels are its classes and their ancestors"
+    )
+    return multilabel_dataset(name, X, feature_names, y, list(parents), [*notes, note])
+
+
+def _are_edges(declared: Sequence[str], used: set[str]) -> bool:
+    """Whether the header lists pairs, and the rows name their second halves on their own."""
+    if any(value.count("/") != 1 for value in declared) or any("/" in node for node in used):
+        return False
+    return any(value.partition("/")[2] in used for value in declared)
+
+
+def _tree(paths: Iterable[str]) -> _Parents:
+    parents: _Parents = {}
+    for path in paths:
+        parts = path.split("/")
+        if not all(parts) or len(parts) > MAX_DEPTH:
+            raise InputError(
+                f"expected a path such as a/b, of at most {MAX_DEPTH} levels, found {path[:40]!r}"
+            )
+        for depth in range(len(parts)):
+            parents["/".join(parts[: depth + 1])] = {"/".join(parts[:depth])} - {""}
+    return parents
+
+
+def _graph(edges: Iterable[str]) -> _Parents:
+    parents: _Parents = {}
+    for edge in edges:
+        parent, _, child = edge.partition("/")
+        if not (parent and child):
+            raise InputError(f"expected an edge such as parent/child, found {edge[:40]!r}")
+        if parent != "root":
+            parents.setdefault(parent, set())
+        parents.setdefault(child, set()).update({parent} - {"root"})
+    depths: dict[str, int] = {}
+    try:
+        for node in TopologicalSorter(parents).static_order():
+            depths[node] = 1 + max((depths[parent] for parent in parents[node]), default=0)
+    except CycleError as error:
+        raise InputError(f"the class {error.args[1][0]!r} is its own ancestor") from None
+    if max(depths.values()) > MAX_DEPTH:
+        raise InputError(f"the classes are more than {MAX_DEPTH} levels deep")
+    return parents
+
+
+def _ancestors(node: str, parents: _Parents) -> set[str]:
+    found: set[str] = set()
+    level = parents[node]
+    while level:
+        found |= level
+        level = set().union(*(parents[each] for each in level)) - found
+    return found
+
+
+def _hierarchy(parents: _Parents, where: Where) -> Hierarchy:
+    names = {node: node.rpartition("/")[2] for node in parents} | {"": "root"}
+    try:
+        return Hierarchy({node: min(above, default="") for node, above in parents.items()}, names)
+    except InputError as error:
+        raise InputError(f"{where(0)} and the header: {error}") from None

@@ -1,0 +1,51 @@
+"""Choosing the columns of a file: how many there may be, and which hold the labels."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from wrapfs.errors import InputError
+
+MAX_COLUMNS = 1_000_000
+
+Labels: TypeAlias = int | Sequence[str]
+"""The names of the label columns, or their count: n for the first n, -n for the last n."""
+
+
+def check_width(where: str | Path, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"{where}: a data file may have at most {MAX_COLUMNS:,} columns")
+
+
+def counted(path: Path, count: int, width: int, source: str) -> list[int]:
+    """The first `count` positions, or the last ones if it is negative."""
+    if not 0 < abs(count) < width:
+        raise InputError(
+            f"{path}: expected {source} to count from 1 to {width - 1} labels, found {count}"
+        )
+    return list(range(count) if count > 0 else range(width + count, width))
+
+
+def chosen(
+    path: Path, labels: Labels, width: int, index: Callable[[str], int], ignored: set[int]
+) -> list[int]:
+    """The positions that `labels` stands for, in the file's order and less the ignored ones."""
+    if isinstance(labels, int):
+        return not_ignored(path, counted(path, labels, width, "'labels'"), ignored)
+    return not_ignored(path, sorted(set(map(index, labels))), ignored)
+
+
+def not_ignored(path: Path, positions: list[int], ignored: set[int]) -> list[int]:
+    if not (kept := [position for position in positions if position not in ignored]):
+        raise InputError(f"{path}: what is to be predicted cannot be ignored")
+    return kept
+
+
+def ask_for_labels(path: Path, last: str, also: str = "") -> InputError:
+    """The error for a file that does not say what is to be predicted."""
+    return InputError(
+        f"{path}: not multi-label data, or nothing says which columns are labels. Give the option "
+        f"'labels' (--labels): their names, or n for the first n and -n for the last n{also}. "
+        "For one class per row, name its column with the option 'target' (--target). "
+        f"The last column is {last!r}"
+    )

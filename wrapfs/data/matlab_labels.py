@@ -1,0 +1,53 @@
+"""The multi-label layout of MATLAB files: features and a label matrix, either way round."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.data.multilabel import BOTH_NEGATIVES
+from wrapfs.errors import InputError
+
+# The axes of the features and of the labels along which the rows lie, the commonest first.
+_LAYOUTS = ((0, 1), (0, 0), (1, 1), (1, 0))
+
+
+class Pair(NamedTuple):
+    prefix: str  # of the variables' names
+    data: Matrix
+    target: Matrix
+
+
+def upright(path: Path, pairs: Sequence[Pair]) -> tuple[list[tuple[Matrix, Array]], list[str]]:
+    """Each pair as features and 0/1 labels with a row per example, and any notes."""
+    layouts = list(_LAYOUTS)
+    for prefix, data, target in pairs:
+        layouts = [(i, j) for i, j in layouts if data.shape[i] == target.shape[j]]
+        if not layouts:
+            raise InputError(
+                f"{path}: expected '{prefix}target' to have a column or a row for each of the "
+                f"{data.shape[0]} rows of '{prefix}data', found shape {target.shape}"
+            )
+    i, j = layouts[0]
+    notes = ["the features are stored with a column per example"] if i else []
+    if (i, 1 - j) in layouts:
+        notes.append("the label matrix is square; it is read as having a column per example")
+    return [
+        (data.T if i else data, _labels(path, f"{prefix}target", target.T if j else target))
+        for prefix, data, target in pairs
+    ], notes
+
+
+def _labels(path: Path, name: str, target: Matrix) -> Array:
+    entries = sparse.coo_matrix(target)
+    if (bad := np.flatnonzero(~np.isin(entries.data, (-1, 0, 1)))).size:
+        raise InputError(
+            f"{path}, row {entries.row[bad[0]] + 1}: not multi-label data: expected 0 and 1, or "
+            f"-1 and +1, in {name!r}, found {entries.data[bad[0]]:g}"
+        )
+    if (entries.data == -1).any() and entries.count_nonzero() < np.prod(entries.shape):
+        raise InputError(f"{path}, {name!r}: {BOTH_NEGATIVES}")
+    return (entries.astype(np.int8).toarray(order="C") == 1).astype(np.int8)
