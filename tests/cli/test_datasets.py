@@ -4,6 +4,8 @@ from tests.data.loopback import serving
 from wrapfs.cli import main
 from wrapfs.cli.datasets import datasets
 from wrapfs.data import catalog
+from wrapfs.experiment.config import load_config
+from wrapfs.experiment.plan import make_plans
 
 
 @pytest.fixture
@@ -55,3 +57,46 @@ def test_a_set_without_an_address_fails_only_when_named(cli, server):
     server.entries["own"] = catalog.Entry("own", "multilabel", 2, 1, "", (catalog.File("a.arff"),))
     assert "Skipped" in cli("datasets", "download").stderr
     assert "no public address" in cli("datasets", "download", "own", status=1).stderr
+
+
+def test_planning_can_leave_a_set_undownloaded(server, project):
+    server.add("far")
+    (project / "c.yaml").write_text("datasets: [far, toy.arff]\nmethods: [ridge]")
+    (plan,) = make_plans([load_config(project / "c.yaml")], download=False)
+    assert "a real run downloads it" in plan.skipped["far"]
+    assert (len(plan.tasks), server.requests) == (5, [])
+
+
+def lines(result):
+    return {" ".join(line.split()) for line in result.stdout.splitlines()}
+
+
+def test_info_gives_the_papers_figures_and_the_tree(cli):
+    emotions = {"Rows 593", "Features 72", "Label cardinality 1.868", "Distinct label sets 27"}
+    assert emotions <= lines(cli("datasets", "info", "emotions"))
+    assert {"Nodes 12", "└── headlamps: 29"} <= lines(cli("datasets", "info", "glass"))
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_info_points_out_what_may_distort_results(cli, project, is_sparse):
+    rows = [
+        [i + 1, 7, i % 2 if i else "?", "rgb"[i % 3], int(i > 2), int(i == 5), 0] for i in range(30)
+    ]
+    rows.append([*rows[9][:4], 0, 1, 0])
+    if is_sparse:
+        rows = [[f"{i} {value}" for i, value in enumerate(row) if value] for row in rows]
+    body = "\n".join(("{%s}" if is_sparse else "%s") % ",".join(map(str, row)) for row in rows)
+    kinds = dict.fromkeys(["id", "flat", "gap", "hue", "p", "q", "r"], "real") | {"hue": "{r,g,b}"}
+    header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
+    (project / "a.arff").write_text(f"@relation a\n{header}@data\n{body}")
+    assert lines(cli("datasets", "info", "a.arff", "--labels", "-3")) >= {
+        "Features 4 (6 once one-hot encoded)",
+        "- kept as features, but nearly every row has its own value, as an ID: 'id'",
+        "- constant features: 'flat'",
+        "- features with missing values: 'gap'",
+        "- labels with no positive row: 'r'",
+        "- labels with fewer than 5 positive rows: 'q'",
+        "- rows with no label: 3",
+        "- rows that repeat an earlier row's features: 1; "
+        "groups of such rows whose labels differ: 1",
+    }

@@ -1,14 +1,17 @@
 """`wrapfs datasets`."""
 
+from typing import Any
+
 import click
 
+from wrapfs.cli.options import data_options, data_source
 from wrapfs.cli.output import show, tell
 from wrapfs.errors import InputError, unknown
 
 
 @click.group()
 def datasets() -> None:
-    """List and download the data sets known by name."""
+    """List and download the data sets known by name, and describe any data set."""
 
 
 @datasets.command("list")
@@ -26,6 +29,36 @@ def list_sets() -> None:
         rows.append((name, entry.task, entry.rows, entry.features, labels, place))
     show(tabulate(rows, ("name", "task", "rows", "features", "labels/leaves", "at hand")))
     tell(f"The cache is {catalog.cache_folder()}")
+
+
+@datasets.command()
+@click.argument("data", metavar="DATA...", nargs=-1, required=True)
+@data_options
+def info(data: tuple[str, ...], **reading: Any) -> None:
+    """Describe DATA: a catalog name, a file, or parts to stack."""
+    from collections import Counter
+
+    from tabulate import tabulate
+
+    from wrapfs.data.load import load_dataset
+    from wrapfs.data.profile import figures, findings
+    from wrapfs.report.class_tree import draw_tree
+
+    dataset = load_dataset(data_source(data), **reading)
+    table = figures(dataset)
+    if reading["nominal"] == "onehot" and any("=" in name for name in dataset.feature_names):
+        # Papers count a nominal feature once.
+        reading["nominal"] = "codes"
+        count = load_dataset(data_source(data), **reading).X.shape[1]
+        if count != dataset.X.shape[1]:
+            table["Features"] = f"{count} ({table['Features']} once one-hot encoded)"
+    show(f"{dataset.name}: {'one class per row' if dataset.hierarchy else 'multi-label'}\n")
+    show(tabulate(table.items(), tablefmt="plain", disable_numparse=True))
+    if found := findings(dataset):
+        show("\nWorth knowing\n\n" + "\n".join(f"- {finding}" for finding in found))
+    if dataset.hierarchy:
+        counts = {node: str(count) for node, count in Counter(dataset.y.tolist()).items()}
+        show(f"\nThe class tree, with each class's rows\n\n{draw_tree(dataset.hierarchy, counts)}")
 
 
 @datasets.command()

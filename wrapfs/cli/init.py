@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from wrapfs.cli.options import data_options
+from wrapfs.cli.options import data_options, data_source
 from wrapfs.cli.output import tell
 from wrapfs.errors import InputError
 
@@ -18,7 +18,7 @@ datasets:
   - {dataset}
 methods:
 {methods}
-folds: 5
+folds: {folds}
 repeats: 1
 seed: 0
 """
@@ -39,7 +39,7 @@ _SELECTORS = """\
 
 
 @click.command()
-@click.argument("data", default="emotions")
+@click.argument("data", metavar="[DATA]...", nargs=-1)
 @click.option(
     "--out",
     type=click.Path(path_type=Path, dir_okay=False),
@@ -47,25 +47,49 @@ _SELECTORS = """\
     show_default=True,
     help="The config to write.",
 )
+@click.option(
+    "--own-split", is_flag=True, help="Train on the first part and test on the second: no folds."
+)
 @data_options
-def init(data: str, out: Path, **reading: Any) -> None:
+def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> None:
     """Write a config to start from.
 
-    DATA is a data file or a catalog name, and emotions by default.
+    DATA is a catalog name, a file, or parts to stack; emotions by default.
     """
-    from wrapfs.data import catalog
     from wrapfs.data.load import load_dataset
+    from wrapfs.experiment import folds
 
     if out.exists():
         raise InputError(f"{out} already exists; choose another name with --out")
-    methods = _SELECTORS if load_dataset(data, **reading).hierarchy else _CLASSIFIERS
-    entry = {"name" if data in catalog.entries() else "path": data} | reading
-    for key in ("path", "tree"):
-        if entry.get(key):
-            entry[key] = Path(os.path.relpath(entry[key], out.parent)).as_posix()
-    pairs = (f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in entry.items() if v)
+    source = data_source(data or ("emotions",))
+    dataset = load_dataset(source, **reading)
+    n_folds = min(5, max(2, len(dataset.y) // 2))
+    if own_split:  # Either call refuses data that the run would refuse.
+        folds.own_split(len(dataset.y), dataset.n_train)
+    else:
+        folds.make_splits(dataset.y, n_folds, 1, 0, False)
+    for note in dataset.notes:
+        tell(f"Note: {note}")
+    if dataset.n_train and not own_split:
+        tell("Note: both parts are cross-validated together; --own-split tests on the second")
+    entry = _entry(source, reading | {"own_split": own_split}, out.parent)
+    methods = _SELECTORS if dataset.hierarchy else _CLASSIFIERS
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(
-        _TEMPLATE.format(dataset="\n    ".join(pairs), methods=methods), encoding="utf-8"
-    )
+    out.write_text(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds), "utf-8")
     tell(f"Wrote {out}. Run it with: wrapfs run {shlex.quote(str(out))}")
+
+
+def _entry(source: str | tuple[str, ...], options: dict[str, Any], folder: Path) -> str:
+    """The data set's keys as YAML, without the defaults, and with paths relative to `folder`."""
+    from wrapfs.data import catalog
+
+    def relative(path: str) -> str:
+        return Path(os.path.relpath(Path(path).absolute(), folder.resolve())).as_posix()
+
+    entry: dict[str, Any] = {"name": source}
+    if source not in catalog.entries():
+        entry = {"path": relative(source) if isinstance(source, str) else [*map(relative, source)]}
+    for key, value in options.items():
+        if value and (key, value) != ("nominal", "onehot"):
+            entry[key] = relative(value) if key in ("xml", "tree") else value
+    return "\n    ".join(f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in entry.items())

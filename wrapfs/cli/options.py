@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import csv
+import re
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
@@ -14,14 +16,42 @@ def _together(*options: _Decorator) -> _Decorator:
     return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
 
 
+def _labels(_: click.Context, __: click.Parameter, value: str | None) -> int | list[str] | None:
+    if value is None:
+        return None
+    if re.fullmatch(r"[-+]?\d{1,9}", value):
+        return int(value)
+    names = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True))
+    return [name.strip() for name in names if name.strip()]
+
+
+def data_source(data: tuple[str, ...]) -> str | tuple[str, ...]:
+    """The arguments DATA... as `load_dataset` takes them: only one alone can be a catalog name."""
+    return data[0] if len(data) == 1 else data
+
+
 # How to read DATA. Each is passed on under its name in `load_dataset` and in a config.
 data_options = _together(
-    click.option("--target", metavar="COLUMN", help="The class column of a table."),
+    click.option(
+        "--labels",
+        metavar="A,B,C|N",
+        callback=_labels,
+        help="The label columns, or one that lists the labels; N: the first N; -N: the last N.",
+    ),
+    click.option("--xml", metavar="FILE", help="Mulan's label file, if not named after the data."),
+    click.option("--target", metavar="COLUMN", help="The column of classes."),
     click.option("--tree", metavar="FILE", help="The class tree: node,parent and optionally name."),
     click.option(
         "--ignore", metavar="COLUMN", multiple=True, help="Leave out a column; repeatable."
     ),
-    click.option("--sample", type=click.IntRange(min=1), help="Use a stratified sample of rows."),
+    click.option(
+        "--nominal",
+        type=click.Choice(["onehot", "codes"]),
+        default="onehot",
+        show_default=True,
+        help="A column per category, or one column of codes.",
+    ),
+    click.option("--sample", type=click.IntRange(min=2), help="Use a stratified sample of rows."),
 )
 
 

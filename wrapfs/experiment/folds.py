@@ -37,6 +37,21 @@ def make_splits(y: Array, folds: int, repeats: int, seed: int, stratify: bool) -
         return _split(splitter, y, folds, repeats, seed)
 
 
+def own_split(n_rows: int, n_train: int | None) -> list[Split]:
+    """The one split of a data set that came as a training part and a test part."""
+    if n_train is None:
+        raise InputError(
+            "'own_split' needs data in two parts: the training file and then the test file, or "
+            "a .mat file with train_ and test_ variables"
+        )
+    if not 2 <= n_train < n_rows:
+        raise InputError(
+            f"'own_split' needs 2 training rows and a test row; there are {n_train} and "
+            f"{n_rows - n_train}"
+        )
+    return [Split(0, 0, np.arange(n_train), np.arange(n_train, n_rows))]
+
+
 def _split(splitter: type, y: Array, folds: int, repeats: int, seed: int) -> list[Split]:
     return [
         Split(repeat, fold, train, test)

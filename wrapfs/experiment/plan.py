@@ -8,12 +8,13 @@ from typing import Any
 
 from wrapfs.data import catalog
 from wrapfs.data.dataset import Dataset
+from wrapfs.data.fetch import would_download
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
 from wrapfs.experiment.config import Config, relative_to
-from wrapfs.experiment.folds import Split, derive_seed, make_splits
+from wrapfs.experiment.folds import Split, derive_seed, make_splits, own_split
 from wrapfs.experiment.recipe import Recipe, resolve
-from wrapfs.experiment.schema import DatasetEntry, plain_name
+from wrapfs.experiment.schema import DatasetEntry, Settings, plain_name
 from wrapfs.experiment.task import Task
 from wrapfs.metrics import HIERARCHICAL, MULTILABEL
 
@@ -36,9 +37,10 @@ class Plan:
         return self.config.path.stem.strip(".") or "run"
 
     def catalog_names(self) -> set[str | None]:
-        """The data sets that are the catalog's own, with all their columns and their own tree."""
+        """The data sets that are the catalog's own, with all their columns, cross-validated."""
         entries = self.config.settings.datasets
-        return {entry.name for entry in entries if not (entry.path or entry.ignore or entry.tree)}
+        changes = ("path", "ignore", "tree", "labels", "target", "own_split")
+        return {entry.name for entry in entries if not any(getattr(entry, c) for c in changes)}
 
     def resolved_config(self) -> dict[str, Any]:
         """The config with its defaults, no `extends`, and paths relative to its own file."""
@@ -59,11 +61,19 @@ def task_of(data: Dataset) -> str:
     return HIERARCHICAL if data.hierarchy else MULTILABEL
 
 
-def make_plans(configs: list[Config], skip_unavailable: bool = False) -> list[Plan]:
-    """A data set that several configs use is read once."""
+def make_plans(
+    configs: list[Config], skip_unavailable: bool = False, download: bool = True
+) -> list[Plan]:
+    """A data set that several configs use is read once.
+
+    Without `download`, a set that would have to be downloaded is skipped.
+    """
     loaded: dict[Any, Dataset | catalog.Unavailable] = {}
 
     def load(config: Config, entry: DatasetEntry) -> Dataset | catalog.Unavailable:
+        known = None if download or entry.path else catalog.entries().get(str(entry.name))
+        if known and would_download(known):
+            return catalog.Unavailable(f"{known.name!r} is not here yet; a real run downloads it")
         key = config.folder("datasets").resolve(), config.settings.nominal, entry.model_dump_json()
         if key not in loaded:
             try:
@@ -92,7 +102,8 @@ def _plan(config: Config, found: dict[str, Dataset | catalog.Unavailable]) -> Pl
     skipped = {name: str(data) for name, data in found.items() if not isinstance(data, Dataset)}
     tasks = {task_of(data) for data in found.values() if isinstance(data, Dataset)}
     recipes = _recipes(config, tasks | {catalog.entries()[name].task for name in skipped})
-    count = len(found) * len(recipes) * settings.repeats * settings.folds
+    n_splits = (1 if e.own_split else settings.repeats * settings.folds for e in settings.datasets)
+    count = len(recipes) * sum(n_splits)
     if count > MAX_TASKS:
         raise InputError(f"{config.path}: makes {count:,} tasks; the limit is {MAX_TASKS:,}")
     plan, classifier = Plan(config, recipes, list(found), skipped, {}, []), _classifier(config)
@@ -104,9 +115,7 @@ def _plan(config: Config, found: dict[str, Dataset | catalog.Unavailable]) -> Pl
             if not suitable:
                 raise InputError(f"none of the methods is for {_KINDS[task_of(data)]}")
             budgets = _budgets(entry, data)
-            plan.splits[data] = make_splits(
-                data.y, settings.folds, settings.repeats, settings.seed, settings.stratify
-            )
+            plan.splits[data] = _splits(settings, entry, data)
         plan.tasks.extend(
             Task(
                 data,
@@ -122,12 +131,19 @@ def _plan(config: Config, found: dict[str, Dataset | catalog.Unavailable]) -> Pl
     return plan
 
 
+def _splits(settings: Settings, entry: DatasetEntry, data: Dataset) -> list[Split]:
+    if entry.own_split:
+        return own_split(len(data.y), data.n_train)
+    return make_splits(data.y, settings.folds, settings.repeats, settings.seed, settings.stratify)
+
+
 def _load(config: Config, entry: DatasetEntry) -> Dataset:
     folder = config.folder("datasets")
     data = load_dataset(
         [relative_to(folder, part) for part in entry.path] if entry.path else str(entry.name),
         nominal=entry.nominal or config.settings.nominal,
         xml=relative_to(folder, entry.xml) if entry.xml else None,
+        labels=entry.labels,
         target=entry.target,
         tree=relative_to(folder, entry.tree) if entry.tree else None,
         ignore=entry.ignore or (),
@@ -164,7 +180,7 @@ def _budgets(entry: DatasetEntry, data: Dataset) -> tuple[int, ...]:
         return ()
     m = data.X.shape[1]
     tenths = [-(-m * tenth // 10) for tenth in range(1, 6)]
-    budgets = entry.budgets or (tenths if entry.path else catalog.entries()[data.name].budgets)
+    budgets = entry.budgets or (not entry.path and catalog.entries()[data.name].budgets) or tenths
     if max(budgets) > m:
         raise InputError(f"a budget of {max(budgets)} features is more than the {m} there are")
     return tuple(sorted(set(budgets)))

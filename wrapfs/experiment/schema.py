@@ -26,6 +26,10 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+def _names_or_count(value: Any) -> Any:
+    return value if isinstance(value, int) else _listed(value)
+
+
 Name = Annotated[str, AfterValidator(_printable)]
 Budgets = Annotated[
     list[Annotated[int, Field(ge=1)]], BeforeValidator(_listed), Field(min_length=1)
@@ -66,10 +70,12 @@ class DatasetEntry(_Section):
     path: Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)] | None = None
     xml: str | None = None
     nominal: Nominal | None = None
+    labels: Annotated[list[str] | int, BeforeValidator(_names_or_count)] | None = None
     target: str | None = None
     tree: str | None = None
     ignore: Annotated[list[str], BeforeValidator(_listed)] | None = None
     sample: Annotated[int, Field(ge=1)] | None = None
+    own_split: bool | None = None
     budgets: Budgets | None = None
 
     @classmethod
