@@ -3,9 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
-PAPER := $(TABLE_3) extra-baselines as-published dd bridges glass ablation sensitivity convergence
+PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation sensitivity convergence
+# In order of cost, so that a run that is stopped early has done the most.
+FULL := 20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
+	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
+BENCHMARKS := wrap_search baselines selectors auto loading nystrom scaling shapes
 
-.PHONY: run test reproduce benchmark
+.PHONY: run test reproduce reproduce-full benchmark
 
 run: $(VENV)/installed
 	$(BIN)/wrapfs run configs/emotions.yaml
@@ -16,15 +20,15 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
-reproduce: $(VENV)/installed
-	$(BIN)/wrapfs run $(PAPER:%=configs/%.yaml) --out results/paper --skip-unavailable
+reproduce: CONFIGS = $(PAPER)
+reproduce-full: CONFIGS = $(PAPER) $(FULL)
+reproduce reproduce-full: $(VENV)/installed
+	$(BIN)/wrapfs run $(CONFIGS:%=configs/%.yaml) --out results/paper --skip-unavailable
 	$(BIN)/wrapfs report results/paper --out results/paper/report
 	$(BIN)/python scripts/verdict.py
 
 benchmark: $(VENV)/installed-bench
-	$(BIN)/python -m benchmarks.wrap_search
-	$(BIN)/python -m benchmarks.baselines
-	$(BIN)/python -m benchmarks.selectors
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

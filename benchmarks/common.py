@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from tabulate import tabulate
@@ -24,17 +25,21 @@ class Fold(NamedTuple):
     y_test: Array
 
 
-def first_folds(*names: str, scaling: Scaling = "minmax") -> Iterator[Fold]:
-    """The first of five folds of each data set that is at hand."""
-    for name in names:
-        try:
-            data = load_dataset(name, nominal="codes")
-        except Unavailable:
-            print(f"Skipping {name}, which is not at hand.")
-            continue
-        split = make_splits(data.y, 5, 1, 0, False)[0]
+def all_folds(name: str, scaling: Scaling = "minmax") -> Iterator[Fold]:
+    """The five folds that the shipped configs use, or none if the data set is not at hand."""
+    try:
+        data = load_dataset(name, nominal="codes")
+    except Unavailable:
+        print(f"Skipping {name}, which is not at hand.")
+        return
+    for split in make_splits(data.y, 5, 1, 0, False):
         X, X_test = prepare(data.X[split.train], data.X[split.test], scaling)
         yield Fold(name, X, data.y[split.train], X_test, data.y[split.test])
+
+
+def first_folds(*names: str, scaling: Scaling = "minmax") -> Iterator[Fold]:
+    for name in names:
+        yield from islice(all_folds(name, scaling), 1)
 
 
 def timed(function: Callable[..., T], *arguments: Any, budget: float = 2.0) -> tuple[float, T]:

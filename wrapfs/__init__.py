@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wrapfs.classifiers.auto_wrap import AutoWRAP as AutoWRAP
     from wrapfs.classifiers.binary_relevance import BinaryRelevance as BinaryRelevance
     from wrapfs.classifiers.ecc import ECC as ECC
     from wrapfs.classifiers.forest import MultiLabelForest as MultiLabelForest
@@ -36,6 +37,7 @@ _HOMES = {
     "Hierarchy": "data.hierarchy",
     "load_dataset": "data.load",
     "WRAP": "classifiers.wrap",
+    "AutoWRAP": "classifiers.auto_wrap",
     "KernelWRAP": "classifiers.kernel_wrap",
     "BinaryRelevance": "classifiers.binary_relevance",
     "ECC": "classifiers.ecc",

@@ -26,7 +26,7 @@ def recipe_of(method, **settings):
     return resolve(MethodEntry(method=method, **settings))[0]
 
 
-@pytest.mark.parametrize("method", ["wrap", "wrap-kernel"])
+@pytest.mark.parametrize("method", ["wrap", "wrap-kernel", "wrap-auto"])
 def test_shuffled_labels_score_at_chance_even_with_tuning(emotions, method):
     data = replace(emotions, y=np.random.default_rng(0).permutation(emotions.y))
     aucs = [

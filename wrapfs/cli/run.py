@@ -57,7 +57,7 @@ def run(
     from wrapfs.experiment.runner import Runner
 
     executor = _executor(jobs, scheduler)
-    plans = make_plans(loaded, skip_unavailable)
+    plans = make_plans(loaded, skip_unavailable, download=not dry_run)
     for note in dict.fromkeys(f"{d.name}: {n}" for p in plans for d in p.splits for n in d.notes):
         tell(f"Note: {note}")
     skipped = {name: why for plan in plans for name, why in plan.skipped.items()}

@@ -23,7 +23,7 @@ _PROTOCOL = {
     MULTILABEL: ("experiment/classification.py", "classifiers/foreign.py"),
     HIERARCHICAL: ("experiment/selection.py",),
 }
-_ESTIMATORS = ("wrapfs.classifiers", "wrapfs.selectors", "wrapfs.numerics")
+_ESTIMATORS = ("wrapfs.classifiers", "wrapfs.selectors", "wrapfs.numerics", "wrapfs.metrics.")
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 

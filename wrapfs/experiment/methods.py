@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from wrapfs.classifiers.auto_wrap import AutoWRAP
 from wrapfs.classifiers.binary_relevance import BinaryRelevance
 from wrapfs.classifiers.ecc import ECC
 from wrapfs.classifiers.forest import MultiLabelForest
@@ -66,6 +67,9 @@ METHODS = {
     ),
     "wrap-degenerate": Method(
         WRAP, "WRAP with no embedding", _WRAP, {"embed": False}, {"lambda2": _LAMBDAS}
+    ),
+    "wrap-auto": Method(
+        AutoWRAP, "WRAP that chooses its own settings", "an extension by wrapfs, not in the paper"
     ),
     "br": Method(BinaryRelevance, "A linear SVM per label", _BR),
     "br-kernel": Method(BinaryRelevance, "A Gaussian SVM per label", _BR, {"kernel": "rbf"}),

@@ -8,7 +8,7 @@ from wrapfs.arrays import Array
 def evaluate(Y: Array, scores: Array, predicted: Array) -> dict[str, dict[str, float]]:
     """All metrics, by convention and name, from three arrays of shape (n_rows, n_labels)."""
     Y = Y.astype(bool)
-    of_sets = _set_metrics(Y, predicted.astype(bool))
+    of_sets = set_metrics(Y, predicted.astype(bool))
     of_rows, mixed = _row_metrics(Y, scores), _mixed(Y)
     auc = _label_auc(Y, scores)
     return {
@@ -93,7 +93,8 @@ def _label_auc(Y: Array, scores: Array) -> Array:
     return (1 - _misordered(*_ranks(Y, scores)) + _misordered(*_ranks(Y, -scores))) / 2
 
 
-def _set_metrics(Y: Array, predicted: Array) -> dict[str, float]:
+def set_metrics(Y: Array, predicted: Array) -> dict[str, float]:
+    """The metrics of predicted label sets, from two boolean matrices."""
     wrong = predicted != Y
     doubled_hits = 2 * (Y & predicted).sum(axis=0)
     sizes = doubled_hits + wrong.sum(axis=0)

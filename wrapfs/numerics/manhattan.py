@@ -16,7 +16,7 @@ def distance_blocks(X: Matrix) -> Iterator[tuple[slice, Array]]:
     """Yield blocks of rows, each with its distances to all the rows."""
     n = X.shape[0]
     if not sparse.issparse(X):
-        yield from ((rows, _dense(X[rows], X)) for rows in row_blocks(n, n))
+        yield from ((rows, dense_distances(X[rows], X)) for rows in row_blocks(n, n))
         return
     columns, lengths = X.tocsc(), np.asarray(abs(X).sum(axis=1)).ravel()
     for rows in row_blocks(n, n):
@@ -40,7 +40,7 @@ def _parts(X: Matrix) -> tuple[Array, Array, Array]:
 
 
 @_compiled
-def _dense(A: Array, B: Array) -> Array:
+def dense_distances(A: Array, B: Array) -> Array:
     """Four rows of A at a time, so that each row of B is loaded a quarter as often."""
     D, last = np.empty((len(A) + 3, len(B))), len(A) - 1
     for i in range(0, len(A), 4):

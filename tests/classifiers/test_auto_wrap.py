@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics import f1_score
+from sklearn.metrics.pairwise import rbf_kernel
+
+from tests import generated
+from wrapfs import AutoWRAP, load_dataset
+from wrapfs.metrics.multilabel import macro_auc
+from wrapfs.numerics.coupling import Coupling, LeaveOneOut
+from wrapfs.numerics.kernel_blend import _leave_one_out_weights
+from wrapfs.numerics.spectrum import linear_spectrum
+from wrapfs.numerics.wrap_solver import learned_embedding, random_start
+
+
+def test_leave_one_out_is_the_v_step_refitted_without_each_row():
+    X, Y = generated.multilabel(30)
+    Y, U, rows = Y.astype(float), random_start(5, 5, np.random.RandomState(0)), np.array([7, 2, 11])
+    spectrum = linear_spectrum(X)
+    judge = LeaveOneOut(
+        spectrum.values, spectrum.correlate(X, Y), spectrum.project(X[rows]), Y, rows
+    )
+    for row, scores in zip(rows, judge.scores(Coupling("", U, 0.7, 0)), strict=True):
+        rest = np.arange(30) != row
+        own = linear_spectrum(X[rest])
+        V = learned_embedding(own.values, own.correlate(X[rest], Y[rest]))(
+            U[None], np.array([0.7])
+        ).V
+        assert_allclose(scores, own.project(X[row]) @ V[0] @ U, atol=1e-9)
+
+
+def test_the_blend_weighs_the_kernel_that_made_the_labels():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 3))
+    Y = np.sin(3 * X[:, [1]]) + 0.2 * rng.normal(size=(200, 1))
+    grams = np.array([rbf_kernel(X[:, [j]], gamma=2) for j in range(3)], dtype="f4")
+    weights = _leave_one_out_weights(grams, Y - Y.mean())
+    assert weights[1] > 0.9 * weights.sum()
+
+
+def test_probabilities_are_calibrated_and_rise_strictly_with_the_scores():
+    X, Y = generated.multilabel(2400)
+    model = AutoWRAP().fit(X[:400], Y[:400])
+    p, scores = model.predict_proba(X[400:]).ravel(), model.decision_function(X[400:]).ravel()
+    assert (np.diff(p[np.argsort(scores)]) > 0).all()
+    for low in (0, 0.25, 0.5, 0.75):
+        band = (low <= p) & (p < low + 0.25)
+        assert Y[400:].ravel()[band].mean() == pytest.approx(p[band].mean(), abs=0.06)
+
+
+@pytest.mark.parametrize("average", ["micro", "macro"])
+def test_an_f1_threshold_raises_f1_and_keeps_the_ranking(average):
+    X, Y = generated.multilabel(900)
+    Y = Y * (np.random.default_rng(0).random(Y.shape) < 0.4)
+    plain, tuned = (
+        AutoWRAP(metric=m).fit(X[:300], Y[:300]) for m in ("hamming_loss", f"{average}_f1")
+    )
+    before, after = (f1_score(Y[300:], m.predict(X[300:]), average=average) for m in (plain, tuned))
+    assert after > before + 0.1 and tuned.chosen_["threshold"] < 0.5
+    assert_allclose(tuned.predict_proba(X), plain.predict_proba(X))
+
+
+def test_the_units_of_the_features_do_not_matter():
+    X, Y = generated.multilabel(100)
+    other = X * np.logspace(-3, 5, 8) - 40
+    expected = AutoWRAP().fit(X, Y).predict_proba(X)
+    assert_allclose(AutoWRAP().fit(other, Y).predict_proba(other), expected, atol=0.02)
+
+
+@pytest.mark.parametrize("density", [1.0, 0.2])
+def test_the_nystrom_path_learns_from_measurements_and_from_text(density):
+    X, Y = generated.multilabel(400, 20, density=density)
+    model = AutoWRAP(n_landmarks=80).fit(X[:300], Y[:300])
+    assert macro_auc(Y[300:], model.decision_function(X[300:])) > 0.9
+    assert "Nystrom" in model._fit_record()["notes"][0]
+    assert model._kernel._scalings.text == (density < 1)
+
+
+def test_it_says_what_it_chose():
+    emotions = load_dataset("emotions")
+    chosen = AutoWRAP().fit(emotions.X, emotions.y).chosen_
+    assert sum(chosen["kernels"].values()) == pytest.approx(1, abs=0.05)
+    assert "labels" in chosen["coupling"] and chosen["penalty"] > 0

@@ -1,0 +1,122 @@
+"""A weighted sum of kernels on several scalings of the features, learned by leave-one-out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+from scipy.optimize import minimize
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, QuantileTransformer, normalize
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.kernels import row_blocks, squared_distances
+from wrapfs.numerics.linalg import dense, inner_products
+from wrapfs.numerics.manhattan import dense_distances
+
+_TEXT_DENSITY = 0.25
+_WIDTHS = (0.25, 1.0)  # times the mean distance between rows
+_EVALUATIONS = 15
+_LEAST_SHARE = 0.01
+_MEASURES = {"linear": inner_products, "Gaussian": squared_distances, "Laplacian": dense_distances}
+
+
+class Part(NamedTuple):
+    scaling: str
+    kernel: str
+    width: float  # absolute; unused by the linear kernel
+    name: str
+
+    def of(self, measure: Array) -> Array:
+        return measure if self.kernel == "linear" else np.exp(measure / -self.width)
+
+
+class Scalings:
+    """Mostly-zero, non-negative features are taken for text, whether stored sparse or not."""
+
+    def __init__(self, X: Matrix) -> None:
+        nonzero = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
+        self.text = X.min() >= 0 and nonzero < _TEXT_DENSITY * X.shape[0] * X.shape[1]
+        if self.text:
+            X = sparse.csr_matrix(X)
+            self._range, self._other = MaxAbsScaler().fit(X), TfidfTransformer().fit(X)
+        else:
+            self._range = MinMaxScaler((-0.5, 0.5)).fit(dense(X))
+            self._other = QuantileTransformer(n_quantiles=min(100, X.shape[0]), subsample=None)
+            self._other.fit(dense(X))
+
+    def __call__(self, X: Matrix) -> dict[str, Matrix]:
+        if not self.text:
+            X = dense(X)
+            return {"min-max": self._range.transform(X), "rank": self._other.transform(X) - 0.5}
+        X = self._range.transform(sparse.csr_matrix(X))
+        return {"min-max": X, "cosine": normalize(X), "tf-idf cosine": self._other.transform(X)}
+
+
+class KernelBlend:
+    """The weights are scaled so that kernel ridge's best penalty on the given rows is 1."""
+
+    def __init__(self, X: Matrix, Y: Array, rows: Array) -> None:
+        """Scalings are fitted to all of X, and weights to its `rows`."""
+        self._scalings = Scalings(X)
+        parts, grams = zip(*self._candidates(X[rows]), strict=True)
+        spreads = np.array([K.diagonal().mean(dtype=float) - K.mean(dtype=float) for K in grams])
+        spreads = np.where(spreads > 1e-6, spreads, np.inf)  # a constant kernel gets no weight
+        stack = np.array(grams)
+        del grams
+        stack /= spreads[:, None, None].astype(np.float32)
+        weights = _leave_one_out_weights(stack, Y[rows] - Y[rows].mean(axis=0))
+        kept = np.flatnonzero(weights >= _LEAST_SHARE * weights.sum())
+        self._weights = {parts[i]: weights[i] / spreads[i] for i in kept}
+        self.shares = {parts[i].name: float(weights[i] / weights[kept].sum()) for i in kept}
+
+    def _candidates(self, X: Matrix) -> Iterator[tuple[Part, Array]]:
+        for scaling, Z in self._scalings(X).items():
+            # Text is mostly zeros and ones, where the Laplacian kernel is the Gaussian one.
+            for kernel in list(_MEASURES)[: 2 if self._scalings.text else 3]:
+                measure = _MEASURES[kernel](Z, Z).astype(np.float32)
+                for width in (1.0,) if kernel == "linear" else _WIDTHS:
+                    name = f"{kernel} on {scaling}" + f", width {width:g}" * (kernel != "linear")
+                    part = Part(scaling, kernel, width * float(measure.mean()) or 1.0, name)
+                    yield part, part.of(measure)
+
+    def __call__(self, A: Matrix, B: Matrix) -> Array:
+        K, columns = np.zeros((A.shape[0], B.shape[0])), self._scalings(B)
+        for block in row_blocks(*K.shape):
+            rows, last = self._scalings(A[block]), None
+            for part, weight in self._weights.items():
+                if part[:2] != last:  # widths of one kernel are adjacent, and share their distances
+                    last = part[:2]
+                    measure = _MEASURES[part.kernel](rows[part.scaling], columns[part.scaling])
+                K[block] += weight * part.of(measure)
+        return K
+
+
+def _leave_one_out_weights(grams: Array, Y: Array) -> Array:
+    """Lower the leave-one-out error of ridge with penalty 1 on sum(w K), by L-BFGS in log w."""
+    n, flat, Y = len(Y), grams.reshape(len(grams), -1), Y.astype(np.float32)
+    start = np.full(len(grams), -np.log(len(grams)))
+
+    def cost(logs: Array) -> tuple[float, Array]:
+        A = (np.exp(logs).astype(np.float32) @ flat).reshape(n, n) + 1  # the ones: an intercept
+        A.flat[:: n + 1] += 1
+        factor, failed = lapack.spotrf(A.T, overwrite_a=True)
+        if failed:  # the weights are too large for single precision
+            return 1e3, np.zeros(len(logs))
+        H = lapack.spotri(factor, overwrite_c=True)[0]
+        H += np.triu(H, 1).T
+        # With H = A^-1 and h its diagonal, the left-out residuals are R = HY / h.
+        h, dual = H.diagonal()[:, None], H @ Y
+        R = dual / h
+        error, S = float((R**2).sum(dtype=float)), H * np.sqrt((R * R / h).sum(axis=1))
+        by_entry = 2 * (S @ S.T - (H @ (R / h)) @ dual.T)  # d error / dA
+        return 100 * np.log(error), 100 * (flat @ by_entry.ravel()) * np.exp(logs) / error
+
+    if not Y.any():
+        return np.exp(start)
+    options = {"maxfun": _EVALUATIONS, "maxiter": _EVALUATIONS, "ftol": 1e-6}
+    bounds = [(-9, 5)] * len(start)
+    return np.exp(
+        minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+    )
