@@ -1,20 +1,24 @@
-"""Fill the generated parts of docs/verdict.md from results/paper, and save the papers' tests.
+"""Fill the generated parts of the docs from results/paper, and save the papers' tests.
 
 A generated part lies between `<!-- name -->` and `<!-- end -->`, and comes from the function of
 that name here.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from wrapfs.metrics import METRICS
+from wrapfs import shipped
+from wrapfs.experiment.methods import METHODS
+from wrapfs.metrics import METRICS, MULTILABEL
 from wrapfs.report import statistics
 from wrapfs.report.comparison import cell_table, totals
-from wrapfs.report.document import Block, Table
+from wrapfs.report.document import Block, Cell, Table, score_cells
 from wrapfs.report.plain import as_markdown
 from wrapfs.report.studies import ablation_counts, ablation_tables
 from wrapfs.results.metric_table import metric_tables
@@ -24,9 +28,11 @@ from wrapfs.stats.analysis import Analysis, analyse
 from wrapfs.stats.paired import tally
 
 ROOT = Path(__file__).resolve().parents[1]
-RESULTS, PAGE = ROOT / "results/paper", ROOT / "docs/verdict.md"
+RESULTS, PAGES = ROOT / "results/paper", (ROOT / "docs/verdict.md", ROOT / "docs/auto.md")
 FIVE = list(METRICS)[:5]
 TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
+DEVELOPMENT = ["emotions", "birds", "cal500", "medical", "yeast", "scene", "slashdot", "corel5k"]
+UNSEEN = ["langlog", "enron", "bibtex", "corel16k001", "delicious", "tmc2007-500"]
 _PUBLISHED, _CORRECT = ["rakel-as-published", "mlknn-as-published"], ["rakel", "mlknn"]
 _LINEAR = ["wrap", "br", "lift", "ecc", "mlsf"]
 _KERNEL = ["wrap-kernel", "br-kernel", "lift-kernel", "ecc", "mlsf"]
@@ -53,22 +59,27 @@ def analyses(
     return [analyse(t, methods[0]) for t in metric_tables(chosen, metrics, methods, convention)]
 
 
+def _place(analysis: Analysis) -> list[str]:
+    ranks, own = analysis.ranks.values(), analysis.ranks[analysis.control]
+    place = f"{1 + sum(other < own for other in ranks)} of {len(ranks)}"
+    return [analysis.table.metric.title, place, f"{own:.2f}"]
+
+
 def standing(results: list[Analysis], title: str) -> Table:
     header = ["Metric", "Place", "Mean rank", "First", "Friedman p", "Better than", "Worse than"]
     rows = []
     for a in results:
-        rank = a.ranks[a.control]
-        place = f"{1 + sum(other < rank for other in a.ranks.values())} of {len(a.ranks)}"
         p = f"{a.friedman.p:.2g}" if a.friedman else "-"
         differing = (", ".join(a.differing(worse)) or "-" for worse in (True, False))
-        rows.append(
-            [a.table.metric.title, place, f"{rank:.2f}", next(iter(a.ranks)), p, *differing]
-        )
+        rows.append([*_place(a), next(iter(a.ranks)), p, *differing])
     return Table.of_rows(f"{title}, on {len(results[0].datasets)} data sets:", header, rows)
 
 
 def cells() -> Iterator[Block]:
-    yield totals(published.compare(pool()))
+    compared = published.compare(pool())
+    larger = compared["n_features"].isna() & ~compared["dataset"].isin(TABLE_3)
+    yield replace(totals(compared[~larger]), title="WRAP's Table 3, and HiFSOT's tables:")
+    yield replace(totals(compared[larger]), title="WRAP's Table 4, the large sets:")
 
 
 def short_cells() -> Iterator[Block]:
@@ -122,6 +133,45 @@ def sparsity() -> Iterator[Block]:
     yield f"The stopping rule ended {ended.get('converged', 0)} of these {len(fits)} fits."
 
 
+def auto_cells() -> Iterator[Block]:
+    quoted = pd.read_csv(shipped.PUBLISHED / "wrap.csv").query("method != 'lift-kernel'")
+    tables = metric_tables(pool(), FIVE[:4], ["wrap-auto"], "paper")
+    for title, names in (("The development sets", DEVELOPMENT), ("The other sets", UNSEEN)):
+        names, columns = [name for name in names if name in tables[0].means], {}
+        for table in tables:
+            sign = 1 if table.metric.higher_is_better else -1
+            cells = quoted[quoted["metric"] == table.metric.name]
+            best = sign * (sign * cells["mean"]).groupby(cells["dataset"]).max()
+            ours = table.means.loc["wrap-auto"].round(3)
+            columns[table.metric.heading] = [
+                Cell(f"{ours[n]:.3f} ({best[n]:.3f})", sign * (ours[n] - best[n]) > -1e-9)
+                for n in names
+            ]
+        met = [cell.best for column in columns.values() for cell in column]
+        title += f": {sum(met)} of {len(met)} cells, or {sum(met) / len(met):.0%}."
+        yield replace(Table.of_columns(title, names, columns), header=["Data set", *columns])
+
+
+def auto_ranks() -> Iterator[Block]:
+    others = [name for name, m in METHODS.items() if m.task == MULTILABEL and name != "wrap-auto"]
+    others = [name for name in others if name in set(pool().scores["method"])]
+    results = analyses(["wrap-auto", *others], "standard", list(METRICS)[:9], TABLE_3)
+    rows = [
+        [*_place(a), next(iter(a.ranks)), len(a.differing(True)), len(a.differing(False))]
+        for a in results
+    ]
+    yield Table.of_rows(
+        "", ["Metric", "Place", "Mean rank", "First", "Better than", "Worse than"], rows
+    )
+
+
+def large() -> Iterator[Block]:
+    (table,) = metric_tables(pool(), ["average_precision"])
+    means = table.means.drop(columns=TABLE_3).dropna(how="all")
+    columns = {name: score_cells(column, column * math.nan, True) for name, column in means.items()}
+    yield Table.of_columns("Average precision, standard convention:", list(means.index), columns)
+
+
 def hifsot() -> Iterator[Block]:
     accuracy = analyses(*GROUPS["hifsot"])[0]
     yield statistics.score_table(accuracy, with_std=False)
@@ -130,7 +180,19 @@ def hifsot() -> Iterator[Block]:
 
 PARTS: dict[str, Callable[[], Iterator[Block]]] = {
     part.__name__: part
-    for part in (cells, short_cells, linear, kernel, ridge, ablation, sparsity, hifsot)
+    for part in (
+        cells,
+        short_cells,
+        linear,
+        kernel,
+        ridge,
+        ablation,
+        sparsity,
+        hifsot,
+        large,
+        auto_cells,
+        auto_ranks,
+    )
 }
 
 
@@ -146,7 +208,8 @@ def main() -> None:
     for name, group in GROUPS.items():
         blocks = [block for analysis in analyses(*group) for block in statistics.details(analysis)]
         (RESULTS / "statistics" / f"{name}.md").write_text(as_markdown(blocks) + "\n", "utf-8")
-    PAGE.write_text(filled(PAGE.read_text("utf-8")), "utf-8")
+    for page in PAGES:
+        page.write_text(filled(page.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def studies(folder: Path, run: Run, label: str, convention: str, alpha: float) -
     scores = run.complete_scores()
     if {"wrap", _DEGENERATE} <= set(scores["method"]):
         tables = ablation_tables(folder, convention)
-        yield Heading(f"{label}: WRAP against its degenerate version")
+        yield Heading(f"WRAP against its degenerate version (run: {label})")
         caption = f"Means over the folds, {convention} convention."
         yield picture(curves.grouped_bars(tables), file_name("ablation", label), caption)
         yield ablation_counts(tables, alpha)
@@ -34,11 +34,11 @@ def studies(folder: Path, run: Run, label: str, convention: str, alpha: float) -
             shown = ("hamming_loss", "average_precision", "accuracy")
             metrics = [METRICS[name] for name in shown if name in set(rows["metric"])]
             caption = "Mean ± std over the folds" + f", {convention} convention" * multilabel + "."
-            yield Heading(f"{label}: sensitivity on {dataset}")
+            yield Heading(f"Sensitivity on {dataset} (run: {label})")
             name = file_name("sensitivity", label, dataset)
             yield picture(curves.sensitivity(sweeps, metrics), name, caption)
     if ((run.traces["repeat"] == 0) & (run.traces["fold"] == 0)).any():
-        yield Heading(f"{label}: convergence")
+        yield Heading(f"Convergence (run: {label})")
         caption = "The objective after each round, in the first fold."
         yield picture(curves.convergence(run.traces), file_name("convergence", label), caption)
 
