@@ -87,6 +87,22 @@ def test_a_change_invalidates_exactly_the_tasks_it_should(name, old, new, stale)
     assert {task for key, task in keys().items() if key not in before} == stale
 
 
+def test_the_module_that_a_config_names_counts_though_the_class_is_defined_elsewhere():
+    Path("front.py").write_text("import helper\nfrom mine import Mine\nhelper.LIMIT = 2\n")
+    edit("c.yaml", "mine.Mine", "front.Mine")
+    before = keys()
+    edit("front.py", "2", "3")
+    assert {task for key, task in keys().items() if key not in before} == {"Mine toy", "Mine other"}
+
+
+def test_a_task_whose_code_is_saved_while_it_runs_is_not_cached(cli):
+    edit(
+        "mine.py", "        return super", "        os.utime(helper.__file__)\n        return super"
+    )
+    assert "edited during the run" in cli("run", "c.yaml").stderr
+    assert "8 cached, 4 to run" in cli("run", "c.yaml", "--dry-run").stdout
+
+
 def test_a_second_run_fits_nothing_but_a_damaged_entry(cli):
     assert "0 cached, 12 to run" in cli("run", "c.yaml", "--dry-run").stdout
     assert not Path("results").exists()
@@ -146,10 +162,10 @@ def test_a_skipped_data_set_keeps_its_saved_results(cli, larger_sets, monkeypatc
     before = saved(), Path("results/c/traces.csv").read_bytes()
     monkeypatch.delenv("WRAPFS_DATA")
     assert "birds" in cli("run", "c.yaml", status=2).stderr
-    assert "left as they were: birds" in cli("run", "c.yaml", "--skip-unavailable").stderr
+    assert "Skipped: birds" in cli("run", "c.yaml", "--skip-unavailable").stderr
     assert (saved(), Path("results/c/traces.csv").read_bytes()) == before
     edit("c.yaml", "grid: {}", "grid: {}, params: {alpha: 0.5}")
-    cli("run", "c.yaml", "--skip-unavailable")
+    assert "birds in results/c were removed" in cli("run", "c.yaml", "--skip-unavailable").stderr
     assert (
         b"birds" not in saved()[0] and len(json.loads(saved()[1])["methods"]["wrap"]["fits"]) == 5
     )

@@ -1,6 +1,7 @@
 """One multi-label data set, as tables, MATLAB files and LIBSVM text hold it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.io import savemat
@@ -121,4 +122,37 @@ def test_libsvm_parts_share_their_columns(tmp_path):
 )
 def test_refusals(load, suffix, content, options, message):
     with pytest.raises(InputError, match=rf"toy\.{suffix}.*{message}"):
+        load(suffix, content, **options)
+
+
+@pytest.mark.parametrize("container", [list, tuple, set, np.array])
+def test_collections_of_labels_as_pandas_saves_them(load, container):
+    names = np.array([letter * 40 for letter in "abc"])  # long enough for NumPy to wrap its lines
+    cells = [container(names[row == 1].tolist()) for row in Y]
+    data = load("csv", pd.DataFrame({"x": X[:, 0], "t": cells}).to_csv(), labels=["t"])
+    assert (data.y == Y).all() and data.feature_names == ("x",)
+
+
+@pytest.mark.parametrize("cells", [Y.tolist(), list(Y)])
+def test_a_column_of_vectors_is_read_by_position(load, cells):
+    frame = pd.DataFrame({"x": X[:, 0], "t": cells}, index=[90, 3, 41, 7])
+    data = load("csv", frame.to_csv(), labels=["t"])
+    assert (data.y == Y).all() and data.feature_names == ("x",)
+
+
+@pytest.mark.parametrize(
+    "suffix, content, options, message",
+    [
+        ("csv", "0.5,0.7,1,0\n0.1,0.2,0,1\n", {"labels": -2}, "found a row of numbers"),
+        (
+            "mat",
+            {k: v for k, v in PARTS.items() if k != "test_target"},
+            {},
+            "'test_target' is absent",
+        ),
+        ("svm", "2 2 2\n0,1 0:1\n1 9:1\n", {}, "expected 2 features"),
+    ],
+)
+def test_part_of_a_file_is_never_lost_in_silence(load, suffix, content, options, message):
+    with pytest.raises(InputError, match=message):
         load(suffix, content, **options)

@@ -72,7 +72,9 @@ def run(
     for folder, result in runs.items():
         _summarise(result, folder)
     if skipped:
-        tell(f"Skipped, with any saved results left as they were: {', '.join(skipped)}")
+        tell(f"Skipped: {', '.join(skipped)}")
+    for place in runner.dropped:
+        tell(f"Note: the settings have changed, so saved scores for {place} were removed.")
     if failed := sum(len(result.info["failed"]) for result in runs.values()):
         tell(f"Failed tasks: {failed}. Their causes are above, and in run.json.")
         raise SystemExit(1)

@@ -76,6 +76,9 @@ def _read_file(path: Path) -> _File:
             f"{locator([part])(bad)}: expected a LIBSVM row such as '0,3 1:0.5 7:2', with whole "
             f"labels, rising indices and finite values; found {texts[bad][:60]!r}"
         )
+    if sizes and parsed[0].shape[1] > int(sizes[2]) + 1:
+        found = f"found the index {parsed[0].shape[1] - 1}"
+        raise InputError(f"{path}: expected {sizes[2]} features, as line 1 says, {found}")
     return _File(part, *parsed, int(sizes[2]) if sizes else 0)
 
 

@@ -73,6 +73,11 @@ def _numbered(stem: str, count: int) -> list[str]:
 
 def _read_file(path: Path) -> list[_Block]:
     variables = read_variables(path, _VARIABLES)
+    for pair in (_PAIRS["train_"], _PAIRS["test_"]):
+        if len(absent := [name for name in pair if name not in variables]) == 1:
+            raise InputError(
+                f"{path}: expected both {pair[0]!r} and {pair[1]!r}; {absent[0]!r} is absent"
+            )
     prefixes = [prefix for prefix, pair in _PAIRS.items() if variables.keys() >= set(pair)]
     if not prefixes or "data_array" in variables or variables.keys() >= {"fea", "gnd"}:
         return [_with_classes(path, variables)]

@@ -38,6 +38,9 @@ def read_csv(
     first = sheets[0]
     if not given:
         raise ask_for_labels(first.path, first.header[-1], "; or the one column that lists them")
+    numbered = all(map(looks_numeric, first.header))
+    if numbered and any(not name.isdigit() for name in first.header):
+        raise InputError(f"{first.path}: expected a header of names, found a row of numbers")
     for sheet in sheets[1:]:
         if differing := sorted(set(first.header) ^ set(sheet.header)):
             raise InputError(
@@ -52,6 +55,7 @@ def read_csv(
     notes += [
         f"rows skipped above the header of {s.path.name}: {s.titles}" for s in sheets if s.titles
     ]
+    notes += ["the first row is taken for a header, though it is all numbers"] * numbered
     parts = [Part(sheet.path, sheet.lines) for sheet in sheets]
     cells = {first.header[index]: _cells(sheets, first.header[index]) for index in outputs}
     if target:
@@ -77,7 +81,7 @@ def table_features(
         attribute, column = _read_column(sheets, name)
         unique = is_id(column)
         # pandas and R write the row numbers as a first column with no name.
-        if unique and (attribute.values or name == "column 1"):
+        if (unique and attribute.values) or (name == "column 1" and _counts_rows(column, sheets)):
             left_out.append(name)
             continue
         if nominal == "onehot" and len(attribute.values) > MAX_CATEGORIES:
@@ -101,6 +105,11 @@ def table_features(
     if empty := [a.name for a, v in zip(attributes, values, strict=True) if np.isnan(v).all()]:
         notes.append(f"columns with no values: {listed(empty)}")
     return X, names, notes
+
+
+def _counts_rows(column: Array, sheets: Sequence[Sheet]) -> bool:
+    parts = np.split(column, np.cumsum([len(sheet.rows) for sheet in sheets])[:-1])
+    return (column % 1 == 0).all() and all(len(set(part)) == len(part) for part in parts)
 
 
 def _read_column(sheets: Sequence[Sheet], name: str) -> tuple[Attribute, Array]:

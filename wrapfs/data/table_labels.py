@@ -38,7 +38,7 @@ def _truth(cell: str) -> int | None:
 def _are_lists(cells: set[str]) -> bool:
     if all(re.fullmatch(r"-?[01],0+", cell) for cell in cells - {""}):  # with a decimal comma
         return False
-    return any(mark in cell for cell in cells for mark in _SEPARATORS + " [")
+    return any(mark in cell for cell in cells for mark in _SEPARATORS + " [{")
 
 
 def _from_truths(name: str, cells: list[str], where: Where) -> Array:
@@ -58,6 +58,9 @@ def _from_truths(name: str, cells: list[str], where: Where) -> Array:
 
 def _from_lists(name: str, cells: list[str], where: Where) -> tuple[Array, list[str], list[str]]:
     separator = next((mark for mark in _SEPARATORS if any(mark in cell for cell in cells)), " ")
+    if vectors := _vectors(cells, separator):
+        names = [f"{name}{number}" for number in range(1, len(vectors[0]) + 1)]
+        return np.array(vectors, np.int8), names, [f"{name!r} is read as a 0 or 1 for each label"]
     rows = []
     for row, cell in enumerate(cells):
         if cell and is_missing(cell):
@@ -75,13 +78,21 @@ def _from_lists(name: str, cells: list[str], where: Where) -> tuple[Array, list[
     return indicators(rows, labels), labels, notes + look_alikes("labels", labels)
 
 
+def _vectors(cells: list[str], separator: str) -> list[list[int | None]]:
+    """The cells as 0/1 vectors of one length, if that is what they all are."""
+    vectors = [[_truth(p.strip()) for p in _split(cell, separator) if p.strip()] for cell in cells]
+    alike = len({len(vector) for vector in vectors}) == 1 and len(vectors[0]) > 1
+    return vectors if alike and set().union(*vectors) <= {0, 1} else []
+
+
 def _split(cell: str, separator: str) -> Sequence[str]:
-    """pandas saves a list as Python prints it, and NumPy's have no commas."""
-    if not (cell.startswith("[") and cell.endswith("]")):
+    """pandas saves a list, tuple or set as Python prints it, and NumPy's arrays have no commas."""
+    if cell == "set()":
+        return []
+    if not re.fullmatch(r"""\[.*\]|\{.*\}|\((['"\d].*)?\)""", cell, re.DOTALL):
         return cell.split(separator)
-    if separator == " ":
-        cell = cell.replace("' '", "', '")
+    cell = re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell)
     try:
         return list(map(str, ast.literal_eval(cell)))
     except (SyntaxError, ValueError, TypeError, RecursionError):
-        return cell[1:-1].split(separator)
+        return cell[1:-1].split(None if separator == " " else separator)

@@ -6,8 +6,9 @@ import json
 import sys
 from collections.abc import Iterator
 from importlib.metadata import version
+from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,13 +28,24 @@ _ESTIMATORS = ("wrapfs.classifiers", "wrapfs.selectors", "wrapfs.numerics", "wra
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
+class _Source(NamedTuple):
+    digest: str
+    tree: ast.AST
+    stamp: int | None
+
+
+class _Ingredients(NamedTuple):
+    summary: Any
+    files: set[Path]
+
+
 class Fingerprints:
     """Reads each source file once, so make a new one for each run."""
 
     def __init__(self) -> None:
         self._libraries = [version(name) for name in LIBRARIES]
-        self._recipes: dict[int, Any] = {}
-        self._files: dict[Path, tuple[str, ast.AST]] = {}
+        self._recipes: dict[int, _Ingredients] = {}
+        self._files: dict[Path, _Source] = {}
 
     def of(self, task: Task) -> str:
         rows = np.concatenate([task.split.train, [-1], task.split.test]).astype("<i8")
@@ -44,79 +56,94 @@ class Fingerprints:
             _hash(rows.tobytes()),
             task.seed,
             task.budgets,
-            self._recipe(task.recipe),
-            task.classifier and self._recipe(task.classifier),
+            self._recipe(task.recipe).summary,
+            task.classifier and self._recipe(task.classifier).summary,
         )
         return _hash(json.dumps(parts, default=repr).encode())
 
-    def _recipe(self, recipe: Recipe) -> Any:
+    def edited(self, task: Task) -> bool:
+        """Whether a source file was saved after it was hashed. A worker may have read either."""
+        recipes = filter(None, (task.recipe, task.classifier))
+        paths = (path for recipe in recipes for path in self._recipe(recipe).files)
+        return any(_stamp(path) != self._read(path).stamp for path in paths)
+
+    def _recipe(self, recipe: Recipe) -> _Ingredients:
         if id(recipe) not in self._recipes:
-            files = [*_RUNNER, *_PROTOCOL[recipe.task]]
-            files += ["metrics/multilabel.py"] if recipe.grid and recipe.task == MULTILABEL else []
-            code = {self._read(_PACKAGE / file)[0] for file in files}
-            if recipe.folder is None:
-                code.update(self._code(METHODS[recipe.method].estimator, None))
-            else:
-                for dotted in (recipe.method, *_nested_classes([recipe.params, recipe.grid])):
-                    code.update(self._code(import_class(dotted, recipe.folder), recipe.folder))
+            own = [*_RUNNER, *_PROTOCOL[recipe.task]]
+            own += ["metrics/multilabel.py"] if recipe.grid and recipe.task == MULTILABEL else []
+            found = {item for name in _modules(recipe) for item in self._code(name, recipe.folder)}
+            files = {_PACKAGE / file for file in own} | {f for f in found if isinstance(f, Path)}
+            code = {self._read(file).digest for file in files} | {str(f) for f in found - files}
             settings = sorted(recipe.params.items()), recipe.grid, recipe.scaling
-            self._recipes[id(recipe)] = recipe.method, settings, sorted(code)
+            self._recipes[id(recipe)] = _Ingredients((recipe.method, settings, sorted(code)), files)
         return self._recipes[id(recipe)]
 
-    def _code(self, cls: type, folder: Path | None) -> Iterator[str]:
-        """Hashes of the modules behind a class. An installed library counts by its version."""
-        for name in {base.__module__ for base in cls.__mro__}:
-            top, module = name.partition(".")[0], sys.modules.get(name)
-            if not (file := getattr(module, "__file__", None)):
-                continue
-            path = Path(file)
-            root = path.parents[name.count(".") + (path.name == "__init__.py")]
-            if top == "wrapfs":
-                yield from self._closure(path, root, _ESTIMATORS)
-            elif root == folder:
-                yield from self._closure(path, root, ("",))
-            elif root.name in ("site-packages", "dist-packages") or top in sys.stdlib_module_names:
-                release = getattr(sys.modules[top], "__version__", "")
-                yield f"{top} {release} {_hash(path.read_bytes())}"
-            else:
-                yield from self._closure(path, root, (top,))
+    def _code(self, name: str, folder: Path | None) -> Iterator[Path | str]:
+        """The source files behind a module or, for an installed library, its version."""
+        if not (file := getattr(sys.modules.get(name), "__file__", None)):
+            return
+        path, top = Path(file), name.partition(".")[0]
+        root = path.parents[name.count(".") + (path.name == "__init__.py")]
+        installed = (
+            root.name in ("site-packages", "dist-packages") or top in sys.stdlib_module_names
+        )
+        if top == "wrapfs":
+            yield from self._closure(path, root, _ESTIMATORS)
+        elif installed and root != folder:
+            yield f"{top} {getattr(sys.modules[top], '__version__', '')} {_hash(path.read_bytes())}"
+        else:
+            yield from (files := list(self._closure(path, root, ("" if root == folder else top,))))
+            imported = (name for file in files for name in _imports(self._read(file).tree, ()))
+            if any(name.partition(".")[0] == "wrapfs" for name in imported):
+                for part in ("classifiers", "selectors", "numerics", "metrics"):
+                    yield from (_PACKAGE / part).rglob("*.py")
 
-    def _closure(self, start: Path, root: Path, prefixes: tuple[str, ...]) -> Iterator[str]:
+    def _closure(self, start: Path, root: Path, prefixes: tuple[str, ...]) -> Iterator[Path]:
         """`start`, and the modules under `root` that it imports, directly or not."""
         seen, waiting = {start}, [start]
         while waiting:
             path = waiting.pop()
-            digest, tree = self._read(path)
-            yield digest
-            for name in _imports(tree, path.relative_to(root).parts[:-1]):
+            yield path
+            for name in _imports(self._read(path).tree, path.relative_to(root).parts[:-1]):
                 base = root.joinpath(*name.split("."))
                 for file in (Path(f"{base}.py"), base / "__init__.py"):
                     if name.startswith(prefixes) and file not in seen and file.is_file():
                         seen.add(file)
                         waiting.append(file)
 
-    def _read(self, path: Path) -> tuple[str, ast.AST]:
+    def _read(self, path: Path) -> _Source:
         """Comments, docstrings and layout change no result, so the hash is of the syntax tree."""
         if path not in self._files:
-            source = path.read_bytes()
+            stamp, source = _stamp(path), path.read_bytes()
             try:
                 tree = _WithoutProse().visit(ast.parse(source))
-                self._files[path] = _hash(ast.dump(tree).encode()), tree
+                self._files[path] = _Source(_hash(ast.dump(tree).encode()), tree, stamp)
             except (SyntaxError, ValueError):  # compiled code
-                self._files[path] = _hash(source), ast.parse("")
+                self._files[path] = _Source(_hash(source), ast.parse(""), stamp)
         return self._files[path]
 
 
 def user_files(recipe: Recipe) -> set[Path]:
     """The source files in the config's folder that a user's class needs."""
-    fingerprints = Fingerprints()
-    fingerprints._recipe(recipe)
     assert recipe.folder
-    inside = {path for path in fingerprints._files if path.is_relative_to(recipe.folder)}
-    return {
-        *modules_from(recipe.folder).values(),
-        *(p for p in inside if _PACKAGE not in p.parents),
-    }
+    files = Fingerprints()._recipe(recipe).files
+    inside = {p for p in files if recipe.folder in p.parents and _PACKAGE not in p.parents}
+    return inside | set(modules_from(recipe.folder).values())
+
+
+def _modules(recipe: Recipe) -> set[str]:
+    """Those that define the recipe's classes and their bases, and those that the config names."""
+    if recipe.folder is None:
+        return {base.__module__ for base in METHODS[recipe.method].estimator.__mro__}
+    names = set()
+    for dotted in (recipe.method, *_nested_classes([recipe.params, recipe.grid])):
+        names |= {base.__module__ for base in import_class(dotted, recipe.folder).__mro__}
+        names |= set(accumulate(dotted.replace(":", ".").split(".")[:-1], "{}.{}".format))
+    return names - {"wrapfs"}  # which imports every method
+
+
+def _stamp(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 class _WithoutProse(ast.NodeTransformer):

@@ -27,14 +27,15 @@ class Runner:
         # Tasks that compute the same thing, in one config or in several, are computed once.
         self._alike: dict[str, list[tuple[Path, Task]]] = {}
         self._runs: dict[Path, Run] = {}
-        fingerprints = Fingerprints()
+        self._fingerprints = Fingerprints()
+        self.dropped: list[str] = []  # saved results of skipped sets that no longer fit the config
         for plan in filter(lambda plan: plan.tasks, plans):
             if other := self._ledgers.get(folder := out / plan.name):
                 first, second = other.plan.config.path, plan.config.path
                 raise InputError(f"{first} and {second} would both be saved in {folder}")
             self._ledgers[folder] = Ledger(plan)
             for task in plan.tasks:
-                self._alike.setdefault(fingerprints.of(task), []).append((folder, task))
+                self._alike.setdefault(self._fingerprints.of(task), []).append((folder, task))
 
     def survey(self) -> Iterator[tuple[Path, Task, bool]]:
         """Each task with its folder, and whether the cache has it. Nothing is written."""
@@ -54,7 +55,11 @@ class Runner:
                 keys[places[0][1]] = key
         with closing(executor(list(keys))) as results:
             for task, result in results:
-                if isinstance(result, Outcome):
+                if isinstance(result, Outcome) and self._fingerprints.edited(task):
+                    result.record["notes"].append(
+                        "its code was edited during the run: run it again"
+                    )
+                elif isinstance(result, Outcome):
                     self._cache.store(keys[task], result)
                 self._finish(keys[task], result, report, cached=False)
         return {folder: self._runs[folder] for folder in self._ledgers}
@@ -69,6 +74,8 @@ class Runner:
             if ledger.complete:
                 with locked(folder):
                     self._runs[folder] = ledger.run()
-                    save_run(carry_over(self._runs[folder], folder, ledger.plan.names), folder)
+                    whole, lost = carry_over(self._runs[folder], folder, ledger.plan.names)
+                    self.dropped += [f"{name} in {folder}" for name in lost]
+                    save_run(whole, folder)
                     save_timings(ledger.timings(), folder)
             report(task, result, cached)

@@ -3,9 +3,12 @@
 import time
 import traceback
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
@@ -69,8 +72,8 @@ def _run(task: Task) -> tuple[dict[str, Array], dict[str, Any]]:
     chosen = choose(recipe, X, y, task.seed, protocol.judge)
     X, X_test = prepare(X, data.X[task.split.test], recipe.scaling)
     model, arrays = protocol.fit_and_predict(chosen, X, y, X_test)
-    if hasattr(model, "objective_history_"):
-        arrays["trace"] = model.objective_history_
+    with suppress(AttributeError, TypeError, ValueError):  # none, or not a list of numbers
+        arrays["trace"] = np.asarray(model.objective_history_, dtype=float).ravel()
     return arrays, {"chosen": chosen, **getattr(model, "_fit_record", dict)()}
 
 

@@ -11,7 +11,10 @@ _PENALTY = 0.1
 
 
 class Calibration:
-    """The log-odds rise with a label's score, and allow for its frequency and the row's others."""
+    """Log-odds from a label's score and frequency, and from the row's highest and summed scores.
+
+    Within a row, labels of equal frequency keep their order. Others may change places.
+    """
 
     def __init__(self, scores: Array, Y: Array, frequencies: Array) -> None:
         """`scores` are out of sample, in rows of random order; `frequencies` are never 0 or 1."""
@@ -34,7 +37,11 @@ class Calibration:
 
     def _terms(self, scores: Array) -> list[Array]:
         # The arcsinh spreads out the scores near zero, where most labels lie.
-        context = scores.max(axis=1, keepdims=True), scores.sum(axis=1, keepdims=True)
+        context: tuple[Array, ...] = (
+            scores.max(axis=1, keepdims=True),
+            scores.sum(axis=1, keepdims=True),
+        )
+        context = context if scores.shape[1] > 1 else ()  # they would only repeat the score
         return list(np.broadcast_arrays(scores, np.arcsinh(20 * scores), self._prior, *context))
 
     def __call__(self, scores: Array) -> Array:

@@ -1,5 +1,6 @@
 """Keep the saved results of data sets that a new run had to skip."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,17 +14,25 @@ from wrapfs.results.run import Run
 _PROTOCOL = ("folds", "repeats", "seed", "stratify", "nominal", "classifier")
 
 
-def carry_over(new: Run, folder: Path, names: Sequence[str]) -> Run:
-    """Add what `folder` holds for the `names` that `new` lacks, where the settings are the same."""
+def carry_over(new: Run, folder: Path, names: Sequence[str]) -> tuple[Run, list[str]]:
+    """Add what `folder` holds for the `names` that `new` lacks, where the settings are the same.
+
+    Also returns the names of which some saved scores could not be kept.
+    """
     skipped = [name for name in names if name not in new.info["datasets"]]
     try:
         old = read_run(folder) if skipped else None
     except InputError:
         old = None
-    if old is None or any(
-        old.info["config"].get(k) != new.info["config"].get(k) for k in _PROTOCOL
-    ):
-        return new
+    if old is None:
+        return new, []
+    alike = all(old.info["config"].get(key) == new.info["config"].get(key) for key in _PROTOCOL)
+    whole = _merge(new, old, names, skipped) if alike else new
+    before, after = (Counter(run.scores["dataset"]) for run in (old, whole))
+    return whole, [name for name in skipped if after[name] < before[name]]
+
+
+def _merge(new: Run, old: Run, names: Sequence[str], skipped: list[str]) -> Run:
     sets = [n for n in skipped if n in old.info["datasets"] and _entry(old, n) == _entry(new, n)]
     methods = [
         name
