@@ -2,6 +2,7 @@
 
 import resource
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -40,6 +41,7 @@ def measure(name: str, method: str) -> list[str]:
         return [name, "not at hand"]
     entries = {e.method: e for e in load_config(find_config("large-first")).settings.methods}
     (recipe,) = resolve(entries.get(method, MethodEntry(method=method)))
+    started = time.process_time()
     with threadpool_limits(1):
         result = attempt(Task(data, recipe, make_splits(data.y, 5, 1, 0, False)[0], 0, (268,)))
     if isinstance(result, Failure):
@@ -50,7 +52,7 @@ def measure(name: str, method: str) -> list[str]:
     outputs = len(data.hierarchy.nodes) if data.hierarchy else data.y.shape[1]
     shape = f"{data.X.shape[0]:,} x {data.X.shape[1]:,} x {outputs}"
     print(name, method, result.record, file=sys.stderr)
-    return [name, shape, method, f"{result.seconds:.0f} s", f"{peak:.1f} GiB"]
+    return [name, shape, method, f"{time.process_time() - started:.0f} s", f"{peak:.1f} GiB"]
 
 
 if __name__ == "__main__":
@@ -58,5 +60,5 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         rows = list(pool.map(measure, *zip(*cases, strict=True)))
     print_table(
-        ["Data", "Rows x features x labels or nodes", "Method", "Time", "Peak memory"], rows
+        ["Data", "Rows x features x labels or nodes", "Method", "CPU time", "Peak memory"], rows
     )
