@@ -40,7 +40,7 @@ def measure(name: str, method: str) -> list[str]:
     except Unavailable:
         return [name, "not at hand"]
     entries = {e.method: e for e in load_config(find_config("large-first")).settings.methods}
-    (recipe,) = resolve(entries.get(method, MethodEntry(method=method)))
+    (recipe,) = resolve(entries.get(method, MethodEntry(method=method, params={"tol": 0.01})))
     started = time.process_time()
     with threadpool_limits(1):
         result = attempt(Task(data, recipe, make_splits(data.y, 5, 1, 0, False)[0], 0, (268,)))
