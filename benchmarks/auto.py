@@ -65,6 +65,4 @@ if __name__ == "__main__":
             print_table(header, [speed(fold) for fold in first_folds("yeast", "medical")])
         if sys.argv[1:] != ["speed"]:
             header = ["Data", "kernel-ridge", "+ kernel blend", "+ label coupling", "+ calibration"]
-            print_table(
-                header, ablation("emotions", "birds", "cal500", "medical", "yeast", "scene")
-            )
+            print_table(header, ablation("emotions", "birds", "cal500", "medical"))

@@ -1,0 +1,41 @@
+"""The committed reproduction is what today's code and configs give."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from scripts import verdict
+from wrapfs.experiment.config import find_config, load_config
+from wrapfs.experiment.recipe import resolve
+from wrapfs.stats import published
+
+
+@pytest.mark.parametrize("name", ["emotions", "glass"])
+def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
+    cli("run", name, "--fresh", "--out", tmp_path)
+    ours, saved = (pd.read_csv(out / name / "scores.csv") for out in (tmp_path, verdict.RESULTS))
+    pd.testing.assert_frame_equal(ours, saved, atol=1e-4, rtol=0)
+
+
+def test_the_committed_runs_have_todays_settings():
+    for file in verdict.RESULTS.glob("*/run.json"):
+        entries = load_config(find_config(file.parent.name)).settings.methods
+        today = {recipe.name: recipe.describe() for entry in entries for recipe in resolve(entry)}
+        saved = json.loads(file.read_text("utf-8"))["methods"]
+        assert {
+            name: {k: method[k] for k in method if k != "fits"} for name, method in saved.items()
+        } == today
+
+
+def test_the_generated_tables_are_current():
+    for page in verdict.PAGES:
+        assert verdict.filled(page.read_text("utf-8")) == page.read_text("utf-8")
+
+
+def test_wrap_is_reproduced():
+    cells = published.compare(verdict.pool())
+    small = cells[cells["dataset"].isin(verdict.TABLE_3)].query("method in ('wrap', 'wrap-kernel')")
+    large = cells[~cells["dataset"].isin(verdict.TABLE_3)].query("method == 'wrap'")
+    assert len(small) == 80 and (small["verdict"] != "short").mean() >= 0.95
+    assert len(large) >= 30 and (large["verdict"] != "short").mean() >= 0.85
