@@ -7,7 +7,6 @@ PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation 
 # In order of cost, so that a run that is stopped early has done the most.
 FULL := 20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
 	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
-BENCHMARKS := wrap_search baselines selectors auto loading nystrom scaling shapes
 
 .PHONY: run test reproduce reproduce-full benchmark
 
@@ -25,10 +24,10 @@ reproduce-full: CONFIGS = $(PAPER) $(FULL)
 reproduce reproduce-full: $(VENV)/installed
 	$(BIN)/wrapfs run $(CONFIGS:%=configs/%.yaml) --out results/paper --skip-unavailable
 	$(BIN)/wrapfs report results/paper --out results/paper/report
-	$(BIN)/python scripts/verdict.py
+	$(BIN)/python -m scripts.verdict
 
 benchmark: $(VENV)/installed-bench
-	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(BIN)/python -m benchmarks
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,13 +1,12 @@
 """wrap-auto: its time against kernel WRAP's search, and what each of its parts adds."""
 
-import sys
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
-import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from benchmarks.common import Fold, all_folds, first_folds, print_table, timed
+from benchmarks.common import Fold, Row, all_folds, first_fold, ratio, timed
+from scripts import verdict
 from wrapfs import AutoWRAP
 from wrapfs.experiment.classification import Classification
 from wrapfs.experiment.recipe import resolve
@@ -15,8 +14,9 @@ from wrapfs.experiment.schema import MethodEntry
 from wrapfs.experiment.tuning import choose
 from wrapfs.metrics.multilabel import average_precision
 from wrapfs.numerics.coupling import Coupling, LeaveOneOut
+from wrapfs.results.metric_table import metric_tables
 
-SAVED = Path(__file__).parents[1] / "results/paper/extra-baselines/scores.csv"
+STAGES = ("+ kernel blend", "+ label coupling", "+ calibration")
 
 
 def tuned(method: str, fold: Fold) -> float:
@@ -27,10 +27,10 @@ def tuned(method: str, fold: Fold) -> float:
     return average_precision(fold.y_test, arrays["scores"])
 
 
-def speed(fold: Fold) -> list[str]:
+def speed(name: str) -> Iterator[Row]:
+    fold = first_fold(name)
     (ours, quality), (theirs, peer) = (timed(tuned, m, fold) for m in ("wrap-auto", "wrap-kernel"))
-    times = f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}x"
-    return [fold.name, *times, f"{quality:.3f}", f"{peer:.3f}"]
+    yield ratio("wrap-auto", name, "wrap-kernel's search", ours, theirs, quality, peer)
 
 
 class Uncoupled(AutoWRAP):
@@ -46,23 +46,15 @@ def stages(fold: Fold) -> list[float]:
     return [average_precision(fold.y_test, step(fold.X_test)) for step in steps]
 
 
-def ablation(*names: str) -> list[list[str]]:
-    saved = pd.read_csv(SAVED).query(
-        "method == 'kernel-ridge' and metric == 'average_precision' and convention == 'standard'"
-    )
-    rows = []
-    for name in names:
-        if found := [stages(fold) for fold in all_folds(name)]:
-            values = saved["value"][saved["dataset"] == name].mean(), *np.mean(found, axis=0)
-            rows.append([name, *(f"{value:.3f}" for value in values)])
-    return rows
+def ablation(name: str) -> Iterator[Row]:
+    (saved,) = metric_tables(verdict.pool(), ["average_precision"], ["kernel-ridge"])
+    start = f"{saved.means[name].iloc[0]:.3f}" if name in saved.means else "-"
+    means = np.mean([stages(fold) for fold in all_folds(name)], axis=0)
+    cells = {stage: f"{mean:.3f}" for stage, mean in zip(STAGES, means, strict=True)}
+    yield Row("ablation", {"Data": name, "kernel-ridge": start, **cells})
 
 
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        if sys.argv[1:] != ["ablation"]:
-            header = ["Data", "wrap-auto", "wrap-kernel", "Ratio", "AP", "wrap-kernel's AP"]
-            print_table(header, [speed(fold) for fold in first_folds("yeast", "medical")])
-        if sys.argv[1:] != ["speed"]:
-            header = ["Data", "kernel-ridge", "+ kernel blend", "+ label coupling", "+ calibration"]
-            print_table(header, ablation("emotions", "birds", "cal500", "medical"))
+CASES = {
+    **{name: partial(speed, name) for name in ("yeast", "medical")},
+    **{f"ablation/{name}": partial(ablation, name) for name in verdict.DEVELOPMENT},
+}

@@ -1,8 +1,6 @@
 """The multi-label baselines against what a user would otherwise run: fit and score, one thread."""
 
-import sys
-import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -14,9 +12,8 @@ from sklearn.metrics import euclidean_distances
 from sklearn.multioutput import ClassifierChain
 from sklearn.svm import SVC, LinearSVC
 from skmultilearn.adapt import MLkNN as PeerMLkNN
-from threadpoolctl import threadpool_limits
 
-from benchmarks.common import Fold, first_folds, print_table, timed
+from benchmarks.common import Fold, Row, first_fold, ratio, timed
 from wrapfs import ECC, LIFT, BinaryRelevance, MLkNN, RAkEL
 from wrapfs.arrays import Array
 from wrapfs.metrics.multilabel import average_precision
@@ -89,10 +86,10 @@ def over_linear(peer: Callable[..., Array]) -> dict[str, Scorer]:
     return {name: partial(peer, make) for name, make in LINEAR.items()}
 
 
-CASES: dict[str, tuple[Any, dict[str, Scorer]]] = {
-    "kernel BR": (BinaryRelevance(kernel="rbf", calibrate=False), {"SVC": partial(per_label, SVC)}),
-    "linear BR": (BinaryRelevance(calibrate=False), over_linear(per_label)),
-    "linear BR, calibrated": (BinaryRelevance(), over_linear(calibrated_per_label)),
+METHODS: dict[str, tuple[Any, dict[str, Scorer]]] = {
+    "Kernel BR": (BinaryRelevance(kernel="rbf", calibrate=False), {"SVC": partial(per_label, SVC)}),
+    "Linear BR": (BinaryRelevance(calibrate=False), over_linear(per_label)),
+    "Linear BR, calibrated": (BinaryRelevance(), over_linear(calibrated_per_label)),
     "ML-kNN": (MLkNN(), {"scikit-multilearn-ng": mlknn}),
     "ECC": (ECC(calibrate=False), over_linear(chains)),
     "RAkEL": (RAkEL(), {"SVC": label_sets}),
@@ -100,23 +97,19 @@ CASES: dict[str, tuple[Any, dict[str, Scorer]]] = {
 }
 
 
-def compare(method: str, fold: Fold) -> list[str]:
-    model, peers = CASES[method]
+def compare(method: str, name: str) -> Iterator[Row]:
+    (model, peers), fold = METHODS[method], first_fold(name)
     model.fit(fold.X[:200], fold.y[:200]).decision_function(fold.X_test)  # loads compiled code
     ours, scores = timed(lambda: model.fit(fold.X, fold.y).decision_function(fold.X_test), budget=1)
-    results = {name: timed(peer, fold, budget=1) for name, peer in peers.items()}
-    peer = min(results, key=lambda name: results[name][0])
+    results = {title: timed(peer, fold, budget=1) for title, peer in peers.items()}
+    peer = min(results, key=lambda title: results[title][0])
     theirs, peer_scores = results[peer]
-    quality = (f"{average_precision(fold.y_test, s):.3f}" for s in (scores, peer_scores))
-    times = f"{ours:.3f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}x"
-    return [method, fold.name, peer, *times, *quality]
+    quality = (average_precision(fold.y_test, s) for s in (scores, peer_scores))
+    yield ratio(method, name, peer, ours, theirs, *quality)
 
 
-if __name__ == "__main__":
-    warnings.simplefilter("ignore")  # LinearSVC stops unconverged, which only makes it faster
-    folds = list(first_folds("yeast", "enron"))
-    with threadpool_limits(1):
-        print_table(
-            ["Method", "Data", "Peer", "wrapfs", "Peer's time", "Ratio", "AP", "Peer's AP"],
-            [compare(method, fold) for method in sys.argv[1:] or CASES for fold in folds],
-        )
+CASES = {
+    f"{method}/{name}": partial(compare, method, name)
+    for method in METHODS
+    for name in ("yeast", "enron")
+}

@@ -1,20 +1,25 @@
 """What the benchmarks share."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
-from itertools import islice
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-
-from tabulate import tabulate
 
 from wrapfs import load_dataset
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.catalog import Unavailable
 from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.preprocessing import prepare
 from wrapfs.experiment.schema import Scaling
 
 T = TypeVar("T")
+
+
+class Row(NamedTuple):
+    table: str  # the name of its place in the docs
+    cells: dict[str, str]
 
 
 class Fold(NamedTuple):
@@ -26,20 +31,15 @@ class Fold(NamedTuple):
 
 
 def all_folds(name: str, scaling: Scaling = "minmax") -> Iterator[Fold]:
-    """The five folds that the shipped configs use, or none if the data set is not at hand."""
-    try:
-        data = load_dataset(name, nominal="codes")
-    except Unavailable:
-        print(f"Skipping {name}, which is not at hand.")
-        return
+    """The five folds that the shipped configs use."""
+    data = load_dataset(name, nominal="codes")
     for split in make_splits(data.y, 5, 1, 0, False):
         X, X_test = prepare(data.X[split.train], data.X[split.test], scaling)
         yield Fold(name, X, data.y[split.train], X_test, data.y[split.test])
 
 
-def first_folds(*names: str, scaling: Scaling = "minmax") -> Iterator[Fold]:
-    for name in names:
-        yield from islice(all_folds(name, scaling), 1)
+def first_fold(name: str, scaling: Scaling = "minmax") -> Fold:
+    return next(all_folds(name, scaling))
 
 
 def timed(function: Callable[..., T], *arguments: Any, budget: float = 2.0) -> tuple[float, T]:
@@ -52,5 +52,31 @@ def timed(function: Callable[..., T], *arguments: Any, budget: float = 2.0) -> t
     return min(times), result
 
 
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    print(f"\n{tabulate(rows, header, 'github', disable_numparse=True)}\n", flush=True)
+def apart(function: Callable[..., T], *arguments: Any) -> T:
+    """Call a function in a new process, so that its peak memory is its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def memory(field: str) -> int:
+    """This process's bytes: VmRSS now, or VmHWM at the peak. getrusage would count its parent's."""
+    return 1024 * int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def ratio(what: str, data: str, peer: str, ours: float, theirs: float, *quality: Any) -> Row:
+    """A row of the speed table. `quality` is a remark, or our and their average precision."""
+    times = theirs / ours
+    cells = {
+        "What": what,
+        "Data": data,
+        "Peer": peer,
+        "wrapfs": _seconds(ours),
+        "Peer's time": _seconds(theirs),
+        "Ratio": f"{times:.{0 if times >= 10 else 1 if times >= 2 else 2}f}x",
+        "Quality": quality[0] if len(quality) == 1 else "AP {:.3f}, {:.3f}".format(*quality),
+    }
+    return Row("speed", cells)
+
+
+def _seconds(value: float) -> str:
+    return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.1 else 3}f} s"

@@ -28,6 +28,6 @@ def hierarchical(rows: int, features: int, tree: Hierarchy) -> Dataset:
     y = rng.choice(tree.leaves, rows)
     means = tree._on_path @ rng.normal(0, 0.15, (len(tree.nodes), features))
     X = rng.normal(size=(rows, features))
-    for row, position in zip(X, tree.positions(y), strict=True):
+    for row, position in zip(X, tree._positions(y), strict=True):
         row += means[position]
     return Dataset("generated", np.maximum(X, 0, out=X), y, (), (), tree)

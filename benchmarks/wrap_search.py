@@ -1,10 +1,12 @@
 """WRAP's nested search against the paper's algorithm refitted at every grid point."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 from sklearn.model_selection import KFold
-from threadpoolctl import threadpool_limits
 
-from benchmarks.common import Fold, first_folds, print_table, timed
+from benchmarks.common import Fold, Row, first_fold, ratio, timed
 from tests.oracles import wrap as literal
 from wrapfs import WRAP
 from wrapfs.experiment.classification import Classification
@@ -33,36 +35,30 @@ def literal_fits(fold: Fold) -> None:
         literal.fit(X, Y, start_for(fold), point["lambda1"], point["lambda2"], 0.1)
 
 
-def search(fold: Fold) -> list[str]:
+def search(name: str) -> Iterator[Row]:
+    fold = first_fold(name)
     ours, screened = timed(grid_merits, RECIPE, fold.X, fold.y, 0, Classification(RECIPE, 0).judge)
     theirs = timed(literal_fits, fold)[0] / len(SAMPLE) * len(GRID) * INNER_FOLDS
     unscreened = grid_merits(RECIPE, fold.X, fold.y, 0, Classification(RECIPE, 0, False).judge)
     models = (RECIPE.build(0, GRID[s.argmax()]).fit(fold.X, fold.y) for s in (screened, unscreened))
     quality = (average_precision(fold.y_test, m.decision_function(fold.X_test)) for m in models)
-    cells = [f"{ours:.2f} s", f"{theirs:.0f} s", f"{theirs / ours:.0f}x"]
-    return [fold.name, *cells, *(f"{value:.4f}" for value in quality)]
+    yield ratio("WRAP's search", name, "the paper's loop", ours, theirs, *quality)
 
 
-def round_time(fold: Fold, rows: int) -> list[str]:
-    X, Y = fold.X[:rows], fold.y[:rows].astype(float)
-    spectrum = linear_spectrum(X)
-    v_step = wrap_solver.learned_embedding(spectrum.values, spectrum.correlate(X, Y))
-    problem = v_step, wrap_solver.Targets.of(Y), start_for(fold), np.array([[1, 1, 0.1]]), 50, 0.0
-    seconds, solution = timed(lambda: next(wrap_solver.solve(*problem)))
-    return [fold.name, f"{rows:,}", f"{1000 * seconds / (len(solution.objective) - 1):.2f} ms"]
+def round_times() -> Iterator[Row]:
+    fold = first_fold("tmc2007-500")
+    for rows in (len(fold.y) // 10, len(fold.y)):
+        X, Y = fold.X[:rows], fold.y[:rows].astype(float)
+        spectrum = linear_spectrum(X)
+        v_step = wrap_solver.learned_embedding(spectrum.values, spectrum.correlate(X, Y))
+        problem = v_step, wrap_solver.Targets.of(Y), start_for(fold), np.array([[1, 1, 0.1]])
+        seconds, solution = timed(lambda p: next(wrap_solver.solve(*p, 50, 0.0)), problem)
+        each = f"{1000 * seconds / (len(solution.objective) - 1):.2f} ms"
+        yield Row("rounds", {"Data": fold.name, "Training rows": f"{rows:,}", "A round": each})
 
 
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        print_table(
-            ["Data", "wrapfs", "Literal", "Ratio", "Test AP, screened", "Test AP, unscreened"],
-            [search(fold) for fold in first_folds("yeast", "enron")],
-        )
-        print_table(
-            ["Data", "Training rows", "Time per round"],
-            [
-                round_time(f, len(f.y) // part)
-                for f in first_folds("tmc2007-500")
-                for part in (10, 1)
-            ],
-        )
+CASES = {
+    "yeast": partial(search, "yeast"),
+    "enron": partial(search, "enron"),
+    "rounds": round_times,
+}

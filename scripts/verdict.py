@@ -1,18 +1,16 @@
 """Fill the generated parts of the docs from results/paper, and save the papers' tests.
 
-A generated part lies between `<!-- name -->` and `<!-- end -->`, and comes from the function of
-that name here.
+Each part comes from the function of its name here.
 """
 
 import math
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import pandas as pd
 
+from scripts import pages
 from wrapfs import shipped
 from wrapfs.experiment.methods import METHODS
 from wrapfs.metrics import METRICS, MULTILABEL
@@ -27,8 +25,7 @@ from wrapfs.stats import published
 from wrapfs.stats.analysis import Analysis, analyse
 from wrapfs.stats.paired import tally
 
-ROOT = Path(__file__).resolve().parents[1]
-RESULTS, PAGES = ROOT / "results/paper", (ROOT / "docs/verdict.md", ROOT / "docs/auto.md")
+RESULTS = pages.ROOT / "results/paper"
 FIVE = list(METRICS)[:5]
 TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
 DEVELOPMENT = ["emotions", "birds", "cal500", "medical", "yeast", "scene", "slashdot", "corel5k"]
@@ -178,7 +175,7 @@ def hifsot() -> Iterator[Block]:
     yield f"{accuracy.verdict} Nemenyi's critical difference is {accuracy.nemenyi_cd:.2f}."
 
 
-PARTS: dict[str, Callable[[], Iterator[Block]]] = {
+PARTS: pages.Parts = {
     part.__name__: part
     for part in (
         cells,
@@ -196,20 +193,12 @@ PARTS: dict[str, Callable[[], Iterator[Block]]] = {
 }
 
 
-def filled(page: str) -> str:
-    def generate(match: re.Match[str]) -> str:
-        return f"<!-- {match[1]} -->\n\n{as_markdown(PARTS[match[1]]())}\n\n<!-- end -->"
-
-    return re.sub(r"<!-- (\w+) -->.*?<!-- end -->", generate, page, flags=re.DOTALL)
-
-
 def main() -> None:
     (RESULTS / "statistics").mkdir(exist_ok=True)
     for name, group in GROUPS.items():
         blocks = [block for analysis in analyses(*group) for block in statistics.details(analysis)]
         (RESULTS / "statistics" / f"{name}.md").write_text(as_markdown(blocks) + "\n", "utf-8")
-    for page in PAGES:
-        page.write_text(filled(page.read_text("utf-8")), "utf-8")
+    pages.update(PARTS)
 
 
 if __name__ == "__main__":

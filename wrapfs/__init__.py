@@ -11,15 +11,12 @@ if TYPE_CHECKING:
     from wrapfs.classifiers.auto_wrap import AutoWRAP as AutoWRAP
     from wrapfs.classifiers.binary_relevance import BinaryRelevance as BinaryRelevance
     from wrapfs.classifiers.ecc import ECC as ECC
-    from wrapfs.classifiers.forest import MultiLabelForest as MultiLabelForest
     from wrapfs.classifiers.kernel_wrap import KernelWRAP as KernelWRAP
     from wrapfs.classifiers.lift import LIFT as LIFT
     from wrapfs.classifiers.llsf import LLSF as LLSF
     from wrapfs.classifiers.mlknn import MLkNN as MLkNN
     from wrapfs.classifiers.mlsf import MLSF as MLSF
     from wrapfs.classifiers.rakel import RAkEL as RAkEL
-    from wrapfs.classifiers.ridge import MultiLabelKernelRidge as MultiLabelKernelRidge
-    from wrapfs.classifiers.ridge import MultiLabelRidge as MultiLabelRidge
     from wrapfs.classifiers.wrap import WRAP as WRAP
     from wrapfs.data.hierarchy import Hierarchy as Hierarchy
     from wrapfs.data.load import load_dataset as load_dataset
@@ -46,9 +43,6 @@ _HOMES = {
     "LIFT": "classifiers.lift",
     "MLSF": "classifiers.mlsf",
     "LLSF": "classifiers.llsf",
-    "MultiLabelRidge": "classifiers.ridge",
-    "MultiLabelKernelRidge": "classifiers.ridge",
-    "MultiLabelForest": "classifiers.forest",
     "HiFSOT": "selectors.hifsot",
     "FisherScore": "selectors.fisher",
     "ReliefF": "selectors.relief",

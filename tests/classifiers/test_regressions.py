@@ -9,7 +9,9 @@ from sklearn.linear_model import Lasso, RidgeCV
 from sklearn.preprocessing import normalize
 
 from tests import generated
-from wrapfs import LLSF, MultiLabelForest, MultiLabelKernelRidge, MultiLabelRidge
+from wrapfs import LLSF
+from wrapfs.classifiers.forest import MultiLabelForest
+from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.numerics.ridge import PENALTIES
 
 each_shape = pytest.mark.parametrize("n, m", [(60, 8), (25, 40)])

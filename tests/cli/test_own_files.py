@@ -37,7 +37,7 @@ def test_the_options_are_the_same_everywhere():
 def test_init_writes_a_config_that_reads_the_same_data(cli, arguments, options):
     cli("init", "é train.csv", *arguments, "--out", "sub/c.yaml")
     (plan,) = make_plans([load_config(Path("sub/c.yaml"))])
-    assert plan.tasks[0].data.digest == load_dataset("é train.csv", **options).digest
+    assert plan.tasks[0].data._digest == load_dataset("é train.csv", **options)._digest
 
 
 def test_init_asks_for_what_it_cannot_know(cli):

@@ -23,9 +23,9 @@ def test_structure():
     tree = Hierarchy(PARENTS, {1: "one"})
     assert (tree.root, tree.leaves, tree.children(4), tree.parent(1)) == (4, (1, 2), (2, 3), 3)
     assert (tree.path(1), tree.path(4), tree.name(1), tree.name(2)) == ((3, 1), (), "one", "2")
-    assert tree.positions(np.array([3, 1])).tolist() == [2, 0]
+    assert tree._positions(np.array([3, 1])).tolist() == [2, 0]
     with pytest.raises(InputError, match="label 9 is not a node"):
-        tree.positions(np.array([9]))
+        tree._positions(np.array([9]))
 
 
 def test_a_tree_is_a_value():

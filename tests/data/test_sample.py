@@ -18,7 +18,7 @@ def test_classes_keep_their_shares_and_rows_their_order():
     rows = sample.X[:, 0]
     assert np.bincount(sample.y).tolist() == [12, 6, 2]
     assert (np.diff(rows) > 0).all() and (data.y[rows] == sample.y).all()
-    assert sample.digest == sample_rows(data, 20).digest
+    assert sample._digest == sample_rows(data, 20)._digest
     assert sample.notes == ("a stratified sample of 20 of the 100 rows",)
 
 

@@ -31,7 +31,7 @@ def test_the_protocol_is_a_pipeline_per_budget(entry):
         for k, predicted in zip((2, 5), outcome.arrays["predicted"], strict=True):
             oracle = make_pipeline(SelectKBest(k=k), SVC(kernel="linear"))
             expected = oracle.fit(X[split.train], y[split.train]).predict(X[split.test])
-            assert list(predicted) == list(TREE.positions(expected))
+            assert list(predicted) == list(TREE._positions(expected))
 
 
 @pytest.mark.parametrize("entry", ["hifsot", "mrmr", {"method": "relief", "grid": {"k": [1, 9]}}])
@@ -39,7 +39,7 @@ def test_selecting_among_noise_scores_at_chance(entry):
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(200, 1000)), np.tile([4, 7], 100)
     hits = [
-        outcome.arrays["predicted"][0] == TREE.positions(y[split.test])
+        outcome.arrays["predicted"][0] == TREE._positions(y[split.test])
         for split, outcome in outcomes(X, y, entry, (20,))
     ]
     assert np.mean(hits) == pytest.approx(0.5, abs=0.1)

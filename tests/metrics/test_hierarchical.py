@@ -16,6 +16,6 @@ TREE = Hierarchy({"a": "", "b": "", "a/other": "a", "a/x": "a", "b/other": "b", 
     ],
 )
 def test_examples_worked_out_on_paper(truth, predicted, expected):
-    result = evaluate(TREE, TREE.positions(truth), TREE.positions(predicted))
+    result = evaluate(TREE, TREE._positions(truth), TREE._positions(predicted))
     names = "accuracy", "hierarchical_f1", "tree_induced_error"
     assert result == pytest.approx(dict(zip(names, expected, strict=True)))

@@ -17,9 +17,9 @@ from wrapfs import (
     WRAP,
     BinaryRelevance,
     KernelWRAP,
-    MultiLabelForest,
-    MultiLabelKernelRidge,
 )
+from wrapfs.classifiers.forest import MultiLabelForest
+from wrapfs.classifiers.ridge import MultiLabelKernelRidge
 from wrapfs.classifiers.wrap_base import SCREENING_ROUNDS
 from wrapfs.numerics import memory
 

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import Field
-from scipy.linalg import cho_factor, cho_solve
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
@@ -16,12 +15,9 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.svm_base import SVMClassifier
 from wrapfs.numerics.chain import fit_chain
 from wrapfs.numerics.kernels import squared_distances
-from wrapfs.numerics.linalg import inner_products, soft_threshold
+from wrapfs.numerics.lasso import lasso
 from wrapfs.numerics.svm import Trainer
 from wrapfs.params import Count, NonNegative, Positive, parameters
-
-_ADMM_ROUNDS = 100
-_ADMM_TOL = 1e-6
 
 
 @parameters
@@ -101,20 +97,3 @@ def pattern_ranks(Y: Array) -> Array:
     """Each row's pattern, ranked as a binary number among those that occur, from 0 to 1."""
     ranks = np.unique(Y, axis=0, return_inverse=True)[1].ravel()
     return ranks / max(ranks.max(), 1)
-
-
-def lasso(X: Matrix, Z: Array, gamma: float, rho: float, rounds: int = _ADMM_ROUNDS) -> Array:
-    """Minimise 1/2 |XV - Z|^2 + gamma |V|_1 by ADMM, factoring the smaller Gram matrix once."""
-    wide = X.shape[1] > X.shape[0]
-    gram = inner_products(X if wide else X.T)
-    factor, XZ = cho_factor(gram + rho * np.eye(len(gram))), X.T @ Z
-    sparse_V, dual = np.zeros((2, *XZ.shape))
-    for _ in range(rounds):
-        b = XZ + rho * (sparse_V - dual)
-        V = cho_solve(factor, X @ b if wide else b, check_finite=False)
-        V = (b - X.T @ V) / rho if wide else V
-        previous, sparse_V = sparse_V, soft_threshold(V + dual, gamma / rho)
-        dual += V - sparse_V
-        if max(np.abs(V - sparse_V).max(), np.abs(sparse_V - previous).max()) < _ADMM_TOL:
-            break
-    return sparse_V

@@ -1,6 +1,8 @@
 """`wrapfs run`."""
 
+import gc
 from collections import Counter
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +14,8 @@ from wrapfs.cli.output import show, tell
 from wrapfs.errors import InputError
 
 if TYPE_CHECKING:
-    from wrapfs.experiment.runner import Executor, Runner
+    from wrapfs.experiment.runner import Runner
+    from wrapfs.experiment.task import Executor
     from wrapfs.results.run import Run
 
 
@@ -52,23 +55,27 @@ def run(
 
     loaded = [load_config(find_config(argument)) for argument in configs]
 
+    gc.disable()  # the libraries' objects are never garbage, and searching them costs a second
     from wrapfs.cli.progress import progress
     from wrapfs.experiment.plan import make_plans
     from wrapfs.experiment.runner import Runner
 
-    executor = _executor(jobs, scheduler)
-    plans = make_plans(loaded, skip_unavailable, download=not dry_run)
-    for note in dict.fromkeys(f"{d.name}: {n}" for p in plans for d in p.splits for n in d.notes):
-        tell(f"Note: {note}")
-    skipped = {name: why for plan in plans for name, why in plan.skipped.items()}
-    for why in skipped.values():
-        tell(f"Skipping: {why}")
-    runner, runs = Runner(plans, out, fresh), {}
-    if dry_run:
-        _list_work(runner)
-    else:
-        with progress(sum(len(plan.tasks) for plan in plans)) as report:
-            runs = runner.run(executor, report)
+    gc.freeze()
+    gc.enable()
+    with _executor(jobs, scheduler) as executor:
+        plans = make_plans(loaded, skip_unavailable, download=not dry_run)
+        notes = (f"{data.name}: {note}" for p in plans for data in p.splits for note in data.notes)
+        for note in dict.fromkeys(notes):
+            tell(f"Note: {note}")
+        skipped = {name: why for plan in plans for name, why in plan.skipped.items()}
+        for why in skipped.values():
+            tell(f"Skipping: {why}")
+        runner, runs = Runner(plans, out, fresh), {}
+        if dry_run:
+            _list_work(runner)
+        else:
+            with progress(sum(len(plan.tasks) for plan in plans)) as report:
+                runs = runner.run(executor, report)
     for folder, result in runs.items():
         _summarise(result, folder)
     if skipped:
@@ -80,13 +87,11 @@ def run(
         raise SystemExit(1)
 
 
-def _executor(jobs: int | None, scheduler: str | None) -> "Executor":
-    from joblib import cpu_count
-
-    from wrapfs.experiment.pool import run_locally
+def _executor(jobs: int | None, scheduler: str | None) -> AbstractContextManager["Executor"]:
+    from wrapfs.experiment.pool import local_pool
 
     if scheduler is None:
-        return partial(run_locally, jobs=jobs or cpu_count())
+        return local_pool(jobs)
     if jobs:
         raise InputError(
             "--jobs is for this machine; with --scheduler, the cluster's workers count"
@@ -95,7 +100,7 @@ def _executor(jobs: int | None, scheduler: str | None) -> "Executor":
         raise InputError("--scheduler needs the dask extra: in a clone, pip install '.[dask]'")
     from wrapfs.experiment.cluster import run_on_cluster
 
-    return partial(run_on_cluster, address=scheduler)
+    return nullcontext(partial(run_on_cluster, address=scheduler))
 
 
 def _list_work(runner: "Runner") -> None:

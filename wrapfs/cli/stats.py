@@ -109,7 +109,7 @@ def _analyse(
     lower_is_better: tuple[str, ...],
 ) -> list["Analysis"]:
     from wrapfs.results.metric_table import find_method, metric_tables
-    from wrapfs.results.read import metric_name
+    from wrapfs.results.score_file import metric_name
     from wrapfs.stats.analysis import analyse
 
     if math.isnan(alpha):

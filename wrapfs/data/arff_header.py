@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from wrapfs.data.columns import check_width
+from wrapfs.data.encoding import Attribute
 from wrapfs.errors import InputError
 
 QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
@@ -18,25 +18,6 @@ WORD = re.compile(rf"""{QUOTED}|[^\s,]+""")
 _BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*+")
 _ATTRIBUTE = re.compile(rf"""({QUOTED}|[^\s{{'"][^\s{{]*+)\s*(\S.*)""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-
-
-@dataclass(frozen=True)
-class Attribute:
-    """A column. Strings and dates are both "text"; `values` are those declared."""
-
-    name: str
-    kind: Literal["numeric", "nominal", "text", "hierarchical"]
-    values: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return f"{self.name!r} ({self.declared})"
-
-    @property
-    def declared(self) -> str:
-        """The type, short enough for a message."""
-        if self.kind != "nominal":
-            return self.kind
-        return "{" + ",".join(self.values[:8]) + (",...}" if len(self.values) > 8 else "}")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
-"""Which attributes of an ARFF file are labels: Mulan's XML file says, or else MEKA's -C option."""
+"""The labels of an ARFF file. Mulan's XML file says which they are, or else MEKA's -C option."""
 
 import re
 from pathlib import Path
 
+import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
+from scipy import sparse
 
+from wrapfs.arrays import Array
 from wrapfs.data.arff_rows import Table
 from wrapfs.data.columns import ask_for_labels, counted
+from wrapfs.data.encoding import truths
 from wrapfs.errors import InputError, unknown
 from wrapfs.text import read_text
 
@@ -60,3 +64,27 @@ def _from_relation(table: Table) -> list[int]:
             "the columns since; name the labels with the option 'labels' (--labels)"
         )
     return counted(table.path, count, width, "-C")
+
+
+def encode_labels(table: Table, columns: list[int]) -> Array:
+    """The labels as int8. Anything but a known 0 or 1 is an error."""
+    attributes = [table.attributes[index] for index in columns]
+    for attribute in attributes:
+        if attribute.kind != "numeric" and not truths(attribute):
+            raise InputError(
+                f"{table.path}: not multi-label data: expected the label {attribute.name!r} to be "
+                f"{{0,1}}, {{no,yes}} or {{false,true}}, found {attribute.declared}"
+            )
+    entries = sparse.coo_matrix(table.values[:, columns])
+    if (bad := np.flatnonzero((entries.data != 0) & (entries.data != 1))).size:
+        value, name = entries.data[bad[0]], attributes[entries.col[bad[0]]].name
+        where = f"{table.path}, line {table.lines[entries.row[bad[0]]]}"
+        if np.isnan(value):
+            raise InputError(f"{where}: the label {name!r} is missing; every label must be known")
+        raise InputError(
+            f"{where}: not multi-label data: expected 0 or 1 for the label {name!r}, "
+            f"found {value:g}"
+        )
+    y = entries.astype(np.int8).toarray(order="C")
+    y ^= np.array([truths(attribute)[:1] == (1,) for attribute in attributes], dtype=np.int8)
+    return y

@@ -43,13 +43,13 @@ class Dataset:
     n_train: int | None = None
 
     @cached_property
-    def digest(self) -> str:
+    def _digest(self) -> str:
         """A hash of the values, whatever file they came from."""
         X = self.X
         arrays = [X.indptr, X.indices, X.data] if sparse.issparse(X) else [X]
         if tree := self.hierarchy:
             parents = [tree.parent(node) for node in tree.nodes if node != tree.root]
-            arrays += [tree.positions(self.y), tree.positions([tree.root, *parents])]
+            arrays += [tree._positions(self.y), tree._positions([tree.root, *parents])]
         else:
             arrays.append(self.y)
         digest = hashlib.sha256(repr((X.shape, self.y.shape)).encode())

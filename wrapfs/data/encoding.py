@@ -1,21 +1,38 @@
-"""From the columns of a table to a feature matrix and a 0/1 label matrix."""
+"""From the columns of a table to a feature matrix."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.arff_header import Attribute
-from wrapfs.data.arff_rows import Table
-from wrapfs.errors import InputError
 
 Nominal: TypeAlias = Literal["onehot", "codes"]
 
 _NO = ("0", "0.0", "-1", "no", "n", "false", "f")
 _YES = ("1", "1.0", "+1", "yes", "y", "true", "t")
 TRUTH = dict.fromkeys(_NO, 0) | dict.fromkeys(_YES, 1)
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column. Strings and dates are both "text"; `values` are those declared."""
+
+    name: str
+    kind: Literal["numeric", "nominal", "text", "hierarchical"]
+    values: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.name!r} ({self.declared})"
+
+    @property
+    def declared(self) -> str:
+        """The type, short enough for a message."""
+        if self.kind != "nominal":
+            return self.kind
+        return "{" + ",".join(self.values[:8]) + (",...}" if len(self.values) > 8 else "}")
 
 
 def truths(attribute: Attribute) -> tuple[int, ...]:
@@ -27,30 +44,6 @@ def truths(attribute: Attribute) -> tuple[int, ...]:
 def column(values: Matrix, index: int) -> Array:
     """One column, dense."""
     return values[:, [index]].toarray()[:, 0] if sparse.issparse(values) else values[:, index]
-
-
-def encode_labels(table: Table, columns: list[int]) -> Array:
-    """The labels as int8. Anything but a known 0 or 1 is an error."""
-    attributes = [table.attributes[index] for index in columns]
-    for attribute in attributes:
-        if attribute.kind != "numeric" and not truths(attribute):
-            raise InputError(
-                f"{table.path}: not multi-label data: expected the label {attribute.name!r} to be "
-                f"{{0,1}}, {{no,yes}} or {{false,true}}, found {attribute.declared}"
-            )
-    entries = sparse.coo_matrix(table.values[:, columns])
-    if (bad := np.flatnonzero((entries.data != 0) & (entries.data != 1))).size:
-        value, name = entries.data[bad[0]], attributes[entries.col[bad[0]]].name
-        where = f"{table.path}, line {table.lines[entries.row[bad[0]]]}"
-        if np.isnan(value):
-            raise InputError(f"{where}: the label {name!r} is missing; every label must be known")
-        raise InputError(
-            f"{where}: not multi-label data: expected 0 or 1 for the label {name!r}, "
-            f"found {value:g}"
-        )
-    y = entries.astype(np.int8).toarray(order="C")
-    y ^= np.array([truths(attribute)[:1] == (1,) for attribute in attributes], dtype=np.int8)
-    return y
 
 
 def encode_features(

@@ -97,7 +97,7 @@ class Hierarchy:
     def name(self, node: Any) -> str:
         return self._names.get(node) or str(node)
 
-    def positions(self, labels: Iterable[Any]) -> Array:
+    def _positions(self, labels: Iterable[Any]) -> Array:
         """Where each label is in `nodes`. A label outside the tree is an error."""
         position = {node: i for i, node in enumerate(self._parents)}
         try:

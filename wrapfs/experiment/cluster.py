@@ -1,6 +1,5 @@
 """Run tasks on a Dask cluster whose workers share no files with this machine."""
 
-import hashlib
 import platform
 import tempfile
 import threading
@@ -17,9 +16,11 @@ from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_wo
 from threadpoolctl import threadpool_limits
 
 from wrapfs.errors import InputError
-from wrapfs.experiment.fingerprint import LIBRARIES, user_files
+from wrapfs.experiment.fingerprint import user_files
 from wrapfs.experiment.recipe import Recipe
+from wrapfs.experiment.sources import PACKAGE, sha
 from wrapfs.experiment.task import Failure, Outcome, Task, attempt
+from wrapfs.results.run import LIBRARIES
 
 _CONNECT_SECONDS = 10
 _ONE_AT_A_TIME = threading.Lock()  # warnings, BLAS limits and imports belong to the whole process
@@ -74,11 +75,11 @@ def _check_workers(client: Client) -> None:
 
 @cache
 def _versions() -> dict[str, str]:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    code = hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode())
+    sources = sorted(PACKAGE.rglob("*.py"))
+    code = sha("".join(path.read_text("utf-8") for path in sources).encode())
     return {
         "Python": ".".join(platform.python_version_tuple()[:2]),
-        "wrapfs code": code.hexdigest()[:12],
+        "wrapfs code": code[:12],
         **{name: version(name) for name in LIBRARIES},
     }
 

@@ -88,7 +88,7 @@ class Ledger:
             "rows": data.X.shape[0],
             "features": data.X.shape[1],
             "labels": len(data.label_names),
-            "data_hash": data.digest,
+            "data_hash": data._digest,
             "split_hash": folds.digest(splits),
             "folds": [
                 {"repeat": s.repeat, "fold": s.fold, "train": len(s.train), "test": len(s.test)}
@@ -124,7 +124,7 @@ def _score(task: Task, outcome: Outcome) -> list[tuple[Any, ...]]:
             (budget, "standard", metric, value)
             for budget, predicted in zip(task.budgets, outcome.arrays["predicted"], strict=True)
             for metric, value in hierarchical.evaluate(
-                tree, tree.positions(truth), predicted
+                tree, tree._positions(truth), predicted
             ).items()
         ]
     values = multilabel.evaluate(truth, outcome.arrays["scores"], outcome.arrays["predicted"])

@@ -6,16 +6,38 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from multiprocessing.connection import Connection, wait
+from typing import Any
 
+from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from wrapfs.experiment.task import Failure, Outcome, Task, attempt
+from wrapfs.experiment.task import Executor, Failure, Outcome, Task, attempt
 
 
-def run_locally(
-    tasks: Iterable[Task], jobs: int
+@contextmanager
+def local_pool(jobs: int | None) -> Iterator[Executor]:
+    """Enter this before loading data or a user's code, and before starting any thread.
+
+    A new interpreter takes seconds to import the libraries, which is most of a small run. On Linux
+    the first workers are forked instead, now, while that is safe. Any later ones are spawned.
+    """
+    jobs, workers = jobs or cpu_count(), list[_Worker]()
+    try:
+        if sys.platform == "linux":
+            workers += (_Worker("fork") for _ in range(min(jobs, cpu_count())))
+        yield partial(_run, jobs=jobs, workers=workers)
+    finally:
+        for worker in workers:
+            worker.process.kill()
+            worker.process.join()
+
+
+def _run(
+    tasks: Iterable[Task], jobs: int, workers: list["_Worker"]
 ) -> Generator[tuple[Task, Outcome | Failure], None, None]:
     """Yield each task with its result, as it finishes.
 
@@ -24,28 +46,22 @@ def run_locally(
     one thread, so that the scores do not depend on the number of jobs.
     """
     waiting = deque(tasks)
-    workers: list[_Worker] = []
-    try:
-        workers += (_Worker() for _ in range(min(jobs, len(waiting))))
-        busy = {worker: worker.give(waiting.popleft()) for worker in workers}
-        while busy:
-            ready = wait([worker.pipe for worker in busy])
-            for worker in [worker for worker in busy if worker.pipe in ready]:
-                task, result = busy.pop(worker), worker.take()
-                if waiting:
-                    if not worker.process.is_alive():
-                        workers.append(worker := _Worker())
-                    busy[worker] = worker.give(waiting.popleft())
-                yield task, result
-    finally:
-        for worker in workers:
-            worker.process.kill()
-            worker.process.join()
+    workers += (_Worker("spawn") for _ in range(len(workers), min(jobs, len(waiting))))
+    busy = {worker: worker.give(waiting.popleft()) for worker in workers[: len(waiting)]}
+    while busy:
+        ready = wait([worker.pipe for worker in busy])
+        for worker in [worker for worker in busy if worker.pipe in ready]:
+            task, result = busy.pop(worker), worker.take()
+            if waiting:
+                if not worker.process.is_alive():
+                    workers.append(worker := _Worker("spawn"))
+                busy[worker] = worker.give(waiting.popleft())
+            yield task, result
 
 
 class _Worker:
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
+    def __init__(self, method: str) -> None:
+        context: Any = multiprocessing.get_context(method)
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs,))
         # The child inherits this, so Ctrl-C reaches the parent alone, even while the child starts.
@@ -78,7 +94,8 @@ class _Worker:
 
 def _serve(pipe: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a method prints is not a table
+    os.dup2(2, 1)  # whatever a method prints is not a table
+    sys.stdout = sys.stderr
     try:
         while True:
             task = pipe.recv()

@@ -1,6 +1,6 @@
 """Run plans: take what the cache has, compute the rest, and save each plan once it is complete."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -9,12 +9,9 @@ from wrapfs.experiment.cache import Cache
 from wrapfs.experiment.fingerprint import Fingerprints
 from wrapfs.experiment.ledger import Ledger
 from wrapfs.experiment.plan import Plan
-from wrapfs.experiment.task import Failure, Outcome, Task
+from wrapfs.experiment.task import Executor, Failure, Outcome, Task
 from wrapfs.results.carry import carry_over
 from wrapfs.results.run import Run, locked, prepare_folder, save_run, save_timings
-
-Executor = Callable[[list[Task]], Generator[tuple[Task, Outcome | Failure], None, None]]
-"""Yields each task with its result, in any order."""
 
 Report = Callable[[Task, Outcome | Failure, bool], None]
 """Hears of each task, its result, and whether that came from the cache."""

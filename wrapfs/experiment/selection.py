@@ -50,14 +50,14 @@ class Selection:
                 model = SVC(kernel="linear", max_iter=_SVM_STEPS)
             model.fit(_input_for(model, X[:, kept]), y)
             classes = model.predict(_input_for(model, X_test[:, kept]))
-            predicted.append(self.hierarchy.positions(np.ravel(classes)))
+            predicted.append(self.hierarchy._positions(np.ravel(classes)))
         return selector, {"predicted": np.array(predicted), "selected": order[: max(self.budgets)]}
 
     def judge(
         self, X: Matrix, y: Array, X_held_out: Matrix, y_held_out: Array
     ) -> Iterator[tuple[int, float]]:
         """Each grid point's mean accuracy over the budgets."""
-        truth = self.hierarchy.positions(y_held_out)
+        truth = self.hierarchy._positions(y_held_out)
         for position, chosen in enumerate(combinations(self.recipe.grid)):
             predicted = self.fit_and_predict(chosen, X, y, X_held_out)[1]["predicted"]
             yield position, float(np.mean(predicted == truth))

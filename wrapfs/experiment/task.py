@@ -3,6 +3,7 @@
 import time
 import traceback
 import warnings
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,6 +48,10 @@ class Outcome:
 @dataclass(frozen=True)
 class Failure:
     cause: str
+
+
+Executor = Callable[[list[Task]], Generator[tuple[Task, Outcome | Failure], None, None]]
+"""Yields each task with its result, in any order."""
 
 
 def attempt(task: Task) -> Outcome | Failure:

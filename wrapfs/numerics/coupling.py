@@ -11,6 +11,7 @@ from scipy.optimize import minimize_scalar
 
 from wrapfs.arrays import Array
 from wrapfs.numerics import wrap_solver
+from wrapfs.numerics.ridge import LeftOut
 
 _PENALTY_RANGE = np.log([0.03, 30])
 
@@ -26,14 +27,9 @@ class LeaveOneOut:
     """For features F with F'F = diag(values) and F'Y = G, judged on Z = F[rows]."""
 
     def __init__(self, values: Array, G: Array, Z: Array, Y: Array, rows: Array) -> None:
-        self._values, self._G, self._Z, self._squares = values, G, Z, Z * Z
+        self._G, self._residuals = G, LeftOut(values, Z, len(Y)).residuals
         self._Y, self._targets = Y, (Y - Y.mean(axis=0))[rows]
         self._v_step = wrap_solver.learned_embedding(values, G)
-
-    def _residuals(self, G: Array, targets: Array, penalties: Array) -> Array:
-        shrink = 1 / (self._values[:, None] + penalties)
-        freedom = np.maximum(1 - 1 / len(self._Y) - self._squares @ shrink, 1e-9)
-        return (targets - self._Z @ (G * shrink)) / freedom
 
     def tune(self, name: str, U: Array) -> Coupling:
         """The best penalty for U, on a continuous scale."""

@@ -17,17 +17,28 @@ class RidgeFit(NamedTuple):
     intercept: Array
 
 
+class LeftOut:
+    """Some of n rows, Z, of centred features whose scatter matrix is diag(values)."""
+
+    def __init__(self, values: Array, Z: Array, n: int) -> None:
+        self._values, self._Z, self._squares, self._n = values, Z, Z * Z, n
+
+    def residuals(self, G: Array, targets: Array, penalties: Array | float) -> Array:
+        """Of each row if it is left out, for G = F'Y and one penalty, or one for each target."""
+        # That is its usual residual over one minus its leverage.
+        shrink = 1 / (self._values[:, None] + penalties)
+        freedom = np.maximum(1 - 1 / self._n - self._squares @ shrink, 1e-9)
+        return (targets - self._Z @ (G * shrink)) / freedom
+
+
 def fit_ridge(spectrum: Spectrum, inputs: Matrix, Y: Array, penalty: float | None) -> RidgeFit:
     """Fit with `penalty`, or with the best of PENALTIES."""
     Z, centred_Y = spectrum.project(inputs), Y - Y.mean(axis=0)
-    G, squares = Z.T @ centred_Y, Z * Z
-    errors = {}
-    for candidate in PENALTIES if penalty is None else [penalty]:
-        # The residual of a row that is left out is its residual over one minus its leverage.
-        shrink = 1 / (spectrum.values + candidate)
-        freedom = np.maximum(1 - 1 / len(Y) - squares @ shrink, 1e-12)
-        residuals = (centred_Y - Z @ (shrink[:, None] * G)) / freedom[:, None]
-        errors[float(candidate)] = float(np.mean(residuals**2))
+    G, left_out = Z.T @ centred_Y, LeftOut(spectrum.values, Z, len(Y))
+    errors = {
+        float(candidate): float(np.mean(left_out.residuals(G, centred_Y, candidate) ** 2))
+        for candidate in (PENALTIES if penalty is None else [penalty])
+    }
     best = min(errors, key=errors.__getitem__)
     coef = spectrum.axes @ (G / (spectrum.values + best)[:, None])
     return RidgeFit(errors[best], best, coef, Y.mean(axis=0) - spectrum.mean @ coef)

@@ -8,9 +8,8 @@ import pandas as pd
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import HIERARCHICAL, METRICS, Metric
 from wrapfs.results.pool import QUOTED, Pool
-from wrapfs.results.read import metric_name
-
-_PAIR = ["dataset", "method"]
+from wrapfs.results.run import PAIR
+from wrapfs.results.score_file import metric_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +100,7 @@ def _table(metric: Metric, scores: pd.DataFrame, convention: str | None) -> Metr
     scores = scores.dropna(subset="value")
     per_fold = (
         _on_shared_budgets(scores, notes)
-        .groupby([*_PAIR, "repeat", "fold", "folds"], dropna=False, sort=False)
+        .groupby([*PAIR, "repeat", "fold", "folds"], dropna=False, sort=False)
         .agg(
             value=("value", "mean"),
             std=("std", "first"),

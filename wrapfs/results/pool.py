@@ -11,11 +11,11 @@ from wrapfs.data import catalog
 from wrapfs.errors import InputError
 from wrapfs.metrics import METRICS, MULTILABEL
 from wrapfs.results.files import PRECISION
-from wrapfs.results.read import KEY, find_runs, read_run, read_scores
-from wrapfs.results.run import Run
+from wrapfs.results.read import find_runs, read_run
+from wrapfs.results.run import PAIR, Run
+from wrapfs.results.score_file import KEY, read_scores
 
 QUOTED = " (quoted)"
-_PAIR = ["dataset", "method"]
 
 
 @dataclass(eq=False)
@@ -120,11 +120,11 @@ def _one_source_each(scores: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Merge identical duplicates. Of differing ones the shallower wins, and a draw is an error."""
     # Quoted tables may each give some of a method's metrics; a run gives them all.
     part = (scores["metric"] + scores["convention"]).where(scores["data"] == "", "")
-    groups = scores.groupby([*_PAIR, part], sort=False)
+    groups = scores.groupby([*PAIR, part], sort=False)
     contested = scores[groups["source"].transform("nunique") > 1]
     beaten: list[int] = []
     overruled: dict[tuple[str, str], list[str]] = {}
-    for (dataset, method, _), rows in contested.groupby([*_PAIR, part], sort=False):
+    for (dataset, method, _), rows in contested.groupby([*PAIR, part], sort=False):
         (kept, winner), *rivals = rows.groupby("source", sort=False)
         for source, rival in rivals:
             beaten += list(rival.index)

@@ -1,27 +1,17 @@
-"""Read saved runs, and tables of other people's scores."""
+"""Find and read saved runs."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from wrapfs.data.delimited import Sheet, read_delimited
-from wrapfs.errors import InputError, unknown
-from wrapfs.metrics import CONVENTIONS
-from wrapfs.results.files import unshield
-from wrapfs.results.run import FORMAT_VERSION, SCORE_COLUMNS, TRACE_COLUMNS, Run
+from wrapfs.data.delimited import read_delimited
+from wrapfs.errors import InputError
+from wrapfs.results.run import FORMAT_VERSION, PAIR, SCORE_COLUMNS, TRACE_COLUMNS, Run
+from wrapfs.results.score_file import KEY, names, read_scores
 from wrapfs.text import read_text
-
-KEY = SCORE_COLUMNS[:-1]
-_NAMES = ("dataset", "method", "metric")
-_PLUS_MINUS = re.compile(r"\s*(?:±|\+/?-)\s*")
-_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
-_COUNTS = ("repeat", "fold", "n_features")
 
 
 def find_runs(path: Path) -> Iterator[tuple[Path, int]]:
@@ -47,7 +37,7 @@ def read_run(folder: Path) -> Run:
     if (folder / "traces.csv").is_file():
         sheet = read_delimited(folder / "traces.csv", TRACE_COLUMNS)
         traces = pd.DataFrame(
-            {c: _names(sheet, c) if c in _NAMES else sheet.numbers(c) for c in TRACE_COLUMNS}
+            {c: names(sheet, c) if c in PAIR else sheet.numbers(c) for c in TRACE_COLUMNS}
         )
     return Run(scores, info, traces)
 
@@ -92,59 +82,3 @@ def _check_whole(scores: pd.DataFrame, info: dict[str, Any], folder: Path) -> No
         raise InputError(
             f"{folder}: expected {expected} scores, found {found}; run the config again"
         )
-
-
-def read_scores(path: Path, required: Sequence[str] = _NAMES) -> pd.DataFrame:
-    """The columns of scores.csv and `std`. Those that the file lacks are empty."""
-    sheet = read_delimited(path, required)
-    if ("value" in sheet) == ("mean" in sheet):
-        raise InputError(f"{path}: expected either a column 'value' or a column 'mean'")
-    sheet = _as_typed(sheet, "value" if "value" in sheet else "mean")
-    table = pd.DataFrame({name: _names(sheet, name) for name in _NAMES})
-    table["metric"] = table["metric"].map(metric_name)
-    table["convention"] = _conventions(sheet) if "convention" in sheet else ""
-    for name in (*_COUNTS, "std"):
-        table[name] = sheet.numbers(name) if name in sheet else np.nan
-    table["value"] = sheet.numbers("value" if "value" in sheet else "mean")
-    for name in _COUNTS:
-        for row in np.flatnonzero((table[name] % 1 > 0) | (table[name].abs() > 1e9))[:1]:
-            raise sheet.error(row, f"expected a whole number for {name!r}")
-    table = table.astype(dict.fromkeys(_COUNTS, "Int64"))
-    table = table.drop_duplicates([*KEY, "value"])
-    for row in table.index[table.duplicated(KEY)][:1]:
-        what = "{metric} of {method} on {dataset}".format(**table.loc[row])
-        raise sheet.error(row, f"a second, different value for {what}")
-    if table["value"].isna().all():
-        raise InputError(f"{path}: expected scores, found every value missing")
-    return table
-
-
-def _as_typed(sheet: Sheet, column: str) -> Sheet:
-    """Read a dash as a missing score, and 0.61 ± 0.02 as a mean and its deviation."""
-    at, adds_std = sheet.index(column), "std" not in sheet
-    rows = []
-    for row in sheet.rows:
-        mean, *std = _PLUS_MINUS.split(row[at], maxsplit=1) if adds_std else [row[at]]
-        mean = "" if mean in _DASHES else mean
-        rows.append([*row[:at], mean, *row[at + 1 :], *["".join(std)] * adds_std])
-    return replace(sheet, header=sheet.header + ("std",) * adds_std, rows=rows)
-
-
-def metric_name(written: str) -> str:
-    """'Hamming Loss' and 'hamming-loss' are both hamming_loss."""
-    return re.sub(r"[\s_-]+", "_", written.strip().lower())
-
-
-def _names(sheet: Sheet, column: str) -> list[str]:
-    names = [unshield(" ".join(cell.split())) for cell in sheet.column(column)]
-    if "" in names:
-        raise sheet.error(names.index(""), f"expected a name for {column!r}, found nothing")
-    return names
-
-
-def _conventions(sheet: Sheet) -> list[str]:
-    conventions = [cell.lower() for cell in sheet.column("convention")]
-    for row, convention in enumerate(conventions):
-        if convention and convention not in CONVENTIONS:
-            raise sheet.error(row, unknown("convention", convention, CONVENTIONS))
-    return conventions

@@ -15,9 +15,12 @@ from wrapfs.errors import InputError
 from wrapfs.results.files import to_csv, to_json, write_atomically
 
 FORMAT_VERSION = 1
-_TASK_COLUMNS = ["dataset", "method", "repeat", "fold"]
+PAIR = ["dataset", "method"]
+_TASK_COLUMNS = [*PAIR, "repeat", "fold"]
 SCORE_COLUMNS = [*_TASK_COLUMNS, "n_features", "convention", "metric", "value"]
 TRACE_COLUMNS = [*_TASK_COLUMNS, "round", "objective"]
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+"""Those whose versions can change a score."""
 LOCAL = ".wrapfs"
 """The subfolder for whatever differs between two runs of one config. Git ignores it."""
 
@@ -31,7 +34,7 @@ class Run:
     def complete_scores(self) -> pd.DataFrame:
         """The scores, less each method on each data set where one of its folds failed."""
         failed = [(task["dataset"], task["method"]) for task in self.info["failed"]]
-        return self.scores[~self.scores.set_index(["dataset", "method"]).index.isin(failed)]
+        return self.scores[~self.scores.set_index(PAIR).index.isin(failed)]
 
 
 def prepare_folder(folder: Path) -> None:
@@ -58,7 +61,7 @@ def save_run(run: Run, folder: Path) -> None:
 
 
 def save_timings(timings: list[dict[str, Any]], folder: Path) -> None:
-    libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn", "numba")}
+    libraries = {name: version(name) for name in LIBRARIES}
     content = {
         "versions": {"wrapfs": __version__, "python": platform.python_version(), **libraries},
         "machine": {"platform": platform.platform(), "cores": os.cpu_count()},

@@ -106,7 +106,7 @@ class HiFSOT(Selector):
         limit = tree.largest_mu()
         self.mu_ = float(self.mu if self.mu < limit * (1 - 1e-9) else 0.9 * limit)
         C = self.C / len(y) if self.loss == "mean" else float(self.C)
-        return Problem(X, classes[hierarchy.positions(y)], tree, C, self.mu_)
+        return Problem(X, classes[hierarchy._positions(y)], tree, C, self.mu_)
 
     def _warn_of_trouble(self) -> None:
         if self.duality_gap_ > self.tol:

@@ -1,0 +1,70 @@
+"""Whole commands, from start-up to the printed table, on every core."""
+
+import io
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from benchmarks.common import Row, ratio, timed
+from wrapfs.data import catalog
+from wrapfs.experiment.folds import derive_seed
+
+METHODS = ["br", "br-kernel", "ecc", "rakel", "mlknn"]
+TEN_METHODS = """[{method: wrap-kernel, grid: {sigma: [1, 2, 4, 8]}}, lift-kernel, lift, ecc, rakel,
+    mlsf, wrap, br, br-kernel, mlknn]"""
+_SECONDS = 20  # a command is repeated for this long, and its best time counts
+
+
+def _python(*arguments: object, folder: str | None = None) -> str:
+    command = [sys.executable, *map(str, arguments)]
+    # pip compiles the libraries when it installs them; an editable wrapfs is compiled by use.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    done = subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True, text=True)
+    return done.stdout
+
+
+def _wrapfs(name: str, methods: object, *options: str) -> tuple[float, pd.Series]:
+    """The time of `wrapfs run` with no cached task, and each method's average precision."""
+    with TemporaryDirectory() as folder:
+        run = partial(_python, "-m", "wrapfs", "run", "c.yaml", "--fresh", *options, folder=folder)
+        Path(folder, "c.yaml").write_text("datasets: [emotions]\nmethods: [lift, mlknn]\nfolds: 2")
+        run()  # compiles the loops, which happens once after installing
+        Path(folder, "c.yaml").write_text(f"datasets: [{name}]\nmethods: {methods}")
+        seconds, _ = timed(run, budget=_SECONDS)
+        scores = pd.read_csv(Path(folder, "results/c/scores.csv"))
+    scores = scores.query("metric == 'average_precision' and convention == 'standard'")
+    return seconds, scores.groupby("method")["value"].mean()
+
+
+def against_a_script(name: str, solver: str) -> Iterator[Row]:
+    """`solver` is the script's linear SVM: whichever is the faster on this data set."""
+    entry = catalog.entries()[name]
+    script = Path(__file__).with_name("user_script.py")
+    arguments = script, catalog.locate(entry)[0], entry.labels, derive_seed(0, 0), solver
+    ours, quality = _wrapfs(name, METHODS)
+    # -P keeps this folder off the path, where selectors.py would hide the standard module.
+    theirs, table = timed(_python, "-P", *arguments, budget=_SECONDS)
+    peer = pd.read_csv(io.StringIO(table), index_col="method")["average_precision"]
+    yield ratio("Whole experiment", name, "a script", ours, theirs, quality.mean(), peer.mean())
+    for side, values in (("wrapfs", quality), ("the script", peer)):
+        yield Row(
+            "experiments", {"": f"{name}, {side}", **{m: f"{values[m]:.3f}" for m in METHODS}}
+        )
+
+
+def two_processes() -> Iterator[Row]:
+    (two, quality), (one, peer) = (_wrapfs("yeast", TEN_METHODS, f"--jobs={n}") for n in (2, 1))
+    yield ratio("Two processes", "yeast", "one process", two, one, quality.mean(), peer.mean())
+
+
+CASES = {
+    "emotions": partial(against_a_script, "emotions", "svc"),
+    "enron": partial(against_a_script, "enron", "liblinear"),
+    "processes": two_processes,
+}

@@ -1,0 +1,68 @@
+"""How soon each limit refuses, in a process with little memory. Linux only."""
+
+import gzip
+import resource
+import time
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import Row, apart
+from wrapfs import InputError, load_dataset
+from wrapfs.data.columns import MAX_COLUMNS
+from wrapfs.data.hierarchy import MAX_DEPTH
+from wrapfs.experiment.config import load_config
+from wrapfs.experiment.plan import make_plans
+from wrapfs.experiment.yaml_file import MAX_CHARACTERS
+from wrapfs.text import BLOCK, MAX_BYTES, MAX_LINE
+
+ADDRESS_SPACE = 2_000_000_000
+
+
+def oversized() -> Iterator[tuple[str, str, bytes]]:
+    """A file just past each limit, with what it tests and its name."""
+    block, blocks, columns = bytes(BLOCK), MAX_BYTES // BLOCK + 1, range(MAX_COLUMNS + 1)
+    yield "Decompressed size", "a.arff.gz", gzip.compress(block) * blocks
+    packed = zlib.compress(block)
+    variable = (15).to_bytes(4, "little") + len(packed).to_bytes(4, "little") + packed
+    yield "Decompressed size", "a.mat", b"MATLAB 5.0".ljust(124) + b"\0\1IM" + variable * blocks
+    yield "Line length", "a.arff", b"1" * (MAX_LINE + 1)
+    yield "Columns", "a.arff", b"".join(b"@attribute a%d real\n" % i for i in columns)
+    yield "Columns", "a.csv", b",".join(b"a%d" % i for i in columns) + b"\n1"
+    yield "Columns", "a.svm", b"1 2000000000:1"
+    start, deep = b"@attribute x real\n@attribute c ", b"/".join([b"a"] * (MAX_DEPTH + 1))
+    yield "Tree depth", "a.arff", start + b"hierarchical " + deep + b"\n@data\n1,a"
+    yield "XML entities", "a.xml", b'<!DOCTYPE labels [<!ENTITY e "p">]><labels>&e;</labels>'
+    yield "Config size", "a.yaml", b"#" * (MAX_CHARACTERS + 1)
+    levels = (f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for i in range(12))
+    yield "Alias expansion", "a.yaml", ("a0: &a0 x\n" + "".join(levels)).encode()
+    yield "Circle of extends", "a.yaml", b"extends: a.yaml"
+    yield "Task count", "a.yaml", b"{datasets: emotions, methods: wrap, repeats: 1000000000}"
+
+
+def refusal(path: Path) -> float:
+    resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
+    started = time.perf_counter()
+    try:
+        if path.suffix == ".yaml":
+            make_plans([load_config(path)])
+        elif path.suffix == ".xml":
+            load_dataset("emotions", xml=path)
+        else:
+            load_dataset(path)
+    except InputError as error:
+        if "not enough memory" not in str(error):
+            return time.perf_counter() - started
+    raise AssertionError(f"{path.name} was not refused for its limit")
+
+
+def refusals() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        for limit, name, content in oversized():
+            (path := Path(folder, name)).write_bytes(content)
+            seconds = f"{apart(refusal, path):.1f} s"
+            yield Row("limits", {"Limit": limit, "File": name[1:], "Refused in": seconds})
+
+
+CASES = {"all": refusals}

@@ -1,0 +1,59 @@
+"""The saved measurements, and the parts of the docs that are made from them."""
+
+import json
+import os
+import platform
+import re
+from collections.abc import Iterator
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from benchmarks.common import Row
+from scripts import pages
+from wrapfs.report.document import Block, Table
+from wrapfs.results.files import to_json
+from wrapfs.results.run import LIBRARIES
+
+SAVED = Path(__file__).with_name("measured.json")
+
+
+def save(case: str, rows: list[Row], order: list[str]) -> None:
+    """Replace one case's figures, so that a run that is stopped has lost none."""
+    cases = _load() | {case: {"machine": _machine(), "rows": [row._asdict() for row in rows]}}
+    SAVED.write_text(
+        to_json({name: cases[name] for name in order if name in cases}) + "\n", "utf-8"
+    )
+    pages.update(parts())
+
+
+def parts() -> pages.Parts:
+    cases, tables = _load().values(), dict[str, list[dict[str, str]]]()
+    for row in (row for case in cases for row in case["rows"]):
+        tables.setdefault(row["table"], []).append(row["cells"])
+    machines = "; or ".join(dict.fromkeys(case["machine"] for case in cases))
+    whole = [cells for cells in tables.get("speed", ()) if cells["What"] == "Whole experiment"]
+    headline = " and ".join(f"{cells['Ratio']} as fast on {cells['Data']}" for cells in whole)
+    return {f"bench_{name}": partial(_table, rows) for name, rows in tables.items()} | {
+        "bench_machine": lambda: [f"Measured on {machines}."],
+        "bench_headline": lambda: [
+            f"A whole experiment with five baselines runs {headline} as the same one written with "
+            "scikit-learn and scikit-multilearn-ng, on the same cores and at equal quality."
+        ],
+    }
+
+
+def _table(rows: list[dict[str, str]]) -> Iterator[Block]:
+    yield Table.of_rows("", list(rows[0]), (cells.values() for cells in rows))
+
+
+def _load() -> dict[str, Any]:
+    return json.loads(SAVED.read_text("utf-8")) if SAVED.exists() else {}
+
+
+def _machine() -> str:
+    described = info.read_text() if (info := Path("/proc/cpuinfo")).exists() else ""
+    processor = (re.findall(r"model name\s*: (.*)", described) or [platform.machine()])[0]
+    libraries = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+    return f"{os.cpu_count()} cores of {processor}, Python {platform.python_version()}, {libraries}"

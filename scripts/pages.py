@@ -1,0 +1,31 @@
+"""The generated parts of the docs. Each lies between `<!-- name -->` and `<!-- end -->`."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from wrapfs.report.document import Block
+from wrapfs.report.plain import as_markdown
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+PART = re.compile(r"<!-- (\w+) -->.*?<!-- end -->", re.DOTALL)
+
+Parts = Mapping[str, Callable[[], Iterable[Block]]]
+
+
+def filled(text: str, parts: Parts) -> str:
+    """`text` with the named parts made anew, and any others as they are."""
+
+    def generate(match: re.Match[str]) -> str:
+        if match[1] not in parts:
+            return match[0]
+        return f"<!-- {match[1]} -->\n\n{as_markdown(parts[match[1]]())}\n\n<!-- end -->"
+
+    return PART.sub(generate, text)
+
+
+def update(parts: Parts) -> None:
+    for page in PAGES:
+        if (new := filled(old := page.read_text("utf-8"), parts)) != old:
+            page.write_text(new, "utf-8")

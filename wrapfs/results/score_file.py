@@ -1,0 +1,77 @@
+"""Read a CSV file of scores: our scores.csv, or other people's as they typed it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from wrapfs.data.delimited import Sheet, read_delimited
+from wrapfs.errors import InputError, unknown
+from wrapfs.metrics import CONVENTIONS
+from wrapfs.results.files import unshield
+from wrapfs.results.run import SCORE_COLUMNS
+
+KEY = SCORE_COLUMNS[:-1]
+_NAMES = ("dataset", "method", "metric")
+_PLUS_MINUS = re.compile(r"\s*(?:±|\+/?-)\s*")
+_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
+_COUNTS = ("repeat", "fold", "n_features")
+
+
+def read_scores(path: Path, required: Sequence[str] = _NAMES) -> pd.DataFrame:
+    """The columns of scores.csv and `std`. Those that the file lacks are empty."""
+    sheet = read_delimited(path, required)
+    if ("value" in sheet) == ("mean" in sheet):
+        raise InputError(f"{path}: expected either a column 'value' or a column 'mean'")
+    sheet = _as_typed(sheet, "value" if "value" in sheet else "mean")
+    table = pd.DataFrame({name: names(sheet, name) for name in _NAMES})
+    table["metric"] = table["metric"].map(metric_name)
+    table["convention"] = _conventions(sheet) if "convention" in sheet else ""
+    for name in (*_COUNTS, "std"):
+        table[name] = sheet.numbers(name) if name in sheet else np.nan
+    table["value"] = sheet.numbers("value" if "value" in sheet else "mean")
+    for name in _COUNTS:
+        for row in np.flatnonzero((table[name] % 1 > 0) | (table[name].abs() > 1e9))[:1]:
+            raise sheet.error(row, f"expected a whole number for {name!r}")
+    table = table.astype(dict.fromkeys(_COUNTS, "Int64"))
+    table = table.drop_duplicates([*KEY, "value"])
+    for row in table.index[table.duplicated(KEY)][:1]:
+        what = "{metric} of {method} on {dataset}".format(**table.loc[row])
+        raise sheet.error(row, f"a second, different value for {what}")
+    if table["value"].isna().all():
+        raise InputError(f"{path}: expected scores, found every value missing")
+    return table
+
+
+def _as_typed(sheet: Sheet, column: str) -> Sheet:
+    """Read a dash as a missing score, and 0.61 ± 0.02 as a mean and its deviation."""
+    at, adds_std = sheet.index(column), "std" not in sheet
+    rows = []
+    for row in sheet.rows:
+        mean, *std = _PLUS_MINUS.split(row[at], maxsplit=1) if adds_std else [row[at]]
+        mean = "" if mean in _DASHES else mean
+        rows.append([*row[:at], mean, *row[at + 1 :], *["".join(std)] * adds_std])
+    return replace(sheet, header=sheet.header + ("std",) * adds_std, rows=rows)
+
+
+def metric_name(written: str) -> str:
+    """'Hamming Loss' and 'hamming-loss' are both hamming_loss."""
+    return re.sub(r"[\s_-]+", "_", written.strip().lower())
+
+
+def names(sheet: Sheet, column: str) -> list[str]:
+    names = [unshield(" ".join(cell.split())) for cell in sheet.column(column)]
+    if "" in names:
+        raise sheet.error(names.index(""), f"expected a name for {column!r}, found nothing")
+    return names
+
+
+def _conventions(sheet: Sheet) -> list[str]:
+    conventions = [cell.lower() for cell in sheet.column("convention")]
+    for row, convention in enumerate(conventions):
+        if convention and convention not in CONVENTIONS:
+            raise sheet.error(row, unknown("convention", convention, CONVENTIONS))
+    return conventions
