@@ -23,8 +23,11 @@ ADDRESS_SPACE = 2_000_000_000
 def oversized() -> Iterator[tuple[str, str, bytes]]:
     """A file just past each limit, with what it tests and its name."""
     block, blocks, columns = bytes(BLOCK), MAX_BYTES // BLOCK + 1, range(MAX_COLUMNS + 1)
-    yield "Decompressed size", "a.arff.gz", gzip.compress(block) * blocks
-    packed = zlib.compress(block)
+    packer = zlib.compressobj(1, wbits=31)
+    whole = b"".join([*(packer.compress(block) for _ in range(blocks)), packer.flush()])
+    yield "Decompressed size", "a.arff.gz", whole
+    yield "Decompressed size, of joined archives", "a.arff.gz", gzip.compress(block) * blocks
+    packed = zlib.compress((14).to_bytes(4, "little") + BLOCK.to_bytes(4, "little") + block)
     variable = (15).to_bytes(4, "little") + len(packed).to_bytes(4, "little") + packed
     yield "Decompressed size", "a.mat", b"MATLAB 5.0".ljust(124) + b"\0\1IM" + variable * blocks
     yield "Line length", "a.arff", b"1" * (MAX_LINE + 1)

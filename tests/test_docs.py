@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import record
+from scripts import pages, verdict
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -29,6 +32,13 @@ def test_python_examples_print_something(page, capsys):
     for code in blocks(page, "python"):
         exec(code, {})
         assert capsys.readouterr().out
+
+
+def test_the_generated_parts_are_current():
+    parts = {**verdict.PARTS, **record.parts()}
+    texts = [page.read_text("utf-8") for page in pages.PAGES]
+    assert {name for text in texts for name in pages.PART.findall(text)} == set(parts)
+    assert [pages.filled(text, parts) for text in texts] == texts
 
 
 def test_every_link_leads_somewhere():

@@ -28,11 +28,6 @@ def test_the_committed_runs_have_todays_settings():
         } == today
 
 
-def test_the_generated_tables_are_current():
-    for page in verdict.PAGES:
-        assert verdict.filled(page.read_text("utf-8")) == page.read_text("utf-8")
-
-
 def test_wrap_is_reproduced():
     cells = published.compare(verdict.pool())
     small = cells[cells["dataset"].isin(verdict.TABLE_3)].query("method in ('wrap', 'wrap-kernel')")

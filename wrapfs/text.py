@@ -11,6 +11,7 @@ from wrapfs.errors import InputError
 MAX_BYTES = 2_000_000_000  # once decompressed
 MAX_LINE = 20_000_000
 BLOCK = 1 << 20
+MOST_PACKED = 1032  # deflate's highest ratio
 _GZIP = b"\x1f\x8b"
 
 
@@ -29,9 +30,11 @@ def read_bytes(path: str | Path) -> bytes:
         raise InputError(f"{path}: cannot be read: {reason}") from None
 
 
-def check_size(path: str | Path, size: int) -> None:
+def check_size(path: str | Path, size: int, more: str = "") -> None:
     if size > MAX_BYTES:
-        raise InputError(f"{path}: a file may hold at most {MAX_BYTES:,} bytes, once decompressed")
+        raise InputError(
+            f"{path}: a file may hold at most {MAX_BYTES:,} bytes, once decompressed{more}"
+        )
 
 
 def too_big_for_memory(path: str | Path) -> InputError:
@@ -40,6 +43,9 @@ def too_big_for_memory(path: str | Path) -> InputError:
 
 def _unzip(path: str | Path, raw: bytes) -> bytes:
     """Measure first and keep nothing, so that refusing a file takes no memory."""
+    # The last bytes state the size of the last member, modulo 4 GiB: enough to refuse, not to pass.
+    if MAX_BYTES < (stated := int.from_bytes(raw[-4:], "little")) < MOST_PACKED * len(raw):
+        check_size(path, stated, "; this one holds more, or else it is cut short")
     with gzip.GzipFile(fileobj=io.BytesIO(raw)) as stream:
         while stream.read(BLOCK):
             check_size(path, stream.tell())

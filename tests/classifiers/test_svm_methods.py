@@ -17,6 +17,7 @@ from wrapfs import ECC, LIFT, MLSF, BinaryRelevance, RAkEL
 from wrapfs.classifiers import mlsf
 from wrapfs.numerics import platt
 from wrapfs.numerics.chain import fit_chain
+from wrapfs.numerics.lasso import lasso
 from wrapfs.numerics.svm import Trainer
 
 X_ALL, Y_ALL = generated.multilabel(200)
@@ -128,7 +129,7 @@ def test_mlsf_lasso_is_scikit_learns(n, m):
     features, targets = generated.multilabel(n, m, labels=2)
     oracle = Lasso(0.8 / n, fit_intercept=False, tol=1e-12, max_iter=10**6).fit(features, targets)
     assert 0 < np.count_nonzero(oracle.coef_) < oracle.coef_.size
-    assert_allclose(mlsf.lasso(features, targets, 0.8, 1.0, 5000), oracle.coef_.T, atol=1e-3)
+    assert_allclose(lasso(features, targets, 0.8, 1.0, 5000), oracle.coef_.T, atol=1e-3)
 
 
 def test_mlsf_finds_planted_groups_and_their_features():

@@ -44,6 +44,14 @@ def test_two_folders_may_each_have_a_module_of_one_name(project, cli):
     assert list(a["value"] + b["value"]) == pytest.approx([1] * 4)
 
 
+def test_the_global_generators_are_seeded_for_each_task(project, cli):
+    draw = "np.random.rand(len(X), 1) < __import__('random').random()"
+    config = write_project("a", "[{class: mine.Mine}]", draw)
+    for jobs in (1, 2):
+        cli("run", config, "--jobs", jobs, "--out", jobs)
+    assert Path("1/a/scores.csv").read_text() == Path("2/a/scores.csv").read_text()
+
+
 def test_a_nested_class_with_a_grid(project, cli):
     entry = (
         "{class: sklearn.multiclass.OneVsRestClassifier, name: ovr,"

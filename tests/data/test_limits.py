@@ -1,4 +1,4 @@
-"""The limits, lowered so that small files reach them. benchmarks/loading.py meets the real ones."""
+"""The limits, lowered so that small files reach them. benchmarks/limits.py meets the real ones."""
 
 import gzip
 
@@ -30,6 +30,18 @@ def test_size_counts_once_decompressed(tmp_path, monkeypatch):
     (tmp_path / "a.arff.gz").write_bytes(gzip.compress(b"\n" * 600) * 2)
     savemat(tmp_path / "a.mat", dict.fromkeys("ab", np.zeros(80)), do_compression=True)
     for name in ("a.arff", "a.arff.gz", "a.mat"):
+        with pytest.raises(InputError, match="at most 1,000 bytes"):
+            load_dataset(tmp_path / name)
+
+
+def test_a_stated_size_refuses_before_anything_is_decompressed(tmp_path, monkeypatch):
+    """Their checksums are spoiled, so reading to the end would give another message."""
+    monkeypatch.setattr(text, "MAX_BYTES", 1000)
+    packed = gzip.compress(b"\n" * 1001)
+    (tmp_path / "a.arff.gz").write_bytes(packed[:-8] + bytes(4) + packed[-4:])
+    savemat(tmp_path / "a.mat", {"a": np.zeros(200)}, do_compression=True)
+    (tmp_path / "a.mat").write_bytes((tmp_path / "a.mat").read_bytes()[:-4] + bytes(4))
+    for name in ("a.arff.gz", "a.mat"):
         with pytest.raises(InputError, match="at most 1,000 bytes"):
             load_dataset(tmp_path / name)
 

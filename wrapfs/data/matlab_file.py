@@ -11,6 +11,7 @@ import sys
 import warnings
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,12 @@ from scipy import sparse
 from scipy.io import loadmat, savemat, whosmat
 
 from wrapfs.errors import InputError
-from wrapfs.text import BLOCK, check_size, read_bytes
+from wrapfs.text import BLOCK, MOST_PACKED, check_size, read_bytes
 
 _SAVE_AGAIN = "load it in MATLAB or Octave and run save('new.mat', '-v7')"
 _HEADER_BYTES = 128
 _COMPRESSED = (15).to_bytes(4, "little")
+_MATRIX = (14).to_bytes(4, "little")
 _CHILD = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
     "from wrapfs.data.matlab_file import _copy; _copy(sys.argv[2:])"
@@ -48,18 +50,26 @@ def _has_checksums(path: Path, raw: bytes) -> bool:
     """Whether every variable is compressed. Raises if one is cut short or fails its checksum."""
     if len(raw) <= _HEADER_BYTES:
         raise ValueError("it is too short to hold a variable")
-    rest, size = memoryview(raw)[_HEADER_BYTES:], 0
+    rest, variables = memoryview(raw)[_HEADER_BYTES:], []
     while rest[:4] == _COMPRESSED:
         end = 8 + int.from_bytes(rest[4:8], "little")
-        for length in _inflated(rest[8:end]):
-            check_size(path, size := size + length)
+        variables.append(rest[8:end])
         rest = rest[end:]
+    check_size(path, sum(map(_stated_size, variables)))  # at once, unless they understate it
+    for size in accumulate(length for packed in variables for length in _inflated(packed)):
+        check_size(path, size)
     return not rest
+
+
+def _stated_size(packed: memoryview) -> int:
+    tag = zlib.decompressobj().decompress(packed[:1024], 8)
+    stated = int.from_bytes(tag[4:], "little") if tag[:4] == _MATRIX else 0
+    return min(stated, MOST_PACKED * len(packed))
 
 
 def _inflated(packed: memoryview) -> Iterator[int]:
     """The lengths of the pieces that `packed` decompresses to. None of them is kept."""
-    stream, step = zlib.decompressobj(), BLOCK // 256  # zlib packs at most about 1,000 to 1
+    stream, step = zlib.decompressobj(), 4 * BLOCK // MOST_PACKED
     for start in range(0, len(packed), step):
         yield len(stream.decompress(packed[start : start + step]))
     if not stream.eof:

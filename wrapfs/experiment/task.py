@@ -1,5 +1,6 @@
 """The unit of work: one method on one fold of one data set."""
 
+import random
 import time
 import traceback
 import warnings
@@ -70,6 +71,9 @@ def attempt(task: Task) -> Outcome | Failure:
 
 def _run(task: Task) -> tuple[dict[str, Array], dict[str, Any]]:
     data, recipe = task.data, task.recipe
+    # For a user's class that draws from the global generators, which forked workers have in common.
+    random.seed(task.seed)
+    np.random.seed(task.seed)  # noqa: NPY002
     protocol: Classification | Selection = Classification(recipe, task.seed)
     if data.hierarchy:
         protocol = Selection(recipe, task.seed, data.hierarchy, task.budgets, task.classifier)
