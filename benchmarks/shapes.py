@@ -29,12 +29,14 @@ SHAPED = {
 def measure(name: str, method: str) -> dict[str, str]:
     data = SHAPED[name]() if name in SHAPED else load_dataset(name)
     entries = {e.method: e for e in load_config(find_config("large-first")).settings.methods}
-    (recipe,) = resolve(entries.get(method, MethodEntry(method=method, params={"tol": 0.01})))
+    (recipe,) = resolve(entries.get(method, MethodEntry(method=method)))
     started = time.process_time()
     with threadpool_limits(1):
         result = attempt(Task(data, recipe, make_splits(data.y, 5, 1, 0, False)[0], 0, (268,)))
     if isinstance(result, Failure):
         raise RuntimeError(result.cause)
+    if any(note.startswith("not converged") for note in result.record["notes"]):
+        method += ", not converged"
     outputs = len(data.hierarchy.nodes) if data.hierarchy else data.y.shape[1]
     return {
         "Data": f"generated, shaped as {name}" if name in SHAPED else name,

@@ -7,6 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from tests import generated
 from wrapfs import Hierarchy, HiFSOT, InputError, load_dataset
+from wrapfs.numerics.hifsot.problem import Tree
 from wrapfs.selectors.hifsot import _interleave
 
 TREE = Hierarchy(generated.PARENTS)
@@ -66,6 +67,14 @@ def test_the_objective_is_an_independent_solvers_and_the_bound_is_below_it(loss,
             model.set_params(solver=solver, max_rounds=rounds, tol=1e-12).fit(X, y)
         assert model.objective_ * (1 - model.duality_gap_) <= optimum * (1 + 1e-9)
         assert model.objective_ == pytest.approx(objective(model.weights_, X, y, C, mu))
+
+
+def test_the_inverse_coupling_factors_along_paths_whatever_the_order_of_the_nodes():
+    tree = Tree(np.array([3, 4, 4, -1, 3, -1, 5]))
+    inverse = np.linalg.inv(tree.coupling(np.linspace(-0.5, 0.5, len(tree.above))))
+    P = tree.factor(inverse)
+    assert pytest.approx(inverse, abs=1e-14) == P @ P.T
+    assert list(np.flatnonzero(P[1])) == [1, 3, 4]
 
 
 def test_dual_averaging_nears_the_optimum_of_an_easy_problem():

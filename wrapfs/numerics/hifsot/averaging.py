@@ -14,7 +14,7 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
     lam = np.linalg.eigvalsh(tree.coupling(-mu))[0]
     W, gradients, pulls = np.zeros((3, len(tree.sizes), X.shape[1]))
     signs, violated, bound = np.zeros(len(tree.above)), 0, 0.0
-    losses, worst = problem.losses(W)
+    losses, worst = problem.losses(problem.scores(W))
     history, best, least = [problem.C * losses.sum()], W, np.inf
     for t in range(1, max_rounds + 1):
         rows, net = np.flatnonzero(worst >= 0), np.zeros((X.shape[0], len(W)))
@@ -23,7 +23,7 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
         G, s = (X.T @ net).T, np.sign((W @ W.T)[tree.above, tree.below])
         gradients += tree.coupling(mu * s) @ W - lam * W - G
         W = gradients / (-lam * t)
-        losses, worst = problem.losses(W)
+        losses, worst = problem.losses(problem.scores(W))
         if (objective := problem.penalty(W) + problem.C * losses.sum()) < least:
             best, least = W, objective
         history.append(least)

@@ -20,8 +20,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from wrapfs.arrays import Array
 from wrapfs.numerics.hifsot.problem import Problem, Solution
-from wrapfs.numerics.hifsot.sweep import Duals, Rows, sweep
-from wrapfs.numerics.linalg import squared_norms
+from wrapfs.numerics.hifsot.sweep import Duals, Inverse, Rows, sweep
+from wrapfs.numerics.linalg import dense, squared_norms
 
 _DAMPED_AXES = 8
 _VISITS_PER_ROW = 4  # in a round; rows that have settled give their share to the others
@@ -33,43 +33,54 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
     rows, axes = _prepare_rows(problem, rng)
     duals = _start(problem)
     s = np.zeros(len(tree.above))
-    inverse = np.diag(1 / tree.sizes)
-    W, B = np.zeros((len(inverse), m)), np.zeros((len(inverse), len(axes)))
-    best, average, bound = W.copy(), W.copy(), 0.0
-    history = [problem.objective(best)]
+    inverse = _inverse(problem, s)
+    Z, B = np.zeros((len(tree.sizes), m)), np.zeros((len(tree.sizes), len(axes)))
+    best, average, bound = Z.copy(), Z.copy(), 0.0
+    average_scores = np.zeros((n, len(Z)))
+    history = [problem.objective(average, average_scores)]
     while history[-1] - bound > tol * history[-1] and len(history) <= max_rounds:
         visits, unsettled = 0, np.arange(n)
         while len(unsettled) and visits < _VISITS_PER_ROW * n:
             visits += len(unsettled) + 50  # a sweep costs something, however short
-            unsettled = sweep(rows, tree.contests, duals, inverse, W, B, rng.permutation(unsettled))
+            unsettled = sweep(rows, tree.contests, duals, inverse, Z, B, rng.permutation(unsettled))
         # The iterates jump about, and their running average often has the lower objective.
-        current = W + B @ axes
-        average += (current - average) * min(1, 8 / (len(history) + 7))
+        current, share = inverse.P @ (Z + B @ axes), min(1, 8 / (len(history) + 7))
+        scores = problem.scores(current)
+        average += (current - average) * share
+        average_scores += (scores - average_scores) * share
         history.append(history[-1])
-        for candidate in (current, average):
-            if (objective := problem.objective(candidate)) < history[-1]:
+        for candidate, its_scores in ((current, scores), (average, average_scores)):
+            if (objective := problem.objective(candidate, its_scores)) < history[-1]:
                 best, history[-1] = candidate.copy(), objective
-        G, lag = (X.T @ duals.net).T, tree.coupling(problem.mu * s) @ B
+        G = dense(sparse.csr_matrix(duals.net).T @ X)
+        lag = tree.coupling(problem.mu * s) @ inverse.P @ B
         damped = G + lag @ axes
         s = _best_signs(problem, damped @ damped.T, s)
-        inverse = np.linalg.inv(tree.coupling(problem.mu * s))
-        W, B = inverse @ G, inverse @ lag * rows.damping
+        inverse = _inverse(problem, s)
+        Z, B = inverse.P.T @ G, inverse.P.T @ lag * rows.damping
         used = duals.a.sum() - duals.a[duals.start[:-1]].sum()
-        bound = max(bound, used - np.einsum("ij,ij->", G, W) / 2)
-    history[-1] = _prune(problem, best, duals, history[-1])
+        bound = max(bound, used - np.vdot(Z, Z) / 2)
+    history[-1] = _prune(problem, best, duals)
     return Solution(best, np.array(history), bound)
 
 
-def _prune(problem: Problem, W: Array, duals: Duals, objective: float) -> float:
+def _inverse(problem: Problem, s: Array) -> Inverse:
+    inverse = np.linalg.inv(problem.tree.coupling(problem.mu * s))
+    return Inverse(inverse, problem.tree.factor(inverse), problem.tree.parent)
+
+
+def _prune(problem: Problem, W: Array, duals: Duals) -> float:
     """Zero the idle nodes, such as an only child, whose weights are only the solver's residue."""
-    lengths = np.linalg.norm(W, axis=1)
+    lengths, scores = np.linalg.norm(W, axis=1), problem.scores(W)
+    objective = problem.objective(W, scores)
     idle = (np.abs(duals.net).sum(axis=0) < 1e-9 * problem.C) | (lengths < 0.01 * lengths.max())
     for node in np.flatnonzero(idle & (lengths > 0)):
-        kept, W[node] = W[node].copy(), 0
-        if (without := problem.objective(W)) <= objective * (1 + 1e-12):
+        kept = W[node].copy(), scores[:, node].copy()
+        W[node] = scores[:, node] = 0
+        if (without := problem.objective(W, scores)) <= objective * (1 + 1e-12):
             objective = without
         else:
-            W[node] = kept
+            W[node], scores[:, node] = kept
     return objective
 
 
@@ -85,7 +96,11 @@ def _prepare_rows(problem: Problem, rng: np.random.RandomState) -> tuple[Rows, A
     if sparse.issparse(X):
         storage = X.indptr.astype(np.int64), X.indices.astype(np.uint32), X.data.copy()
     else:
-        storage = np.arange(n + 1) * m, np.empty(0, np.uint32), X.flatten()
+        storage = (
+            np.arange(n + 1) * m,
+            np.empty(0, np.uint32),
+            X.reshape(-1) if X.flags.writeable else X.flatten(),
+        )
     return Rows(*storage, problem.classes, leading, damping, norms), axes
 
 

@@ -27,6 +27,7 @@ class Tree:
     """The nodes below the root, numbered from 0. `parent` is -1 just below the root."""
 
     def __init__(self, parent: Array) -> None:
+        self.parent = parent
         paths = [[node] for node in range(len(parent))]
         for path in paths:
             while parent[path[-1]] >= 0:
@@ -45,6 +46,13 @@ class Tree:
         K = np.diag(self.sizes)
         K[self.above, self.below] = K[self.below, self.above] = between
         return K
+
+    def factor(self, inverse: Array) -> Array:
+        """P with PP' = `inverse`, of a coupling. Only entries [node, node or ancestor] are set."""
+        order = np.argsort(-self.sizes, kind="stable")  # ancestors first
+        P, place = np.zeros_like(inverse), np.ix_(order, order)
+        P[place] = np.linalg.cholesky(inverse[place])
+        return P * (self.coupling(1.0) != 0)  # the others hold rounding errors
 
     def largest_mu(self) -> float:
         """Below this mu, coupling(-mu) is positive definite, and so J is strictly convex."""
@@ -66,17 +74,21 @@ class Problem:
     C: float
     mu: float
 
-    def losses(self, W: Array) -> tuple[Array, Array]:
-        """Each row's loss, and the pair that causes it, or -1. W has a row per node."""
-        return _worst_pairs(np.ascontiguousarray(self.X @ W.T), self.classes, *self.tree.contests)
+    def scores(self, W: Array) -> Array:
+        """Of each row at each node. W has a row per node."""
+        return np.ascontiguousarray(self.X @ W.T)
+
+    def losses(self, scores: Array) -> tuple[Array, Array]:
+        """Each row's loss, and the pair that causes it, or -1."""
+        return _worst_pairs(scores, self.classes, *self.tree.contests)
 
     def penalty(self, W: Array) -> float:
         products, tree = W @ W.T, self.tree
         transfer = np.abs(products[tree.above, tree.below]).sum()
         return float(tree.sizes @ products.diagonal() / 2 + self.mu * transfer)
 
-    def objective(self, W: Array) -> float:
-        return self.penalty(W) + self.C * float(self.losses(W)[0].sum())
+    def objective(self, W: Array, scores: Array) -> float:
+        return self.penalty(W) + self.C * float(self.losses(scores)[0].sum())
 
 
 class Solution(NamedTuple):

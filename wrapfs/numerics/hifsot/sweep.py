@@ -9,6 +9,7 @@ from wrapfs.arrays import Array
 from wrapfs.numerics.hifsot.problem import Contests
 
 _STEPS_PER_VISIT = 8
+_ALL = np.empty(0, np.uint32)  # stands for the columns of a vector that has them all
 _compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
 
@@ -32,37 +33,55 @@ class Duals(NamedTuple):
     net: Array  # per row and node, the sum of a over the pairs that the node wins, less those lost
 
 
+class Inverse(NamedTuple):
+    """matrix = K(s)^-1 = P P', where a node's row of P is zero off its path to the root.
+
+    The weights are held as Z, with W = P Z. A step then changes Z along a few paths, where it would
+    change W in every node that shares an ancestor with them.
+    """
+
+    matrix: Array
+    P: Array
+    parent: Array
+
+
 @_compiled
 def sweep(
-    rows: Rows, contests: Contests, duals: Duals, inverse: Array, W: Array, B: Array, order: Array
+    rows: Rows, contests: Contests, duals: Duals, inverse: Inverse, Z: Array, B: Array, order: Array
 ) -> Array:
-    """Visit the rows in `order`, updating `duals`, W and B. Return the rows that moved."""
-    n_nodes, moved = len(W), np.zeros(len(order), np.bool_)
-    score, change, shift = np.zeros(n_nodes), np.zeros(n_nodes), np.zeros(n_nodes)
+    """Visit the rows in `order`, updating `duals`, Z and B. Return the rows that moved."""
+    matrix, P, parent = inverse
+    score, product, change, shift = np.zeros((4, len(Z)))
+    moved, last_visit = np.zeros(len(order), np.bool_), np.full(len(Z), -1)
     for visit, i in enumerate(order):
         pairs = slice(contests.first[rows.classes[i]], contests.first[rows.classes[i] + 1])
         winner, loser = contests.winner[pairs], contests.loser[pairs]
         entries = slice(rows.start[i], rows.start[i + 1])
         columns, values, leading = rows.columns[entries], rows.values[entries], rows.leading[i]
         for p in range(len(winner)):
-            for node in (loser[p], winner[p] if p == 0 or winner[p] != winner[p - 1] else -1):
-                if node >= 0:
-                    score[node] = _dot(W[node], columns, values) + _dot(B[node], columns, leading)
+            for node in (loser[p], winner[p]):
+                score[node], u = 0, node
+                while u >= 0:
+                    if last_visit[u] != visit:
+                        last_visit[u] = visit
+                        product[u] = _dot(Z[u], columns, values) + _dot(B[u], _ALL, leading)
+                    score[node] += P[node, u] * product[u]
+                    u = parent[u]
         a = duals.a[duals.start[i] : duals.start[i + 1]]
-        moved[visit] = _improve(a, winner, loser, score, inverse, rows.norms[i], change)
+        moved[visit] = _improve(a, winner, loser, score, matrix, rows.norms[i], change)
         if not moved[visit]:
             continue
-        shift[:] = 0
-        for node in range(n_nodes):
+        for node in range(len(Z)):
             if change[node] != 0:
                 duals.net[i, node] += change[node]
-                _add(shift, columns, inverse[node], change[node])
+                _add(shift, _ALL, P[node], change[node])
                 change[node] = 0
-        for node in range(n_nodes):
-            if shift[node] != 0:
-                _add(W[node], columns, values, shift[node])
+        for u in range(len(Z)):
+            if shift[u] != 0:
+                _add(Z[u], columns, values, shift[u])
                 for j in range(len(leading)):
-                    B[node, j] -= shift[node] * rows.damping[j] * leading[j]
+                    B[u, j] -= shift[u] * rows.damping[j] * leading[j]
+                shift[u] = 0
     return order[moved]
 
 
@@ -93,7 +112,7 @@ def _improve(
         for j in range(4):
             if signs[j] != 0:
                 change[nodes[j]] += amount * signs[j]
-                _add(score, winner, inverse[nodes[j]], norm * amount * signs[j])
+                _add(score, _ALL, inverse[nodes[j]], norm * amount * signs[j])
     return True
 
 
