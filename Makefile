@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+OLDEST := $(VENV)/oldest
+INSTALL := pip install --quiet --disable-pip-version-check --editable
 
 TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
 PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation sensitivity convergence
@@ -8,7 +10,7 @@ PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation 
 FULL := 20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
 	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
 
-.PHONY: run test reproduce reproduce-full benchmark
+.PHONY: run test test-oldest reproduce reproduce-full benchmark
 
 run: $(VENV)/installed
 	$(BIN)/wrapfs run configs/emotions.yaml
@@ -19,6 +21,12 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q -n auto
+
+test-oldest:
+	$(PYTHON) -m venv $(OLDEST)
+	sed -n 's/^ *"\(.*\)>=\(.*\)",$$/\1==\2/p' pyproject.toml > $(OLDEST)/constraints.txt
+	$(OLDEST)/bin/python -m $(INSTALL) '.[dev]' --constraint $(OLDEST)/constraints.txt
+	$(OLDEST)/bin/pytest -q -n auto
 
 reproduce: CONFIGS = $(PAPER)
 reproduce-full: CONFIGS = $(PAPER) $(FULL)
@@ -34,9 +42,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m $(INSTALL) .
 	touch $@
 
 $(VENV)/installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(BIN)/python -m $(INSTALL) '.[$*]'
 	touch $@ $(VENV)/installed

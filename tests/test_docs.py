@@ -5,10 +5,15 @@ import runpy
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from benchmarks import record
 from scripts import pages, verdict
+from tests import generated
+from wrapfs.report.plain import as_text
+from wrapfs.report.summary import summary_tables
+from wrapfs.results.read import read_run
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,11 +32,46 @@ def test_the_worked_example_gives_the_table_it_shows(project, cli):
     assert [Path("report/tables/average_precision.tex").read_text()] == blocks(page, "latex")
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/auto.md"])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/auto.md", "docs/extending.md"])
 def test_python_examples_print_something(page, capsys):
     for code in blocks(page, "python"):
         exec(code, {})
         assert capsys.readouterr().out
+
+
+@pytest.fixture
+def own_files(project):
+    """Generated files under the names that the manual's examples use."""
+    X, Y = generated.multilabel(m=20, labels=2)
+    labelled = pd.DataFrame(X).add_prefix("x").assign(beach=Y[:, 0], city=Y[:, 1])
+    taxa = pd.DataFrame(X).add_prefix("x").assign(id=range(len(X)), species=1 + Y[:, 0])
+    for folder in (project, project / "data"):
+        folder.mkdir(exist_ok=True)
+        for name in ("mine", "mine-train", "mine-test"):
+            generated.write_arff(folder / f"{name}.arff", X, Y)
+        for name, table in (("mine", labelled), ("photos", labelled), ("taxa", taxa)):
+            table.to_csv(folder / f"{name}.csv", index=False)
+        (folder / "tree.csv").write_text(*blocks("docs/data.md", "csv"))
+
+
+@pytest.mark.parametrize("page", ["docs/data.md", "docs/selectors.md"])
+def test_commands_on_own_files_succeed(own_files, cli, page):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        assert cli(*shlex.split(line, comments=True)[1:]).output
+
+
+def test_the_examples_of_configs_and_loading_work(own_files, cli, larger_sets):
+    exec(*blocks("docs/data.md", "python"), {})
+    Path("a.yaml").write_text(blocks("docs/configs.md", "yaml")[0])
+    Path("b.yaml").write_text(blocks("docs/data.md", "yaml")[0] + "methods: [ridge]")
+    assert "wrap[alpha=0.9]" in cli("run", "a.yaml", "--dry-run").stdout
+    assert "2 tasks" in cli("run", "b.yaml", "--dry-run").stdout
+
+
+def test_the_readme_shows_what_the_first_run_prints():
+    (shown,) = blocks("README.md", "text")
+    printed = as_text(summary_tables(read_run(verdict.RESULTS / "emotions")))
+    assert printed.startswith(shown.removesuffix("...\n"))
 
 
 def test_the_generated_parts_are_current():

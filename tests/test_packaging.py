@@ -1,6 +1,8 @@
 import os
+import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -34,5 +36,9 @@ def test_an_installed_copy_works_outside_the_checkout(tmp_path, source):
     outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "WRAPFS_DATA": ""}}
     where = python("-c", "from wrapfs import shipped; print(shipped.CONFIGS)", **outside)
     assert where.startswith(str(site))
-    assert "fold 4" in python(site / "bin/wrapfs", "run", "emotions", **outside)
-    assert (tmp_path / "results/emotions/scores.csv").exists()
+    wrapfs = partial(python, site / "bin/wrapfs", **outside)
+    assert "Saved in results/glass" in wrapfs("run", "emotions", "glass")
+    verdicts = re.findall(r"Verdict: .*? on (emotions|glass)", wrapfs("stats", "results"))
+    assert verdicts == ["emotions", "glass"]
+    wrapfs("report", "results")
+    assert "Against the published figures" in (tmp_path / "report/report.html").read_text("utf-8")

@@ -30,7 +30,7 @@ class Mine(Ridge):
 
 @pytest.fixture
 def dask(tmp_path_factory):
-    """The scheduler's address, and the workers, which run in a folder of their own."""
+    """The scheduler's address and process, and the workers, which run in a folder of their own."""
     folder, processes = tmp_path_factory.mktemp("cluster"), []
 
     def start(program, *arguments):
@@ -39,19 +39,22 @@ def dask(tmp_path_factory):
         return processes[-1]
 
     try:
-        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
         file = folder / "scheduler.json"
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
-        yield address, [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in "ab"]
+        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in "ab"]
+        yield address, scheduler, workers
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_scores(project, cli, dask):
-    address, workers = dask
+@pytest.fixture
+def held_run(project, dask):
+    """A run on the cluster, once a worker has begun a task that lasts while the file hold does."""
+    address, _, workers = dask
     Path("mine.py").write_text(MODULE)
     Path("parts").mkdir()
     Path("parts/lazy.py").write_text(f"import pathlib\nSIGNALS = pathlib.Path({str(project)!r})\n")
@@ -60,17 +63,28 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(project, cli, dask
     )
     Path("hold").touch()
     command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--scheduler", address]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
         try:
             wait_for(lambda: any(Path(f"{worker.pid}.pid").exists() for worker in workers))
-            next(worker for worker in workers if Path(f"{worker.pid}.pid").exists()).kill()
-            Path("hold").unlink()
-            assert run.wait(120) == 0
+            yield run
         finally:
             run.kill()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_scores(cli, dask, held_run):
+    next(worker for worker in dask[2] if Path(f"{worker.pid}.pid").exists()).kill()
+    Path("hold").unlink()
+    assert held_run.wait(120) == 0
     cli("run", "c.yaml", "--out", "local")
     for name in ("scores.csv", "run.json"):
         assert Path("results/c", name).read_bytes() == Path("local/c", name).read_bytes()
+
+
+def test_a_lost_scheduler_is_one_clear_error(dask, held_run):
+    dask[1].kill()
+    errors = held_run.communicate(timeout=120)[1].decode()
+    assert held_run.returncode == 1 and "Traceback" not in errors, errors
+    assert errors.splitlines()[-1].startswith("Error: lost the Dask scheduler")
 
 
 def test_a_version_mismatch_is_named():

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -123,7 +124,9 @@ def test_a_second_run_fits_nothing_but_a_damaged_entry(cli):
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
 def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_scores(cli, ending):
     Path("hold").touch()
-    with subprocess.Popen([*COMMAND, "--jobs", "2"], stderr=subprocess.PIPE, text=True) as run:
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    command = [*COMMAND, "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as run:
         try:
             wait_for(lambda: len([*Path().glob("*.pid"), *Path().rglob("*.npz")]) == 4)
         finally:
@@ -131,7 +134,7 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_scores(cli, endin
         assert "Traceback" not in run.stderr.read()
     wait_for(lambda: not any(alive(file.stem) for file in Path().glob("*.pid")))
     Path("hold").unlink()
-    assert "2 of 12 tasks came from the cache" in cli("run", "c.yaml").stderr
+    assert "\n2 of 12 tasks came from the cache" in cli("run", "c.yaml").stderr
     cli("run", "c.yaml", "--out", "straight", "--jobs", 1)
     assert saved() == saved("straight")
 

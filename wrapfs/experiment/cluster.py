@@ -1,5 +1,7 @@
 """Run tasks on a Dask cluster whose workers share no files with this machine."""
 
+import asyncio
+import logging
 import platform
 import tempfile
 import threading
@@ -36,6 +38,8 @@ def run_on_cluster(
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    # Closing a client that is trying to reconnect logs a traceback, which says nothing new.
+    logging.getLogger("distributed.client").addFilter(_is_no_cancellation)
     with client:
         supplies = _Supplies(tasks)
         _check_workers(client)
@@ -51,6 +55,10 @@ def run_on_cluster(
             if client.status == "running":
                 with suppress(OSError):
                     client.unregister_worker_plugin(supplies.name)
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
 def _result(future: Any, address: str) -> Outcome | Failure:
