@@ -25,7 +25,7 @@ test: $(VENV)/installed-dev
 test-oldest:
 	$(PYTHON) -m venv $(OLDEST)
 	sed -n 's/^ *"\(.*\)>=\(.*\)",$$/\1==\2/p' pyproject.toml > $(OLDEST)/constraints.txt
-	$(OLDEST)/bin/python -m $(INSTALL) '.[dev]' --constraint $(OLDEST)/constraints.txt
+	$(OLDEST)/bin/python -m $(INSTALL) '.[test]' --constraint $(OLDEST)/constraints.txt
 	$(OLDEST)/bin/pytest -q -n auto
 
 reproduce: CONFIGS = $(PAPER)

@@ -79,6 +79,7 @@ def lift(fold: Fold) -> Array:
 
 def mlknn(fold: Fold) -> Array:
     model = PeerMLkNN(k=10, ignore_first_neighbours=1).fit(fold.X, fold.y)
+    model.ignore_first_neighbours = 0  # only a training row is its own nearest neighbour
     return dense(model.predict_proba(fold.X_test))
 
 

@@ -34,12 +34,15 @@ def parts() -> pages.Parts:
         tables.setdefault(row["table"], []).append(row["cells"])
     machines = "; or ".join(dict.fromkeys(case["machine"] for case in cases))
     whole = [cells for cells in tables.get("speed", ()) if cells["What"] == "Whole experiment"]
-    headline = " and ".join(f"{cells['Ratio']} as fast on {cells['Data']}" for cells in whole)
+    headline = " and ".join(
+        "{Ratio} as fast on {Data} ({Quality})".format(**cells) for cells in whole
+    )
     return {f"bench_{name}": partial(_table, rows) for name, rows in tables.items()} | {
         "bench_machine": lambda: [f"Measured on {machines}."],
         "bench_headline": lambda: [
-            f"A whole experiment with five baselines runs {headline} as the same one written with "
-            "scikit-learn and scikit-multilearn-ng, on the same cores and at equal quality."
+            "Against a plain script of scikit-learn and scikit-multilearn-ng on the same cores, a "
+            f"whole experiment with five baselines runs {headline}. AP is the mean average "
+            "precision: ours, then the script's."
         ],
     }
 

@@ -71,7 +71,9 @@ def rakel(svm, X, Y, X_test):
 
 
 def mlknn(_, X, Y, X_test):
-    return MLkNN(k=10, ignore_first_neighbours=1).fit(X, Y).predict_proba(X_test).toarray()
+    model = MLkNN(k=10, ignore_first_neighbours=1).fit(X, Y)
+    model.ignore_first_neighbours = 0  # only a training row is its own nearest neighbour
+    return model.predict_proba(X_test).toarray()
 
 
 def evaluate(name, method, svm, X, Y, train, test):

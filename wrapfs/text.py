@@ -30,11 +30,13 @@ def read_bytes(path: str | Path) -> bytes:
         raise InputError(f"{path}: cannot be read: {reason}") from None
 
 
-def check_size(path: str | Path, size: int, more: str = "") -> None:
+def check_size(path: str | Path, size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(
-            f"{path}: a file may hold at most {MAX_BYTES:,} bytes, once decompressed{more}"
-        )
+        raise InputError(f"{path}: {_size_limit()}")
+
+
+def _size_limit() -> str:
+    return f"a file may hold at most {MAX_BYTES:,} bytes, once decompressed"
 
 
 def too_big_for_memory(path: str | Path) -> InputError:
@@ -44,8 +46,8 @@ def too_big_for_memory(path: str | Path) -> InputError:
 def _unzip(path: str | Path, raw: bytes) -> bytes:
     """Measure first and keep nothing, so that refusing a file takes no memory."""
     # The last bytes state the size of the last member, modulo 4 GiB: enough to refuse, not to pass.
-    if MAX_BYTES < (stated := int.from_bytes(raw[-4:], "little")) < MOST_PACKED * len(raw):
-        check_size(path, stated, "; this one holds more, or else it is cut short")
+    if MAX_BYTES < int.from_bytes(raw[-4:], "little") < MOST_PACKED * len(raw):
+        raise InputError(f"{path}: is cut short, or too large: {_size_limit()}")
     with gzip.GzipFile(fileobj=io.BytesIO(raw)) as stream:
         while stream.read(BLOCK):
             check_size(path, stream.tell())

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from tests import generated
-from tests.waiting import wait_for
-from wrapfs.experiment import cache
+from tests.waiting import alive, wait_for
+from wrapfs.experiment import cache, sources
 from wrapfs.experiment.config import load_config
 from wrapfs.experiment.fingerprint import Fingerprints
 from wrapfs.experiment.plan import make_plans
@@ -65,11 +65,6 @@ def saved(out="results"):
     return [Path(out, "c", name).read_bytes() for name in ("scores.csv", "run.json")]
 
 
-def alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
-
-
 @pytest.mark.parametrize(
     "name, old, new, stale",
     [
@@ -94,6 +89,23 @@ def test_the_module_that_a_config_names_counts_though_the_class_is_defined_elsew
     before = keys()
     edit("front.py", "2", "3")
     assert {task for key, task in keys().items() if key not in before} == {"Mine toy", "Mine other"}
+
+
+def test_the_package_around_an_imported_module_counts():
+    Path("tools").mkdir()
+    Path("tools/__init__.py").write_text("LIMIT = 1\n")
+    Path("tools/util.py").touch()
+    edit("mine.py", "import helper", "import tools.util")
+    before = keys()
+    edit("tools/__init__.py", "1", "2")
+    assert {task for key, task in keys().items() if key not in before} == {"Mine toy", "Mine other"}
+
+
+def test_wrapfs_saved_between_its_import_and_its_hash_counts_as_edited(monkeypatch):
+    file = sources.PACKAGE / "errors.py"
+    assert not sources.Sources().edited(file)
+    monkeypatch.setattr(sources, "IMPORTED", file.stat().st_mtime_ns - 1)
+    assert sources.Sources().edited(file)
 
 
 def test_a_task_whose_code_is_saved_while_it_runs_is_not_cached(cli):

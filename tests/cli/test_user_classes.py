@@ -2,8 +2,10 @@ import json
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
+from tests.waiting import alive, wait_for
 from wrapfs.experiment.methods import METHODS
 
 MODULE = """
@@ -50,6 +52,37 @@ def test_the_global_generators_are_seeded_for_each_task(project, cli):
     for jobs in (1, 2):
         cli("run", config, "--jobs", jobs, "--out", jobs)
     assert Path("1/a/scores.csv").read_text() == Path("2/a/scores.csv").read_text()
+
+
+PARENT = """
+import multiprocessing, os, pathlib, time
+from sklearn.linear_model import Ridge
+
+class Parent(Ridge):
+    def fit(self, X, y):
+        child = multiprocessing.Process(target=time.sleep, args=(self.alpha,))
+        child.start()
+        pathlib.Path(f"{child.pid}.pid").write_text(os.environ["OMP_NUM_THREADS"])
+        if not self.copy_X:
+            os._exit(7)
+        return super().fit(X, y)
+"""
+
+
+@pytest.mark.parametrize("dies", [False, True])
+def test_a_users_child_process_holds_nothing_up(project, cli, dies):
+    config = write_project(
+        "a", f"[{{class: parent.Parent, params: {{alpha: 120, copy_X: {not dies}}}}}]"
+    )
+    Path("a/parent.py").write_text(PARENT)
+    cli("run", config, "--jobs", 2, status=int(dies))
+    assert [file.read_text() for file in Path().glob("*.pid")] == ["1", "1"]
+    children = [file.stem for file in Path().glob("*.pid")]
+    if dies:  # their parents' deaths were seen while they slept
+        for pid in children:
+            assert alive(pid)
+            psutil.Process(int(pid)).kill()
+    wait_for(lambda: not any(map(alive, children)))
 
 
 def test_a_nested_class_with_a_grid(project, cli):

@@ -29,7 +29,9 @@ def test_size_counts_once_decompressed(tmp_path, monkeypatch):
     (tmp_path / "a.arff").write_bytes(b"\n" * 1001)
     (tmp_path / "a.arff.gz").write_bytes(gzip.compress(b"\n" * 600) * 2)
     savemat(tmp_path / "a.mat", dict.fromkeys("ab", np.zeros(80)), do_compression=True)
-    for name in ("a.arff", "a.arff.gz", "a.mat"):
+    savemat(mixed := tmp_path / "mixed.mat", {"c": np.zeros(1)})
+    mixed.write_bytes(mixed.read_bytes() + (tmp_path / "a.mat").read_bytes()[128:])
+    for name in ("a.arff", "a.arff.gz", "a.mat", "mixed.mat"):
         with pytest.raises(InputError, match="at most 1,000 bytes"):
             load_dataset(tmp_path / name)
 

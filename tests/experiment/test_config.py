@@ -34,6 +34,10 @@ def with_method(entry):
         (with_method("{method: wrap, scaling: max}"), "'minmax' or 'standard', not 'max'"),
         (with_method('{method: wrap, name: "a\\e[0m"}'), "printable"),
         (with_method("{method: br, sweep: {gamma: [1, 2]}}"), "no effect while kernel is linear"),
+        (with_method("{method: rakel-as-published, grid: {C: [1, 2]}}"), "no effect while base"),
+        (with_method("{method: rakel-as-published, params: {n_models: 2}}"), "while disjoint"),
+        (with_method("{method: wrap-auto, grid: {metric: [micro_f1]}}"), "use 'sweep'"),
+        (BASE + "classifier: sklearn.svm.SVC", "line 3.*judges selected features"),
         (with_method("fisher"), "line 3.*fisher is for data with one class per row"),
         (
             "datasets: [glass, toy.arff]\nmethods: [fisher]",

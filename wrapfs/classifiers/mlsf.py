@@ -96,4 +96,4 @@ def spectral_groups(A: Array, k: int, rng: np.random.RandomState) -> list[Array]
 def pattern_ranks(Y: Array) -> Array:
     """Each row's pattern, ranked as a binary number among those that occur, from 0 to 1."""
     ranks = np.unique(Y, axis=0, return_inverse=True)[1].ravel()
-    return ranks / max(ranks.max(), 1)
+    return ranks / ranks.max(initial=1)

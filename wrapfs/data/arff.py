@@ -12,9 +12,9 @@ from wrapfs.data.arff_labels import encode_labels, find_xml, label_columns
 from wrapfs.data.arff_rows import Table, read_table
 from wrapfs.data.classes import hierarchical_dataset
 from wrapfs.data.clus import clus_dataset
-from wrapfs.data.columns import Labels, chosen, not_ignored
+from wrapfs.data.columns import Labels, Nominal, chosen, not_ignored
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.encoding import Nominal, column, encode_features, stack, truths
+from wrapfs.data.encoding import column, encode_features, stack, truths
 from wrapfs.data.multilabel import multilabel_dataset
 from wrapfs.data.notes import kept_ids, like_an_id, listed
 from wrapfs.data.parts import Part, in_parts, locator

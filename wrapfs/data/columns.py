@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from wrapfs.errors import InputError
 
 MAX_COLUMNS = 1_000_000
 
+Nominal: TypeAlias = Literal["onehot", "codes"]
 Labels: TypeAlias = int | Sequence[str]
 """The names of the label columns, or their count: n for the first n, -n for the last n."""
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-
-Nominal: TypeAlias = Literal["onehot", "codes"]
+from wrapfs.data.columns import Nominal
 
 _NO = ("0", "0.0", "-1", "no", "n", "false", "f")
 _YES = ("1", "1.0", "+1", "yes", "y", "true", "t")

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple, get_args
 
 from wrapfs.data import catalog
 from wrapfs.data.arff import read_arff
-from wrapfs.data.columns import Labels
+from wrapfs.data.columns import Labels, Nominal
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.encoding import Nominal
 from wrapfs.data.fetch import fetch
 from wrapfs.data.libsvm import read_libsvm
 from wrapfs.data.matlab import read_matlab

@@ -6,6 +6,7 @@ back a clean copy.
 """
 
 import io
+import struct
 import subprocess
 import sys
 import warnings
@@ -23,8 +24,7 @@ from wrapfs.text import BLOCK, MOST_PACKED, check_size, read_bytes
 
 _SAVE_AGAIN = "load it in MATLAB or Octave and run save('new.mat', '-v7')"
 _HEADER_BYTES = 128
-_COMPRESSED = (15).to_bytes(4, "little")
-_MATRIX = (14).to_bytes(4, "little")
+_MATRIX, _COMPRESSED = 14, 15
 _CHILD = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
     "from wrapfs.data.matlab_file import _copy; _copy(sys.argv[2:])"
@@ -50,21 +50,25 @@ def _has_checksums(path: Path, raw: bytes) -> bool:
     """Whether every variable is compressed. Raises if one is cut short or fails its checksum."""
     if len(raw) <= _HEADER_BYTES:
         raise ValueError("it is too short to hold a variable")
-    rest, variables = memoryview(raw)[_HEADER_BYTES:], []
-    while rest[:4] == _COMPRESSED:
-        end = 8 + int.from_bytes(rest[4:8], "little")
-        variables.append(rest[8:end])
-        rest = rest[end:]
-    check_size(path, sum(map(_stated_size, variables)))  # at once, unless they understate it
+    order = ">" if raw[_HEADER_BYTES - 2 : _HEADER_BYTES] == b"MI" else "<"
+    rest, variables, plain = memoryview(raw)[_HEADER_BYTES:], [], False
+    while (tag := _tag(rest, order))[0] in (_COMPRESSED, _MATRIX):
+        variables += [rest[8 : 8 + tag[1]]] if tag[0] == _COMPRESSED else []
+        rest, plain = rest[8 + tag[1] :], plain or tag[0] == _MATRIX
+    check_size(path, sum(_stated_size(packed, order) for packed in variables))  # at once
     for size in accumulate(length for packed in variables for length in _inflated(packed)):
-        check_size(path, size)
-    return not rest
+        check_size(path, size)  # should they understate it
+    return not (rest or plain)
 
 
-def _stated_size(packed: memoryview) -> int:
-    tag = zlib.decompressobj().decompress(packed[:1024], 8)
-    stated = int.from_bytes(tag[4:], "little") if tag[:4] == _MATRIX else 0
-    return min(stated, MOST_PACKED * len(packed))
+def _tag(element: bytes | memoryview, order: str) -> tuple[int, ...]:
+    """An element's type and length."""
+    return struct.unpack_from(f"{order}II", element) if len(element) >= 8 else (0, 0)
+
+
+def _stated_size(packed: memoryview, order: str) -> int:
+    kind, length = _tag(zlib.decompressobj().decompress(packed[:1024], 8), order)
+    return min(length, MOST_PACKED * len(packed)) if kind == _MATRIX else 0
 
 
 def _inflated(packed: memoryview) -> Iterator[int]:

@@ -7,10 +7,10 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.classes import hierarchical_dataset
-from wrapfs.data.columns import Labels, ask_for_labels, chosen
+from wrapfs.data.columns import Labels, Nominal, ask_for_labels, chosen
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.delimited import Sheet, read_delimited
-from wrapfs.data.encoding import Attribute, Nominal, encode_features, truths
+from wrapfs.data.encoding import Attribute, encode_features, truths
 from wrapfs.data.multilabel import multilabel_dataset
 from wrapfs.data.notes import is_id, kept_ids, listed, look_alikes
 from wrapfs.data.numerals import is_missing, looks_numeric

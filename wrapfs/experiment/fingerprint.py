@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from importlib.metadata import version
-from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from wrapfs.experiment.methods import METHODS
 from wrapfs.experiment.recipe import Recipe
-from wrapfs.experiment.sources import PACKAGE, Sources, sha
+from wrapfs.experiment.sources import PACKAGE, Sources, sha, with_packages
 from wrapfs.experiment.task import Task
 from wrapfs.experiment.user_code import import_class, modules_from
 from wrapfs.metrics import HIERARCHICAL, MULTILABEL
@@ -88,7 +87,7 @@ def _modules(recipe: Recipe) -> set[str]:
     names = set()
     for dotted in (recipe.method, *_nested_classes([recipe.params, recipe.grid])):
         names |= {base.__module__ for base in import_class(dotted, recipe.folder).__mro__}
-        names |= set(accumulate(dotted.replace(":", ".").split(".")[:-1], "{}.{}".format))
+        names |= set(with_packages(dotted.replace(":", ".").rpartition(".")[0]))
     return names - {"wrapfs"}  # which imports every method
 
 

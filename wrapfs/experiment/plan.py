@@ -37,9 +37,9 @@ class Plan:
         return self.config.path.stem.strip(".") or "run"
 
     def catalog_names(self) -> set[str | None]:
-        """The data sets that are the catalog's own, with all their columns, cross-validated."""
+        """The data sets that are the catalog's own, whole and cross-validated."""
         entries = self.config.settings.datasets
-        changes = ("path", "ignore", "tree", "labels", "target", "own_split")
+        changes = ("path", "ignore", "tree", "labels", "target", "sample", "own_split")
         return {entry.name for entry in entries if not any(getattr(entry, c) for c in changes)}
 
     def resolved_config(self) -> dict[str, Any]:
@@ -101,12 +101,13 @@ def _plan(config: Config, found: dict[str, Dataset | catalog.Unavailable]) -> Pl
     settings = config.settings
     skipped = {name: str(data) for name, data in found.items() if not isinstance(data, Dataset)}
     tasks = {task_of(data) for data in found.values() if isinstance(data, Dataset)}
-    recipes = _recipes(config, tasks | {catalog.entries()[name].task for name in skipped})
+    tasks |= {catalog.entries()[name].task for name in skipped}
+    recipes, classifier = _recipes(config, tasks), _classifier(config, tasks)
     n_splits = (1 if e.own_split else settings.repeats * settings.folds for e in settings.datasets)
     count = len(recipes) * sum(n_splits)
     if count > MAX_TASKS:
         raise InputError(f"{config.path}: makes {count:,} tasks; the limit is {MAX_TASKS:,}")
-    plan, classifier = Plan(config, recipes, list(found), skipped, {}, []), _classifier(config)
+    plan = Plan(config, recipes, list(found), skipped, {}, [])
     for position, (entry, data) in enumerate(zip(settings.datasets, found.values(), strict=True)):
         if not isinstance(data, Dataset):
             continue
@@ -163,11 +164,16 @@ def _recipes(config: Config, tasks: set[str]) -> list[Recipe]:
     return recipes
 
 
-def _classifier(config: Config) -> Recipe | None:
+def _classifier(config: Config, tasks: set[str]) -> Recipe | None:
     if (entry := config.settings.classifier) is None:
         return None
     recipe = Recipe("classifier", entry.class_, config.folder("classifier").resolve(), entry.params)
     with config.blame("classifier"):
+        if HIERARCHICAL not in tasks:
+            raise InputError(
+                "'classifier' judges selected features, and all the data here is multi-label; "
+                "a classifier to compare goes under 'methods'"
+            )
         if not hasattr(recipe.build(0, {}), "predict"):
             raise InputError(f"{entry.class_} is no classifier: it should have predict()")
     return recipe

@@ -7,15 +7,18 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+import psutil
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from wrapfs.experiment.task import Executor, Failure, Outcome, Task, attempt
+
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 @contextmanager
@@ -32,8 +35,7 @@ def local_pool(jobs: int | None) -> Iterator[Executor]:
         yield partial(_run, jobs=jobs, workers=workers)
     finally:
         for worker in workers:
-            worker.process.kill()
-            worker.process.join()
+            worker.end()
 
 
 def _run(
@@ -79,6 +81,17 @@ class _Worker:
             self.process.kill()  # `take` reports it
         return task
 
+    def end(self) -> None:
+        """Also ends the processes that a user's class has started and left."""
+        children: list[psutil.Process] = []
+        with suppress(psutil.Error):
+            if self.process.is_alive():
+                children = psutil.Process(self.process.pid).children(recursive=True)
+        for process in (self.process, *children):
+            with suppress(psutil.Error):
+                process.kill()
+        self.process.join()
+
     def take(self) -> Outcome | Failure:
         try:
             return self.pipe.recv()
@@ -96,6 +109,9 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     os.dup2(2, 1)  # whatever a method prints is not a table
     sys.stdout = sys.stderr
+    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))  # for libraries that are not loaded yet
+    if sys.platform != "win32":  # a child that held the pipe open would hide this worker's death
+        os.register_at_fork(after_in_child=pipe.close)
     try:
         while True:
             task = pipe.recv()

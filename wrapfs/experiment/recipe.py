@@ -16,7 +16,13 @@ from wrapfs.params import check_params
 
 MAX_COMBINATIONS = 10_000
 _SET_BY_THE_DATA = {"hierarchy": "tree", "n_features_to_select": "budgets"}
-_IDLE = {"gamma": ("kernel", "linear"), "alpha": ("embed", False), "lambda1": ("embed", False)}
+_IDLE = {
+    "gamma": ("kernel", "linear"),
+    "alpha": ("embed", False),
+    "lambda1": ("embed", False),
+    "n_models": ("disjoint", True),
+    "C": ("base", "naive_bayes"),
+}
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,7 @@ class Recipe:
 
 
 def is_ours(estimator: object) -> bool:
+    """Not true of a user's subclass, whose own fit and predict the shortcuts would pass by."""
     return type(estimator).__module__.startswith("wrapfs.")
 
 
@@ -113,7 +120,7 @@ def resolve(entry: MethodEntry, folder: Path = Path(), tasks: Collection[str] = 
     ]
     estimators = [recipe.build(0, chosen) for recipe in recipes for chosen in combinations(grid)]
     if is_ours(estimators[0]):
-        _check_ours(estimators, given)
+        _check_ours(estimators, given, grid)
     return recipes
 
 
@@ -139,7 +146,9 @@ def _users(entry: MethodEntry, folder: Path, tasks: Collection[str]) -> Recipe:
     return replace(recipe, task=MULTILABEL if predicts and MULTILABEL in tasks else HIERARCHICAL)
 
 
-def _check_ours(estimators: list[Any], given: list[str]) -> None:
+def _check_ours(estimators: list[Any], given: list[str], grid: Collection[str]) -> None:
+    if "metric" in grid:
+        raise InputError("'metric' changes no ranking, so a grid cannot choose it; use 'sweep'")
     for estimator in estimators:
         for key in set(given) & set(_SET_BY_THE_DATA):
             raise InputError(f"{key!r} is set by the data set's {_SET_BY_THE_DATA[key]!r}")

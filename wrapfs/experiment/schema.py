@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from wrapfs.data.columns import Nominal
 from wrapfs.errors import unknown
 
 Scaling = Literal["none", "minmax", "standard"]
-Nominal = Literal["onehot", "codes"]
 
 
 def _printable(name: str) -> str:

@@ -10,9 +10,10 @@ from sklearn.svm import SVC
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.experiment.recipe import Recipe, combinations, is_ours
+from wrapfs.experiment.recipe import Recipe, combinations
 from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import tags_of
+from wrapfs.selectors.base import Selector
 
 _SVM_STEPS = 10_000_000
 _RANKINGS = ("order_", "ranking_", "scores_", "feature_importances_")
@@ -31,7 +32,7 @@ class Selection:
         selector = self.recipe.build(self.seed, chosen)
         if "hierarchy" in selector.get_params(deep=False):
             selector.set_params(hierarchy=self.hierarchy)
-        if is_ours(selector):
+        if isinstance(selector, Selector):
             selector.set_params(n_features_to_select=max(self.budgets))
         selector.fit(_input_for(selector, X), y)
         return selector, _order(selector, X.shape[1], self.budgets)

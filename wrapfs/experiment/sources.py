@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,7 +64,8 @@ class Sources:
         while waiting:
             path = waiting.pop()
             yield path
-            for name in self._imports(path, path.relative_to(root).parts[:-1]):
+            imported = self._imports(path, path.relative_to(root).parts[:-1])
+            for name in {each for dotted in imported for each in with_packages(dotted)}:
                 if name.startswith(prefixes):
                     base = root.joinpath(*name.split("."))
                     found = set(filter(Path.is_file, (Path(f"{base}.py"), base / "__init__.py")))
@@ -101,6 +103,11 @@ class _WithoutProse(ast.NodeTransformer):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             return None
         return node if isinstance(node, ast.expr) else self.generic_visit(node)
+
+
+def with_packages(module: str) -> Iterator[str]:
+    """Importing a.b.c runs a and a.b too."""
+    return accumulate(module.split("."), "{}.{}".format)
 
 
 def _stamp(path: Path) -> int | None:

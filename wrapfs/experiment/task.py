@@ -60,6 +60,7 @@ def attempt(task: Task) -> Outcome | Failure:
     started = time.perf_counter()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
+        warnings.simplefilter("ignore", ResourceWarning)  # it comes whenever garbage is collected
         try:
             arrays, record = _run(task)
         except Exception as error:

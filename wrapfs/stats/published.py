@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from wrapfs import shipped
-from wrapfs.data import catalog
 from wrapfs.metrics import HIERARCHICAL, METRICS
 from wrapfs.results.pool import Pool
 
@@ -47,11 +46,7 @@ def compare(pool: Pool) -> pd.DataFrame:
 def _caveat(info: dict, dataset: str, method: str) -> str:
     data = info["datasets"][dataset]
     # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.
-    if (
-        dataset == "20newsgroups"
-        or not data["catalog"]
-        or data["rows"] != catalog.entries()[dataset].rows
-    ):
+    if dataset == "20newsgroups" or not data["catalog"]:
         return "not the paper's own data"
     other_judge = data["task"] == HIERARCHICAL and "classifier" in info["config"]
     return (
