@@ -10,7 +10,7 @@ class InputError(ValueError):
     """A file, config or argument that cannot be used. The message says where and what to do."""
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+def unknown(kind: str, name: object, known: Iterable[str], lead: str = "expected one of") -> str:
     """Say that `name` is no known `kind`, and give the nearest right name or else all of them."""
     by_lowercase = {option.lower(): option for option in known}
     message = f"unknown {kind} {name!r}"
@@ -20,4 +20,4 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     if not options:
         return f"{message}; there are none to choose from"
     more = ", ..." if len(options) > _MOST_LISTED else ""
-    return f"{message}; expected one of: {', '.join(options[:_MOST_LISTED])}{more}"
+    return f"{message}; {lead}: {', '.join(options[:_MOST_LISTED])}{more}"

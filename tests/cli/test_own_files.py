@@ -32,12 +32,18 @@ def test_the_options_are_the_same_everywhere():
         (["--labels", "no, b", "--nominal", "codes"], {"labels": ["no", "b"], "nominal": "codes"}),
         (["--labels", "-2", "--sample", "8"], {"labels": -2, "sample": 8}),
         (["--target", "hue", "--ignore", "no"], {"target": "hue", "ignore": "no"}),
+        (["--target", "hue", "--ignore", "no, b"], {"target": "hue", "ignore": ["no", "b"]}),
     ],
 )
 def test_init_writes_a_config_that_reads_the_same_data(cli, arguments, options):
     cli("init", "é train.csv", *arguments, "--out", "sub/c.yaml")
     (plan,) = make_plans([load_config(Path("sub/c.yaml"))])
     assert plan.tasks[0].data._digest == load_dataset("é train.csv", **options)._digest
+
+
+def test_a_column_of_dates_is_called_that(cli):
+    Path("d.csv").write_text("day;x;a\n08.01.2024;1,5;1\n09.01.2024;2;0\n")
+    assert "dates" in cli("datasets", "info", "d.csv", "--labels", "a", status=2).stderr
 
 
 def test_init_asks_for_what_it_cannot_know(cli):

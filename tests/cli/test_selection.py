@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +17,32 @@ def test_a_config_may_mix_both_tasks_and_choose_its_classifier(project, cli):
     budgets = scores.groupby("method")["n_features"].agg(set).to_dict()
     assert budgets == {"fisher": {2, 5, 7, 8}, "random-features": {2, 5, 7, 8}, "all-features": {9}}
     assert (scores["value"].round(4) == round(76 / 214, 4)).all()  # the largest class's share
+
+
+def test_a_mixed_study_has_a_control_for_each_task_and_names_its_features(project, cli):
+    Path("c.yaml").write_text(
+        "datasets: [toy.arff, glass]\nfolds: 2\nmethods: [ridge, mlknn, fisher, mrmr, all-features]"
+    )
+    cli("run", "c.yaml")
+    methods = json.loads(Path("results/c/run.json").read_text())["methods"]
+    assert methods["fisher"]["fits"][0]["selected"][0] == "Mg"
+    assert "selected" not in methods["all-features"]["fits"][0]
+    for pair in (("ridge", "fisher"), ("mlknn", "mrmr")):
+        options = [f"--control={name}" for name in pair]
+        found = json.loads(cli("stats", "results", *options, "--format", "json").stdout)
+        assert (found["one_error"]["control"], found["accuracy"]["control"]) == pair
+    assert "mlknn against" in cli("stats", "results", *options, "--metric", "one_error").stdout
+    assert "one control" in cli("stats", "results", *options, "--control=ridge", status=2).stderr
+
+
+def test_a_report_on_one_data_set_has_all_metrics_and_says_what_it_removes(project, cli):
+    Path("c.yaml").write_text("datasets: [toy.arff]\nfolds: 2\nmethods: [ridge, mlknn]")
+    printed = cli("run", "c.yaml").stdout
+    assert "removed" not in cli("report", "results").stderr
+    table = pd.read_csv("report/tables/all-metrics.csv", index_col="Method")
+    assert table.shape == (2, 9) and all(cell in printed for cell in table.to_numpy().ravel())
+    assert "removed 27 files" in cli("report", "results", "--metric", "one_error").stderr
+    assert {file.stem for file in Path("report/tables").iterdir()} == {"one_error"}
 
 
 def test_select_saves_the_top_features_by_name(project, cli):

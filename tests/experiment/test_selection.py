@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from wrapfs.data.dataset import Dataset
 from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.recipe import resolve
 from wrapfs.experiment.schema import MethodEntry
+from wrapfs.experiment.selection import _order
 from wrapfs.experiment.task import Task, attempt
 from wrapfs.metrics import HIERARCHICAL
 
@@ -49,3 +51,9 @@ def test_a_ranking_that_ties_across_a_budget_is_refused():
     params = {"estimator": {"class": "sklearn.svm.LinearSVC"}}
     entry = {"class": "sklearn.feature_selection.RFE", "params": params}
     assert "puts 3 features first" in outcomes(*generated.hierarchical(), entry, (2,))[0][1].cause
+
+
+def test_an_argsort_is_not_taken_for_ranks():
+    with pytest.raises(ValueError, match="goes in order_"):
+        _order(SimpleNamespace(ranking_=np.array([2, 0, 1])), 3, (1,))
+    assert list(_order(SimpleNamespace(ranking_=np.array([3, 1, 2])), 3, (1,))) == [1, 2, 0]

@@ -21,6 +21,14 @@ def _labels(_: click.Context, __: click.Parameter, value: str | None) -> int | l
         return None
     if re.fullmatch(r"[-+]?\d{1,9}", value):
         return int(value)
+    return _names(value)
+
+
+def _ignored(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [name for value in values for name in _names(value)]
+
+
+def _names(value: str) -> list[str]:
     names = next(csv.reader([" ".join(value.splitlines())], skipinitialspace=True))
     return [name.strip() for name in names if name.strip()]
 
@@ -42,7 +50,7 @@ data_options = _together(
     click.option("--target", metavar="COLUMN", help="The column of classes."),
     click.option("--tree", metavar="FILE", help="The class tree: node,parent and optionally name."),
     click.option(
-        "--ignore", metavar="COLUMN", multiple=True, help="Leave out a column; repeatable."
+        "--ignore", metavar="A,B,C", multiple=True, callback=_ignored, help="Columns to leave out."
     ),
     click.option(
         "--nominal",
@@ -71,7 +79,9 @@ analysis_options = _together(
     click.option(
         "--control",
         metavar="NAME",
-        help="The method to test the others against.  [default: wrap, hifsot or the best ranked]",
+        multiple=True,
+        help="The method to test the others against; a classifier, a selector, or one of each.  "
+        "[default: wrap, hifsot or the best ranked]",
     ),
     click.option(
         "--alpha",

@@ -93,7 +93,9 @@ def report(paths: tuple[Path, ...], out: Path, **options: Any) -> None:
     only_studies = pool.scores.empty and any(len(run.scores) for run in pool.runs.values())
     analyses = [] if only_studies else _analyse(pool, **options)
     prepare_folder(out)
-    write_report(pool, analyses, options["convention"] or "standard", options["alpha"], out)
+    convention = options["convention"] or "standard"
+    if removed := write_report(pool, analyses, convention, options["alpha"], out):
+        tell(f"Note: removed {removed} files of the earlier report in {out} that this one lacks.")
     tell(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
 
 
@@ -101,14 +103,14 @@ def _analyse(
     pool: "Pool",
     metric: tuple[str, ...],
     methods: str | None,
-    control: str | None,
+    control: tuple[str, ...],
     alpha: float,
     convention: str | None,
     missing: str,
     higher_is_better: tuple[str, ...],
     lower_is_better: tuple[str, ...],
 ) -> list["Analysis"]:
-    from wrapfs.results.metric_table import find_method, metric_tables
+    from wrapfs.results.metric_table import controls_for, metric_tables
     from wrapfs.results.score_file import metric_name
     from wrapfs.stats.analysis import analyse
 
@@ -120,10 +122,8 @@ def _analyse(
             raise InputError(f"{name!r} cannot be better both when higher and when lower")
     metrics = [name for name in _split(metric) if name != "all"]
     tables = metric_tables(pool, metrics, _split([methods or ""]), convention, directions)
-    if control:
-        rivals = (name for t in tables for name in t.means.index if name not in t.references)
-        control = find_method(control, list(dict.fromkeys(rivals)))
-    analyses = [analyse(table, control, alpha, missing) for table in tables]
+    controls = zip(tables, controls_for(tables, control, pool), strict=True)
+    analyses = [analyse(table, chosen, alpha, missing) for table, chosen in controls]
     for note in dict.fromkeys([*pool.notes, *(note for a in analyses for note in a.notes)]):
         tell(f"Note: {note}")
     return analyses

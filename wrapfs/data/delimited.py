@@ -50,8 +50,8 @@ class Sheet:
             return self._positions[name]
         found = [i for i, own in enumerate(self.header) if _key(own) == _key(name)]
         if len(found) != 1:
-            problem = unknown("column", name, self.header)
-            if any(map(numerals.looks_numeric, self.header)):
+            problem = unknown("column", name, self.header, "the file has")
+            if not problem.endswith("?") and any(map(numerals.looks_numeric, self.header)):
                 problem += "; does the file lack a header?"
             raise InputError(f"{self.path}: {problem}")
         return found[0]

@@ -12,6 +12,7 @@ _MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 _NUMBER = re.compile(r"[-+\u2212]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+\u2212]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
 _DRESSED = re.compile(r"[-+\u2212(<>'$€£¥\s]*\d[\d.,'\u2019_\s]*[-%$€£¥)]?")
+_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}|\d{4}\.\d\d?\.\d\d?")
 _PLAIN = str.maketrans(",\u2212", ".-")
 
 
@@ -66,6 +67,8 @@ def parse(cells: Sequence[str], marks_elsewhere: Callable[[], set[str]]) -> Arra
         elif not is_missing(cell):
             plain = "write it in plain digits, finite, without a unit or thousands separators"
             advice = plain if looks_numeric(cell) else "leave the cell empty if it is unknown"
+            if _DATE.fullmatch(cell):
+                advice = "if these are dates, leave the column out with the option 'ignore'"
             raise BadNumber(position, cell, advice)
     if doubtful:
         marks = decimal_marks(cells) or marks_elsewhere()

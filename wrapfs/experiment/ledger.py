@@ -45,6 +45,9 @@ class Ledger:
         if task.recipe.trace and "trace" not in result.arrays:
             notes.append("has no objective to trace")
         self._records[task] = result.record | {"notes": notes}
+        if "selected" in result.arrays and not task.recipe.reference:
+            names = task.data.feature_names
+            self._records[task]["selected"] = [names[j] for j in result.arrays["selected"]]
         self._seconds[task] = result.seconds
         if task.recipe.trace:
             self._traces[task] = list(enumerate(result.arrays.get("trace", ())))

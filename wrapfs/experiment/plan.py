@@ -160,7 +160,9 @@ def _recipes(config: Config, tasks: set[str]) -> list[Recipe]:
             recipes += resolve(method, config.folder("methods"), tasks)
             _require_distinct((recipe.name for recipe in recipes), "methods")
             if (last := recipes[-1]).task not in tasks:
-                raise InputError(f"{last.name} is for {_KINDS[last.task]}, and no data set here is")
+                raise InputError(
+                    f"{last.name} is for {_KINDS[last.task]}, but this config has none"
+                )
     return recipes
 
 

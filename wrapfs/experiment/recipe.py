@@ -37,6 +37,10 @@ class Recipe:
     scaling: Scaling = "none"
     trace: bool = False
 
+    @property
+    def reference(self) -> bool:
+        return not self.folder and METHODS[self.method].reference
+
     def build(self, seed: int, chosen: dict[str, Any]) -> Any:
         """An unfitted estimator. Each `random_state` that the config leaves open takes `seed`."""
         params = self.params | chosen
@@ -58,7 +62,7 @@ class Recipe:
         return {
             "class" if self.folder else "method": self.method,
             "task": self.task,
-            "reference": not self.folder and METHODS[self.method].reference,
+            "reference": self.reference,
             "stock": self._is_stock(),
             "params": {k: v for k, v in defaults.items() if k not in per_fold} | self.params,
             "grid": self.grid,
@@ -142,7 +146,10 @@ def _users(entry: MethodEntry, folder: Path, tasks: Collection[str]) -> Recipe:
     estimator = recipe.build(0, combinations((entry.grid or {}) | entry.sweep)[0])
     predicts = hasattr(estimator, "predict") and not hasattr(estimator, "get_support")
     if not predicts and HIERARCHICAL not in tasks:
-        raise InputError(f"{dotted} is no classifier: it should have predict()")
+        raise InputError(
+            f"{dotted} is no classifier: it should have predict(). To select features of "
+            "multi-label data, put the selector in a Pipeline with a classifier"
+        )
     return replace(recipe, task=MULTILABEL if predicts and MULTILABEL in tasks else HIERARCHICAL)
 
 

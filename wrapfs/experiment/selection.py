@@ -85,6 +85,11 @@ def _order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Array:
         raise ValueError(f"{name} should have shape ({n_features},), not {values.shape}")
     if name != "ranking_":
         return np.argsort(-values.astype(float), kind="stable")  # NaN comes last
+    if values.min() < 1:  # it may well be an argsort, which would be misread
+        raise ValueError(
+            "ranking_ should give each column's rank, 1 for the best; "
+            "a list of columns, best first, goes in order_"
+        )
     if (tied := np.sum(values == values.min())) > min(budgets):
         raise ValueError(f"ranking_ puts {tied} features first; set n_features_to_select to 1")
     return np.argsort(values, kind="stable")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from wrapfs.metrics import MULTILABEL
 from wrapfs.report import cd_diagram, curves, statistics
 from wrapfs.report.canvas import file_name, picture, styled
 from wrapfs.report.comparison import comparison
@@ -21,7 +22,8 @@ from wrapfs.stats.analysis import Analysis
 
 def write_report(
     pool: Pool, analyses: Sequence[Analysis], convention: str, alpha: float, out: Path
-) -> None:
+) -> int:
+    """Returns how many files of an earlier report were removed, as this one lacks them."""
     tables = {file_name(a.table.metric.name): statistics.score_table(a) for a in analyses}
     with styled():
         blocks = list(_blocks(pool, analyses, convention, alpha, tables))
@@ -32,7 +34,7 @@ def write_report(
     }
     for name, table in tables.items():
         files[f"tables/{name}.md"] = as_markdown([table]) + "\n"
-        files[f"tables/{name}.tex"] = as_latex([table]) + "\n"
+        files[f"tables/{name}.tex"] = as_latex([table], label=name) + "\n"
         files[f"tables/{name}.csv"] = as_csv(table)
     for block in blocks:
         if isinstance(block, Picture):
@@ -42,13 +44,14 @@ def write_report(
             }
     listing = out / LOCAL / "report-files"
     earlier = listing.read_text().split() if listing.is_file() else []
-    for stale in (*out.glob("tables/*"), *out.glob("figures/*")):
-        if (name := stale.relative_to(out).as_posix()) in earlier and name not in files:
-            stale.unlink()
+    found = {f.relative_to(out).as_posix() for f in (*out.glob("tables/*"), *out.glob("figures/*"))}
+    for name in (stale := found.intersection(earlier) - files.keys()):
+        (out / name).unlink()
     write_atomically(listing, "\n".join(files))
     for name, content in files.items():
         (out / name).parent.mkdir(exist_ok=True)
         write_atomically(out / name, content)
+    return len(stale)
 
 
 def _blocks(
@@ -62,6 +65,10 @@ def _blocks(
     if analyses:
         yield Heading("Overview")
         yield statistics.overview(analyses)
+    multilabel = [a for a in analyses if a.table.metric.task == MULTILABEL]
+    if len(multilabel) > 1 and len({name for a in multilabel for name in a.table.means}) == 1:
+        tables["all-metrics"] = statistics.all_metrics(multilabel)
+        yield tables["all-metrics"]
     notes = [*pool.notes, *(note for analysis in analyses for note in analysis.notes)]
     notes += [note for run in pool.runs.values() for note in fit_notes(run)]
     yield from (f"Note: {note}" for note in dict.fromkeys(notes))

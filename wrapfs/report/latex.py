@@ -56,8 +56,11 @@ def _character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"  # pdflatex has no glyph for it, and would stop
 
 
-def as_latex(blocks: Iterable[Block], standalone: bool = False) -> str:
-    """A fragment with tables as floats, or a whole document that keeps them in place."""
+def as_latex(blocks: Iterable[Block], standalone: bool = False, label: str = "") -> str:
+    """A fragment with tables as floats, or a whole document that keeps them in place.
+
+    The first table can be referred to as tab:`label`.
+    """
     parts = [_PREAMBLE if standalone else r"% Needs \usepackage{booktabs,graphicx}"]
     for block in blocks:
         if isinstance(block, Heading):
@@ -68,7 +71,8 @@ def as_latex(blocks: Iterable[Block], standalone: bool = False) -> str:
                     title = escape(
                         block.title + (" (continued)" if first or not part.title else "")
                     )
-                    parts.append(_place(_tabular(part), title, standalone))
+                    parts.append(_place(_tabular(part), title, standalone, label))
+                    label = ""
         elif isinstance(block, Picture):
             picture = rf"\includegraphics{{figures/{block.name}.pdf}}"
             parts.append(_place(picture, escape(block.caption), in_place=True))
@@ -77,8 +81,9 @@ def as_latex(blocks: Iterable[Block], standalone: bool = False) -> str:
     return "\n\n".join([*parts, r"\end{document}"] if standalone else parts)
 
 
-def _place(content: str, title: str, in_place: bool) -> str:
+def _place(content: str, title: str, in_place: bool, label: str = "") -> str:
     start, end = rf"\begin{{table}}\centering\caption{{{title}}}", r"\end{table}"
+    start += rf"\label{{tab:{label}}}" if label else ""
     if in_place:
         start = rf"\begin{{minipage}}{{\linewidth}}\centering {title}\par\smallskip"
         end = r"\end{minipage}\bigskip"

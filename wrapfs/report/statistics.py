@@ -20,7 +20,7 @@ def overview(analyses: Sequence[Analysis]) -> Table:
         if a.friedman:
             tests = [_statistic(a.friedman.F), _p(a.friedman.p), f"{a.nemenyi_cd:.3f}"]
         holm = f"{len(a.differing(True))} / {len(a.differing(False))}" if a.friedman else "-"
-        first = next(iter(a.ranks), "-")
+        first = ", ".join(a.leaders) if 0 < len(a.leaders) < 4 else "a tie" if a.leaders else "-"
         rows.append(
             [a.table.metric.heading, len(a.datasets), first, *tests, a.control or "-", holm]
         )
@@ -59,6 +59,22 @@ def score_table(analysis: Analysis, with_std: bool = True) -> Table:
     rows = [list(row) for row in zip(map(Cell, methods), *columns, ranked, strict=True)]
     kind = "mean ± std" if stds.notna().any(axis=None) else "means"
     return Table(f"{title_of(analysis)}: {kind}", ["Method", *means.columns, "Mean rank"], rows)
+
+
+def all_metrics(analyses: Sequence[Analysis]) -> Table:
+    """Methods by metrics, for analyses of one data set."""
+    tables = [analysis.table for analysis in analyses]
+    methods, dataset = list(tables[0].means.index), tables[0].means.columns[0]
+    columns = {
+        t.metric.heading: score_cells(
+            t.means[dataset].reindex(methods),
+            t.stds[dataset].reindex(methods),
+            t.metric.higher_is_better,
+        )
+        for t in tables
+    }
+    title = f"{dataset}, {tables[0].convention} convention: mean ± std"
+    return Table.of_columns(title, methods, columns)
 
 
 def details(analysis: Analysis, with_std: bool = True) -> Iterator[Block]:

@@ -17,7 +17,8 @@ def summary_tables(run: Run) -> Iterator[Table]:
     for dataset, rows in scores.groupby("dataset", sort=False):
         data = run.info["datasets"][dataset]
         methods = {k: m for k, m in run.info["methods"].items() if m["task"] == data["task"]}
-        spread = f"mean ± std over {len(data['folds'])} folds"
+        count = len(data["folds"])
+        spread = f"mean ± std over {count} folds" if count > 1 else "on its own test part"
         if data["task"] == MULTILABEL:
             yield from _by_metric(rows, list(methods), f"{dataset}: {spread}, standard convention")
             continue

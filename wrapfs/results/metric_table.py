@@ -54,6 +54,20 @@ def metric_tables(
     return [table for table in found if table]
 
 
+def controls_for(
+    tables: Sequence[MetricTable], given: Sequence[str], pool: Pool
+) -> list[str | None]:
+    """For each table, the one of the `given` methods that it has; failing that, the first."""
+    rivals = [[name for name in t.means.index if name not in t.references] for t in tables]
+    known = list(dict.fromkeys(name for some in rivals for name in some))
+    others = [*pool.scores["method"].unique()] if len(given) > 1 else []  # of the other task
+    names = list(dict.fromkeys(find_method(name, [*known, *others]) for name in given))
+    found = [[name for name in names if name in some] for some in rivals]
+    for first, second, *_ in (some for some in found if len(some) > 1):
+        raise InputError(f"a test has one control, but both {first} and {second} are given")
+    return [next(iter(some or names), None) for some in found]
+
+
 def find_method(name: str, known: Sequence[str]) -> str:
     for fold in (str, str.casefold):
         for candidate in (name, name + QUOTED):

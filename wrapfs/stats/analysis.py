@@ -28,6 +28,10 @@ class Analysis:
     notes: list[str] = field(default_factory=list)
 
     @property
+    def leaders(self) -> list[str]:
+        return [name for name, rank in self.ranks.items() if rank == min(self.ranks.values())]
+
+    @property
     def nemenyi_groups(self) -> list[list[str]]:
         return rank_tests.groups(self.ranks, self.nemenyi_cd)
 
@@ -90,7 +94,7 @@ def analyse(
     usual = (name for wanted in _USUAL_CONTROLS for name in ranks if name.casefold() == wanted)
     result.control = next(name for name in (control, *usual, *ranks) if name in ranks)
     if control and control != result.control:
-        result.notes.append(f"Where {control} is not ranked, another method is the control.")
+        result.notes.append(f"Where {control} is not ranked, {result.control} is the control.")
     rows = table.per_fold[table.per_fold["dataset"].isin(result.datasets)]
     result.paired = paired_tests(rows, result.control, table.metric.higher_is_better)
     k, n = rivals.shape
@@ -103,8 +107,8 @@ def analyse(
         result.verdict = "There is one method, so there is nothing to compare."
     elif n < 2:
         result.verdict = (
-            f"{_leader(ranks)} on {result.datasets[0]}. Friedman's test compares ranks across data "
-            "sets, so it cannot be made with one data set."
+            f"{_leader(result.leaders)} on {result.datasets[0]}. Friedman's test compares ranks "
+            "across data sets, so it cannot be made with one data set."
         )
     else:
         _test_ranks(result, k, n)
@@ -117,7 +121,7 @@ def _gap_notes(gaps: dict[str, list[str]], missing: str) -> list[str]:
         alike.setdefault(_listed(methods, most=4), []).append(dataset)
     if missing == "worst":
         return [f"Ranked last for want of a score: {m} on {_listed(d)}." for m, d in alike.items()]
-    hint = "Narrow --methods, or use --missing worst."
+    hint = "Run what is missing, narrow --methods, or use --missing worst."
     return [f"Not ranked: {_listed(d)}, with no score for {m}. {hint}" for m, d in alike.items()]
 
 
@@ -144,11 +148,10 @@ def _test_ranks(result: Analysis, k: int, n: int) -> None:
         finding = f"by Holm's test {control} is significantly {', and '.join(claims)}"
         if not claims:
             finding = f"the methods differ, but Holm's test tells none of them from {control}"
-    result.verdict = f"{_leader(ranks)}; {finding}."
+    result.verdict = f"{_leader(result.leaders)}; {finding}."
 
 
-def _leader(ranks: dict[str, float]) -> str:
-    first = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+def _leader(first: list[str]) -> str:
     return f"{first[0]} ranks first" if len(first) == 1 else f"{_listed(first)} tie for first"
 
 
