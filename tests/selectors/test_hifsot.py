@@ -119,6 +119,13 @@ def test_raw_features_of_very_different_scales_converge(store):
     assert HiFSOT().fit(store(X), y).duality_gap_ <= 5e-4
 
 
+def test_rounding_does_not_change_the_solvers_path():
+    glass = load_dataset("glass")
+    noise = 1 + 1e-15 * np.random.default_rng(0).normal(size=glass.X.shape)
+    a, b = (HiFSOT(hierarchy=glass.hierarchy).fit(X, glass.y) for X in (glass.X, glass.X * noise))
+    assert a.weights_ == pytest.approx(b.weights_, abs=1e-7)
+
+
 def test_glass_needs_a_smaller_mu():
     glass = load_dataset("glass")
     model = HiFSOT(hierarchy=glass.hierarchy).fit(glass.X, glass.y)

@@ -129,7 +129,7 @@ def _best_signs(problem: Problem, products: Array, s: Array) -> Array:
         gradient = -mu * (inverse @ products @ inverse)[tree.above, tree.below]
         return np.vdot(inverse, products) / (2 * total), gradient / (scale * total)
 
-    options = {"maxiter": 5, "ftol": 0, "gtol": 0}
+    options = {"maxiter": 5, "ftol": 1e-10, "gtol": 1e-6}  # any further, it follows rounding errors
     box = np.column_stack([-scale, scale])
     found = minimize(cost, s * scale, jac=True, method="L-BFGS-B", bounds=box, options=options)
     return np.clip(found.x / scale, -1, 1)

@@ -9,6 +9,7 @@ from wrapfs.arrays import Array
 from wrapfs.numerics.hifsot.problem import Contests
 
 _STEPS_PER_VISIT = 8
+_TIE = 1e-7
 _ALL = np.empty(0, np.uint32)  # stands for the columns of a vector that has them all
 _compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
@@ -89,16 +90,21 @@ def sweep(
 def _improve(
     a: Array, winner: Array, loser: Array, score: Array, inverse: Array, norm: float, change: Array
 ) -> bool:
-    """Move weight from the least violated pair that has some to the most violated, a few times."""
+    """Move weight from the least violated pair that has some to the most violated, a few times.
+
+    A step leaves its two pairs tied. Rounding must not break such ties, or the path taken, and so
+    the ranking, would differ from one processor to the next.
+    """
+    crumb = 1e-12 * a.sum()
     for step in range(_STEPS_PER_VISIT):
-        to, source, most, least = -1, -1, 0.0, 0.0 if a[0] > 0 else np.inf  # -1: the unused part
+        to, source, most, least = -1, -1, 0.0, 0.0 if a[0] > crumb else np.inf  # -1: unused
         for p in range(len(winner)):
             violation = 1 - score[winner[p]] + score[loser[p]]
-            if violation > most:
+            if violation > most + _TIE:
                 to, most = p, violation
-            if violation < least and a[p + 1] > 0:
+            if violation < least - _TIE and a[p + 1] > crumb:
                 source, least = p, violation
-        if most - least < 1e-9:
+        if most - least < 3 * _TIE:
             return step > 0
         nodes = (winner[to], loser[to], winner[source], loser[source])
         signs = (1.0 * (to >= 0), -1.0 * (to >= 0), -1.0 * (source >= 0), 1.0 * (source >= 0))
