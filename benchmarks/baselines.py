@@ -101,8 +101,8 @@ METHODS: dict[str, tuple[Any, dict[str, Scorer]]] = {
 def compare(method: str, name: str) -> Iterator[Row]:
     (model, peers), fold = METHODS[method], first_fold(name)
     model.fit(fold.X[:200], fold.y[:200]).decision_function(fold.X_test)  # loads compiled code
-    ours, scores = timed(lambda: model.fit(fold.X, fold.y).decision_function(fold.X_test), budget=1)
-    results = {title: timed(peer, fold, budget=1) for title, peer in peers.items()}
+    ours, scores = timed(lambda: model.fit(fold.X, fold.y).decision_function(fold.X_test), budget=4)
+    results = {title: timed(peer, fold, budget=4) for title, peer in peers.items()}
     peer = min(results, key=lambda title: results[title][0])
     theirs, peer_scores = results[peer]
     quality = (average_precision(fold.y_test, s) for s in (scores, peer_scores))

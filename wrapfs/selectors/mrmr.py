@@ -10,6 +10,7 @@ from wrapfs.params import parameters
 from wrapfs.selectors.base import Selector, one_hot, scores_of_order
 
 _LEAST_GREEDY = 200
+_MOST_PAIRED = 2000  # features; up to here one product for all pairs beats one for each step
 
 
 @parameters
@@ -33,7 +34,7 @@ class MRMR(Selector):
         criterion, chosen = relevance.round(12), list[int]()
         while len(chosen) < min(m, max(self.n_features_to_select, _LEAST_GREEDY)):
             chosen.append(int(criterion.argmax()))
-            redundancy += states.information(states.of(chosen[-1]))
+            redundancy += states.shared_with(chosen[-1])
             criterion = (relevance - redundancy / len(chosen)).round(12)  # so that ties are exact
             criterion[chosen] = -np.inf
         rest = np.argsort(-criterion, kind="stable")[: m - len(chosen)]
@@ -61,15 +62,23 @@ class _States:
         self.rows = sparse.vstack(indicators, "csr") if is_sparse else np.vstack(indicators)
         self.sizes = np.asarray(self.rows.sum(axis=1)).reshape(2, self.m).astype(np.int64)
         self.n_log_n = xlogy(np.arange(self.n + 1), np.arange(self.n + 1))
+        self.pairs = None if is_sparse or self.m > _MOST_PAIRED else self.rows @ self.rows.T
 
-    def of(self, feature: int) -> Array:
-        return dense(self.rows[[feature, self.m + feature]]).T
+    def shared_with(self, feature: int) -> Array:
+        """Each feature's mutual information with this one."""
+        own = [feature, self.m + feature]
+        if self.pairs is None:
+            return self.information(dense(self.rows[own]).T)
+        return self._from_counts(self.pairs[own].T, self.sizes[:, feature])
 
     def information(self, other: Array) -> Array:
         """Each feature's mutual information with a variable, given all its indicators but one."""
-        joint = (self.rows @ other.astype(np.float32)).astype(np.int64).reshape(2, self.m, -1)
+        joint = self.rows @ other.astype(np.float32)
+        return self._from_counts(joint, other.sum(axis=0).astype(np.int64))
+
+    def _from_counts(self, joint: Array, theirs: Array) -> Array:
+        joint = joint.astype(np.int64, order="C").reshape(2, self.m, -1)
         joint = np.concatenate([joint, (self.sizes - joint.sum(axis=2))[..., None]], axis=2)
-        theirs = other.sum(axis=0).astype(np.int64)
         theirs = np.append(theirs, self.n - theirs.sum())
         joint = np.concatenate([joint, (theirs - joint.sum(axis=0))[None]])
         f = self.n_log_n
