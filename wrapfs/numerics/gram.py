@@ -1,0 +1,169 @@
+"""Kernel matrices in single precision, with no temporary of their size."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wrapfs import memory
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.compiled import compiled
+from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
+from wrapfs.numerics.linalg import column_means, dense, offsets, shifted, squared_norms
+
+_SPARSE_SHARE = 0.15  # of non-zeros; below it, a loop over them beats BLAS on all the entries
+_BAND = 256  # rows that are multiplied, finished and mirrored while they are in the cache
+_LARGEST_EXPONENT = 100  # of gamma |x|^2, whose rounding then moves the kernel by about 1e-5
+_compiled = compiled(error_model="numpy", fastmath={"contract"})
+
+
+class SparseRows(NamedTuple):
+    """A CSR matrix as compiled code takes it."""
+
+    starts: Array
+    features: Array
+    values: Array
+    n_features: int
+
+    @classmethod
+    def of(cls, X: sparse.csr_matrix) -> "SparseRows":
+        starts = X.indptr.astype(np.uint64)
+        return cls(starts, X.indices.astype(np.uint32), X.data.astype(np.float32), X.shape[1])
+
+
+def compact(X: Matrix) -> Matrix:
+    """X in the form that suits its share of non-zeros, however it was stored."""
+    count = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+    is_sparse = count < _SPARSE_SHARE * X.shape[0] * X.shape[1]
+    return sparse.csr_matrix(X) if is_sparse else dense(X)
+
+
+def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Array:
+    """a'b, or exp(-gamma |a - b|^2), for all pairs of rows; among the rows of A without B."""
+    right = compact(A if B is None else B)
+    left = None
+    if B is not None:
+        left = sparse.csr_matrix(A) if sparse.issparse(right) else dense(A)
+    n_rows = A.shape[0]
+    n_columns = right.shape[0]
+    what = f"a kernel matrix of {n_rows:,} by {n_columns:,} rows"
+    memory.require(n_rows * n_columns / 2, what, "use a 'sample' of the rows")
+    K = np.empty((n_rows, n_columns), np.float32)
+    if gamma is None:
+        _fill(K, left, right, 0.0)
+        return K
+    # Distances keep their digits near the origin, and in a unit that suits gamma.
+    origin = offsets(right) if sparse.issparse(right) else column_means(right)
+    factor = 2.0 ** np.round(np.log2(gamma) / 2)
+    right = shifted(right, origin) * factor
+    left = None if left is None else shifted(left, origin) * factor
+    gamma = gamma / factor / factor
+    longest = max(squared_norms(X).max(initial=0) for X in (left, right) if X is not None)
+    if gamma * longest <= _LARGEST_EXPONENT:
+        _fill(K, left, right, gamma)
+    else:
+        for rows in row_blocks(n_rows, n_columns):
+            block = (right if left is None else left)[rows]
+            K[rows] = gaussian(squared_distances(block, right), gamma)
+    if left is None:
+        np.fill_diagonal(K, 1)
+    return K
+
+
+def _fill(K: Array, A: Matrix | None, B: Matrix, gamma: float) -> None:
+    """The products AB', or their Gaussian kernel unless gamma is 0. Without A, half is mirrored."""
+    symmetric = A is None
+    B_norms = squared_norms(B).astype(np.float32)
+    A_norms = B_norms if A is None else squared_norms(A).astype(np.float32)
+    B = B.astype(np.float32)
+    A = B if A is None else A.astype(np.float32)
+    if sparse.issparse(A):
+        _sparse_products(K, SparseRows.of(A), SparseRows.of(B), symmetric)
+    for start in range(0, len(K), _BAND):
+        stop = min(start + _BAND, len(K))
+        width = stop if symmetric else K.shape[1]
+        if not sparse.issparse(A):
+            np.matmul(A[start:stop], B[:width].T, out=K[start:stop, :width])
+        if gamma:
+            _to_gaussian(K[start:stop], A_norms[start:stop], B_norms[:width], np.float32(gamma))
+        if symmetric:
+            _mirror(K, start, stop)
+
+
+@_compiled
+def _sparse_products(K: Array, A: SparseRows, B: SparseRows, lower_only: bool) -> None:
+    """K = AB'. Some rows of B are spread out at a time, a line per feature, for SIMD to add up."""
+    line_of = np.zeros(B.n_features, np.uint32)  # line 0 stays empty
+    for start in range(0, K.shape[1], _BAND):
+        stop = min(start + _BAND, K.shape[1])
+        features = B.features[B.starts[start] : B.starts[stop]]
+        n_lines = 1
+        for feature in features:
+            if not line_of[feature]:
+                line_of[feature] = n_lines
+                n_lines += 1
+        panel = np.zeros((n_lines, stop - start), np.float32)
+        for row in range(start, stop):
+            for entry in range(B.starts[row], B.starts[row + 1]):
+                panel[line_of[B.features[entry]], row - start] += B.values[entry]
+        for row in range(start if lower_only else 0, len(K)):
+            sums = K[row, start:stop]
+            sums[:] = 0
+            features_of_row = A.features[A.starts[row] : A.starts[row + 1]]
+            values = A.values[A.starts[row] : A.starts[row + 1]]
+            # Four entries a pass spare most loads and stores of the sums.
+            in_fours = len(values) - len(values) % 4
+            for e in range(0, in_fours, 4):
+                a, b, c, d = values[e], values[e + 1], values[e + 2], values[e + 3]
+                p = line_of[features_of_row[e]]
+                q = line_of[features_of_row[e + 1]]
+                r = line_of[features_of_row[e + 2]]
+                s = line_of[features_of_row[e + 3]]
+                for t in range(len(sums)):
+                    sums[t] += a * panel[p, t] + b * panel[q, t] + c * panel[r, t] + d * panel[s, t]
+            for e in range(in_fours, len(values)):
+                a = values[e]
+                p = line_of[features_of_row[e]]
+                for t in range(len(sums)):
+                    sums[t] += a * panel[p, t]
+        for feature in features:
+            line_of[feature] = 0
+
+
+@_compiled
+def _to_gaussian(K: Array, row_norms: Array, column_norms: Array, gamma: np.float32) -> None:
+    """Turn a'b into exp(-gamma |a - b|^2), in as many columns as have a norm."""
+    for i in range(len(K)):
+        row = K[i]
+        norm = row_norms[i]
+        for j in range(len(column_norms)):
+            row[j] = _exp(gamma * (row[j] + row[j] - (norm + column_norms[j])))
+
+
+@_compiled
+def _exp(x: np.float32) -> np.float32:
+    """exp(x) for x <= 0, to single precision, in arithmetic that compiles to SIMD."""
+    # Values below exp(-40) count for nothing, and their products would be slow subnormal numbers.
+    x = min(max(x, np.float32(-40)), np.float32(0))
+    # exp(x) = 2^k exp(r), where r = x - k log 2 is small enough for Taylor's series
+    k = np.rint(x * np.float32(1 / np.log(2)))
+    r = x - k * np.float32(np.log(2))
+    series = np.float32(1 / 720) + r * np.float32(1 / 5040)
+    series = np.float32(1 / 120) + r * series
+    series = np.float32(1 / 24) + r * series
+    series = np.float32(1 / 6) + r * series
+    series = np.float32(1 / 2) + r * series
+    series = np.float32(1) + r * series
+    series = np.float32(1) + r * series
+    return series * np.int32((np.int32(k) + 127) << 23).view(np.float32)
+
+
+@_compiled
+def _mirror(K: Array, start: int, stop: int) -> None:
+    """Copy these rows of the lower triangle to the upper one."""
+    for j in range(stop):
+        below = max(start, j + 1)
+        source = K[below:stop, j]
+        target = K[j, below:stop]
+        for t in range(len(target)):
+            target[t] = source[t]
