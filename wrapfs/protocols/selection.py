@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from sklearn.svm import SVC
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import HIERARCHICAL
 from wrapfs.isolation import call
 from wrapfs.metrics import HIERARCHICAL_METRICS, hierarchical
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
+from wrapfs.protocols.linear_svm import LinearSVM
 from wrapfs.protocols.ranking import give_hierarchy, input_for, rank_features
-
-_SVM_STEPS = 10_000_000
 
 
 class Selection(Protocol):
@@ -77,8 +75,4 @@ class Selection(Protocol):
 def _classifier(setup: Setup) -> Any:
     if setup.build_classifier:
         return give_hierarchy(setup.build_classifier(), setup.hierarchy)
-    return _LinearSVM(kernel="linear", max_iter=_SVM_STEPS)
-
-
-class _LinearSVM(SVC):
-    """The default classifier. As a class of wrapfs, it is out of reach of a user's settings."""
+    return LinearSVM()
