@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.optimize import minimize
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import mutual_info_score
 
 from tests import generated
@@ -93,3 +94,29 @@ def test_the_trace_of_rfs_starts_at_zero_weights_and_goes_on_though_round_one_is
     assert history[0] == len(y) < history[1]
     assert (np.diff(history[1:]) <= 0).all()
     assert model._fit_record()["rounds"] == len(history) - 1 > 1
+
+
+@each_storage
+def test_momentum_takes_rfs_lower_in_half_the_rounds(store):
+    X, y = generated.hierarchical(40, 60)
+    model = RFS().fit(store(X), y)
+    rounds = len(model.objective_history_) - 1
+    with pytest.warns(ConvergenceWarning):
+        plain = RFS(tol=0, max_rounds=2 * rounds).fit(store(X), y)
+    assert model.objective_history_[-1] < plain.objective_history_[-1]
+    assert (np.diff(model.objective_history_[1:]) <= 0).all()
+
+
+@pytest.mark.parametrize("n, m", [(400, 150), (150, 400)])
+def test_without_a_tolerance_rfs_takes_the_papers_rounds_on_very_sparse_data(n, m):
+    X = sparse.random(n, m, 0.015, "csr", random_state=0)
+    y = np.arange(n) % 3
+    # Nie et al., Algorithm 1: U = D^-1 A' (A D^-1 A')^-1 Y, for A = [X, gamma I]
+    A = np.hstack([X.toarray(), np.eye(n)])
+    norms = np.ones(m + n)
+    for _ in range(8):
+        U = (A * norms).T @ np.linalg.solve((A * norms) @ A.T, np.eye(3)[y])
+        norms = np.linalg.norm(U, axis=1)
+    with pytest.warns(ConvergenceWarning):
+        model = RFS(tol=0, max_rounds=8).fit(X, y)
+    assert_allclose(model.weights_, U[:m], atol=1e-6)

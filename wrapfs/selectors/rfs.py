@@ -4,17 +4,22 @@ import warnings
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import LinAlgWarning, cho_factor, cho_solve
 from sklearn.exceptions import ConvergenceWarning
 
+from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.linalg import inner_products, scaled
+from wrapfs.numerics.compiled import compiled
+from wrapfs.numerics.linalg import for_products, inner_products, scaled
 from wrapfs.params import Count, NonNegative, Positive, parameters
 from wrapfs.selectors.base import Selector, one_hot, significant
 
 _LEAST_RESIDUAL = 1e-8
 _LEAST_NORM = 1e-70  # products of smaller numbers underflow, which is slow
 _JITTER = 1e-13  # the share of itself that is added to the diagonal of a Gram matrix
+_PLAIN_ROUNDS = 4  # before the norms have a trend to follow
+_MOST_MOMENTUM = 0.9
 
 
 @parameters
@@ -23,7 +28,7 @@ class RFS(Selector):
 
     Minimises ``|XW - Y|_2,1 + gamma |W|_2,1`` by reweighted least squares, where ``|A|_2,1`` is the
     sum of the norms of A's rows, and Y has a 0/1 column per class. There is no intercept, and the
-    weights depend on the features' units.
+    weights depend on the features' units. Momentum on the reweighting saves most of the rounds.
 
     Parameters
     ----------
@@ -32,7 +37,8 @@ class RFS(Selector):
     gamma : float, default=1.0
         The weight of the penalty. A larger one drives more rows of W towards zero.
     tol : float, default=1e-7
-        Stop when a round lowers the objective by less than this share of it.
+        Stop when a round lowers the objective by less than this share of it. With 0 there is no
+        momentum, so that the rounds are those of Nie et al.
     max_rounds : int, default=300
         Stop after this many rounds in any case, with a `ConvergenceWarning`.
 
@@ -45,7 +51,8 @@ class RFS(Selector):
     weights_ : ndarray of shape (n_features, n_classes)
         W, with the classes in sorted order. A constant feature has zero weight.
     objective_history_ : ndarray of shape (n_rounds + 1,)
-        The objective at zero weights, then after each round.
+        The objective at zero weights, then after each round. A round that momentum made worse is
+        undone, and repeats the last value.
     n_features_in_ : int
         The number of features seen in `fit`.
     feature_names_in_ : ndarray of shape (n_features,)
@@ -76,17 +83,36 @@ class RFS(Selector):
         return significant(np.linalg.norm(W, axis=1))
 
     def _regress(self, X: Matrix, Y: Array) -> Array:
+        X = for_products(X)
         history = [np.linalg.norm(Y, axis=1).sum()]
-        residual_norms = np.ones(X.shape[0])
-        weight_norms = np.ones(X.shape[1])
+        n = X.shape[0]
+        # The n residual norms r, then the weight norms d
+        least = np.repeat([_LEAST_RESIDUAL, _LEAST_NORM], X.shape)
+        norms = np.ones(len(least))
+        earlier_norms = norms
+        streak = -_PLAIN_ROUNDS
         for round_number in range(1, self.max_rounds + 1):
-            W, is_accurate = _reweighted_step(X, Y, residual_norms, weight_norms, self.gamma)
+            # A norm moves by a nearly constant factor each round, so it is that factor which is
+            # extrapolated, by Nesterov's schedule.
+            has_momentum = self.tol > 0 and streak >= 0
+            momentum = min((streak + 1) / (streak + 4), _MOST_MOMENTUM) if has_momentum else 0
+            ahead = np.maximum(norms * (norms / earlier_norms) ** momentum, least)
+            candidate, is_accurate = _reweighted_step(X, Y, ahead[:n], ahead[n:], self.gamma)
             # r_i = |x_i W - y_i|
-            residual_norms = np.linalg.norm(X @ W - Y, axis=1)
+            residual_norms = np.linalg.norm(X @ candidate - Y, axis=1)
             # d_j = |w_j|
-            weight_norms = np.linalg.norm(W, axis=1)
+            weight_norms = np.linalg.norm(candidate, axis=1)
             # |XW - Y|_2,1 + gamma |W|_2,1 = sum_i r_i + gamma sum_j d_j
-            history.append(residual_norms.sum() + self.gamma * weight_norms.sum())
+            objective = residual_norms.sum() + self.gamma * weight_norms.sum()
+            if has_momentum and objective > history[-1]:
+                history.append(history[-1])
+                streak = -1
+                continue
+            W = candidate
+            history.append(objective)
+            streak += 1
+            earlier_norms = norms
+            norms = np.maximum(np.concatenate([residual_norms, weight_norms]), least)
             # The first round is plain ridge regression: it shows how well X itself is conditioned,
             # and it alone may raise the objective.
             if round_number == 1 and not is_accurate:
@@ -116,25 +142,64 @@ def _reweighted_step(
     Returns W, and whether that solve was accurate.
     """
     # R = diag(r)^(-1/2)
-    row_scale = np.maximum(residual_norms, _LEAST_RESIDUAL) ** -0.5
+    row_scale = residual_norms**-0.5
     # S = diag(d)^(1/2)
-    feature_scale = np.sqrt(np.maximum(weight_norms, _LEAST_NORM))[:, None]
+    feature_scale = np.sqrt(weight_norms)[:, None]
     # A = RX, B = RY
     A = scaled(X, rows=row_scale)
     B = row_scale[:, None] * Y
     if X.shape[1] < X.shape[0]:
         # W = S (S A'A S + gamma I)^-1 S A'B
-        gram = inner_products(A.T) * feature_scale * feature_scale.T
+        gram = _lower_products(A.T)
+        gram *= feature_scale
+        gram *= feature_scale.T
         solution, is_accurate = _ridge_solve(gram, gamma, feature_scale * (A.T @ B))
         return feature_scale * solution, is_accurate
     # W = S (AS)' (AS (AS)' + gamma I)^-1 B
     AS = scaled(A, columns=feature_scale[:, 0])
-    solution, is_accurate = _ridge_solve(inner_products(AS), gamma, B)
+    solution, is_accurate = _ridge_solve(_lower_products(AS), gamma, B)
     return feature_scale * (AS.T @ solution), is_accurate
 
 
+def _lower_products(A: Matrix) -> Array:
+    """A A', of which only the lower triangle is sure to be set."""
+    if not sparse.issparse(A):
+        return inner_products(A)
+    n = A.shape[0]
+    memory.require(n * n, f"a matrix of {n:,} by {n:,} products")
+    by_row = A.tocsr()
+    by_column = by_row.tocsc()  # which sorts each column's rows
+    row_arrays = (by_row.indptr, by_row.indices, by_row.data)
+    column_arrays = (by_column.indptr, by_column.indices, by_column.data)
+    products = np.zeros((n, n))
+    _add_lower_products(products, *row_arrays, *column_arrays)
+    return products
+
+
+@compiled()
+def _add_lower_products(
+    products: Array,
+    row_start: Array,
+    columns: Array,
+    row_values: Array,
+    column_start: Array,
+    rows: Array,
+    column_values: Array,
+) -> None:
+    """SciPy would make both triangles, and as a sparse matrix, though few entries are zero."""
+    end = column_start[:-1].copy()  # of each column's entries in the rows so far
+    for i in range(len(products)):
+        line = products[i]
+        for p in range(row_start[i], row_start[i + 1]):
+            column = columns[p]
+            value = row_values[p]
+            end[column] += 1
+            for q in range(np.uint64(column_start[column]), np.uint64(end[column])):
+                line[np.uint64(rows[q])] += value * column_values[q]
+
+
 def _ridge_solve(gram: Array, gamma: float, B: Array) -> tuple[Array, bool]:
-    """(gram + gamma I)^-1 B, and whether it is accurate. `gram` is overwritten."""
+    """(gram + gamma I)^-1 B, from the lower triangle, and whether it is accurate. Overwrites."""
     # The jitter keeps the matrix positive definite when gamma is below its rounding error.
     diagonal = gram.diagonal() * (1 + _JITTER) + gamma
     np.fill_diagonal(gram, diagonal)
