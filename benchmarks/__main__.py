@@ -9,7 +9,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks import record
 from wrapfs.data.catalog import Unavailable
 
-MODULES = "experiments wrap_search baselines auto selectors loading limits growth shapes nystrom"
+MODULES = """
+experiments wrap_search baselines auto selectors loading limits growth shapes nystrom exact
+"""
 
 
 def main(wanted: list[str]) -> None:

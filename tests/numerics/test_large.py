@@ -28,7 +28,7 @@ X, Y = generated.multilabel(300, m=4)
 
 def test_nystrom_ridge_is_ridge_on_explicit_nystrom_features():
     model = MultiLabelKernelRidge(alpha=0.1, sigma=0.5, n_landmarks=30).fit(X[:200], Y[:200])
-    landmarks = model._landmarks.rows
+    landmarks = model._solution.rows
     values, vectors = np.linalg.eigh(rbf_kernel(landmarks, gamma=2))
     features = rbf_kernel(X, landmarks, gamma=2) @ vectors / np.sqrt(values)
     expected = Ridge(0.1).fit(features[:200], Y[:200]).predict(features[200:])

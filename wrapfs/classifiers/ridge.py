@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from sklearn.utils import check_random_state
+
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
-from wrapfs.numerics.kernels import gaussian, kernel_times
-from wrapfs.numerics.nystrom import LANDMARKS, Landmarks
-from wrapfs.numerics.ridge import RidgeFit, fit_ridge
+from wrapfs.numerics import kernel_ridge
+from wrapfs.numerics.gaussian_ridge import Gaussian, mean_squared_distance, tune
+from wrapfs.numerics.ridge import PENALTIES, fit_ridge
 from wrapfs.numerics.spectrum import linear_spectrum
 from wrapfs.params import Count, Positive, Seed, parameters
 
@@ -57,17 +59,13 @@ class MultiLabelRidge(MultiLabelClassifier):
 
     def _fit(self, X: Matrix, Y: Array) -> None:
         # W = (X'X + alpha I)^-1 X'Y, for centred X and Y
-        self._keep(fit_ridge(linear_spectrum(X), X, Y, self.alpha))
-        self.coef_ = self._coef.T
-        self.intercept_ = self._intercept
-
-    def _keep(self, fit: RidgeFit) -> None:
+        fit = fit_ridge(linear_spectrum(X), X, Y, self.alpha)
         self.alpha_ = fit.penalty
-        self._coef = fit.coef
-        self._intercept = fit.intercept
+        self.coef_ = fit.coef.T
+        self.intercept_ = fit.intercept
 
     def _scores(self, X: Matrix) -> Array:
-        return X @ self._coef + (self._intercept - CUT)
+        return X @ self.coef_.T + (self.intercept_ - CUT)
 
     def _fit_record(self) -> dict[str, Any]:
         return {"alpha": float(f"{self.alpha_:.4g}")}
@@ -87,11 +85,13 @@ class MultiLabelKernelRidge(MultiLabelRidge):
     sigma : float or None, default None
         The width of the kernel ``exp(-|x - z|^2 / sigma)``. None picks it likewise, among 1/8, 1/4,
         ..., 8 times the mean squared distance between training rows.
-    n_landmarks : int, default 2000
+    n_landmarks : int or None, default None
         With more than twice this many training rows, the kernel is approximated from this many of
-        them, drawn at random (the Nystrom method).
+        them, drawn at random (the Nystrom method). None is exact up to 25,000 rows, and takes 6,000
+        landmarks beyond.
     random_state : int, RandomState or None, default 0
-        Seeds the choice of landmarks.
+        Seeds the choice of landmarks and, above 2,000 rows, of the rows that `alpha` and `sigma`
+        are chosen on.
 
     Attributes
     ----------
@@ -121,28 +121,28 @@ class MultiLabelKernelRidge(MultiLabelRidge):
     """
 
     sigma: Positive | None = None
-    n_landmarks: Count = LANDMARKS
+    n_landmarks: Count | None = None
     random_state: Seed = 0
 
     def _fit(self, X: Matrix, Y: Array) -> None:
-        self._landmarks = Landmarks.choose(X, self.n_landmarks, self.random_state)
-        distances = self._landmarks.training_distances(X)
-        mean_distance = float(distances.mean()) or 1.0
-        widths = [mean_distance * relative for relative in _RELATIVE_WIDTHS]
-        fits = {}
-        for sigma in [self.sigma] if self.sigma else widths:
-            # K_ij = exp(-|x_i - x_j|^2 / sigma)
-            K = gaussian(distances, 1 / sigma)
-            # A = (K + alpha I)^-1 Y, for centred K and Y
-            fits[sigma] = fit_ridge(self._landmarks.spectrum(K), K, Y, self.alpha)
-        self.sigma_ = min(fits, key=lambda sigma: fits[sigma].error)
-        self._keep(fits[self.sigma_])
+        kernel_ridge.require_memory(len(Y), self.n_landmarks)
+        order = check_random_state(self.random_state).permutation(len(Y))
+        X = X[order]
+        Y = Y[order]
+        spread = mean_squared_distance(X)
+        widths = [self.sigma] if self.sigma else [spread * factor for factor in _RELATIVE_WIDTHS]
+        kernels = [Gaussian(sigma, spread) for sigma in widths]
+        penalties = [self.alpha] if self.alpha else PENALTIES.tolist()
+        self._kernel, self.alpha_ = tune(kernels, penalties, X, Y, self.n_landmarks)
+        self.sigma_ = self._kernel.sigma
+        # A = (K + alpha I)^-1 Y, for centred K and Y
+        self._solution = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks).solve(self.alpha_)
+        self._notes = kernel_ridge.record(len(Y), self.n_landmarks)
 
     def _scores(self, X: Matrix) -> Array:
         # f(x) = k(x) A + b
-        products = kernel_times(X, self._landmarks.rows, 1 / self.sigma_, self._coef)
-        return products + (self._intercept - CUT)
+        return self._solution.predict(self._kernel, X) - CUT
 
     def _fit_record(self) -> dict[str, Any]:
         width = {"sigma": float(f"{self.sigma_:.4g}")}
-        return super()._fit_record() | width | self._landmarks.record()
+        return super()._fit_record() | width | self._notes

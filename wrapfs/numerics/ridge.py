@@ -11,7 +11,6 @@ PENALTIES = 10 ** np.arange(-3, 4.1, 0.25)
 
 
 class RidgeFit(NamedTuple):
-    error: float  # mean squared leave-one-out error
     penalty: float
     coef: Array  # on the spectrum's inputs
     intercept: Array
@@ -53,4 +52,4 @@ def fit_ridge(spectrum: Spectrum, inputs: Matrix, Y: Array, penalty: float | Non
     coef = spectrum.coefficients(G / (spectrum.values + best)[:, None])
     # intercept = mean(Y) - mean(inputs) coef
     intercept = Y.mean(axis=0) - spectrum.mean @ coef
-    return RidgeFit(errors[best], best, coef, intercept)
+    return RidgeFit(best, coef, intercept)

@@ -1,0 +1,113 @@
+"""The width and penalty of Gaussian kernel ridge, by descending its leave-one-out error."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics import kernel_ridge
+from wrapfs.numerics.gram import gram
+from wrapfs.numerics.kernels import gaussian, squared_distances
+from wrapfs.numerics.linalg import column_means, offsets, shifted, squared_norms
+
+_TUNING_ROWS = 2000
+_LEFT_OUT_ROWS = 3000
+_FEW_ROWS = 300
+_PATIENCE = 5  # steps
+
+
+def mean_squared_distance(X: Matrix) -> float:
+    """Over all pairs of rows; 1 if they are all the same."""
+    X = shifted(X, offsets(X))
+    mean = column_means(X)
+    # mean |x - z|^2 = 2 (mean |x|^2 - |mean x|^2)
+    return max(2 * float(squared_norms(X).mean() - mean @ mean), 0.0) or 1.0
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """exp(-|x - z|^2 / sigma), for rows whose mean squared distance is `spread`."""
+
+    sigma: float
+    spread: float
+
+    @property
+    def size(self) -> float:
+        # A narrow kernel magnifies the rounding errors of the distances.
+        return float(np.clip(self.spread / self.sigma / 4, 1, 1e4))
+
+    def single(self, X: Matrix) -> Array:
+        return gram(X, gamma=1 / self.sigma)
+
+    def __call__(self, A: Matrix, B: Matrix) -> Array:
+        return gaussian(squared_distances(A, B), 1 / self.sigma)
+
+
+def tune(
+    kernels: Sequence[Gaussian],
+    penalties: Sequence[float],
+    X: Matrix,
+    Y: Array,
+    n_landmarks: int | None,
+) -> tuple[Gaussian, float]:
+    """The kernel and penalty at which a descent along those lists ends. Rows are in random order.
+
+    Of many rows it takes a third, on which the whole search costs about as much as the final fit.
+    """
+    if len(kernels) == len(penalties) == 1:
+        return kernels[0], penalties[0]
+    third = min(len(Y), kernel_ridge.MAX_EXACT_ROWS) // 3
+    rows = slice(max(_TUNING_ROWS, third))
+    k, p = _search(kernels, penalties, X[rows], Y[rows], n_landmarks)
+    return kernels[k], penalties[p]
+
+
+def _search(
+    kernels: Sequence[Gaussian],
+    penalties: Sequence[float],
+    X: Matrix,
+    Y: Array,
+    n_landmarks: int | None,
+) -> tuple[int, int]:
+    """The positions of the best kernel and penalty, starting from those of half the rows."""
+    first_kernel = len(kernels) // 2
+    first_penalty = int(np.abs(np.log(penalties)).argmin())
+    if len(Y) > 2 * _FEW_ROWS:
+        half = slice(len(Y) // 2)
+        first_kernel, first_penalty = _search(kernels, penalties, X[half], Y[half], n_landmarks)
+    best_penalty: dict[int, int] = {}
+    errors = [np.inf]
+
+    def kernel_error(k: int) -> float:
+        problem = kernel_ridge.pose(kernels[k], X, Y, n_landmarks, _LEFT_OUT_ROWS)
+
+        def error(p: int) -> float:
+            return float(np.mean(problem.solve(penalties[p], again=True).residuals ** 2))
+
+        # A kernel twice as wide varies about half as much, and wants the next smaller penalty.
+        expected = best_penalty.get(first_kernel, first_penalty) - (k - first_kernel)
+        best_penalty[k], least = _descend(error, expected, len(penalties), min(errors))
+        errors.append(least)
+        return least
+
+    best_kernel, _ = _descend(kernel_error, first_kernel, len(kernels))
+    return best_kernel, best_penalty[best_kernel]
+
+
+def _descend(
+    function: Callable[[int], float], start: int, count: int, to_beat: float = np.inf
+) -> tuple[int, float]:
+    """A local minimum among 0, ..., count - 1, and its value; or where it gave up `to_beat`."""
+    value = cache(function)
+    best = min(max(start, 0), count - 1)
+    for step in (-1, 1):
+        while 0 <= best + step < count:
+            gain = value(best) - value(best + step)
+            if not gain > 0:
+                break
+            best += step
+            if value(best) - _PATIENCE * gain > to_beat:
+                break
+    return best, value(best)

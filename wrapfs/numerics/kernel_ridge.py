@@ -1,0 +1,202 @@
+"""Kernel ridge regression with an intercept, by a Cholesky factorisation.
+
+The rows should come in random order: the first ones are the landmarks, if the kernel is
+approximated, and the last ones are those whose leave-one-out residuals are found.
+"""
+
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from scipy.linalg import blas, cho_solve, cholesky, get_lapack_funcs, solve_triangular
+
+from wrapfs import memory
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.kernels import row_blocks
+
+MAX_EXACT_ROWS = 25_000
+"""A single-precision kernel matrix of this many rows takes 2.3 GiB."""
+LANDMARKS_BEYOND = 6000
+# Rounding moves a kernel matrix's eigenvalues by about sqrt(n) times the error of an entry. These
+# are the least penalties that drown it, as multiples of sqrt(n) times the kernel's `size`.
+_LEAST_IN_SINGLE = 1e-4
+_LEAST_IN_DOUBLE = 1e-11
+_JITTER = 1e-8  # keeps the landmarks' kernel matrix definite, even with duplicate rows
+_ADVICE = "set a low n_landmarks, or use a 'sample' of the rows"
+
+
+class Kernel(Protocol):
+    @property
+    def size(self) -> float:
+        """The magnitude that the rounding errors of its values are relative to."""
+
+    def single(self, X: Matrix) -> Array:
+        """Among the rows of X, in single precision and C order."""
+
+    def __call__(self, A: Matrix, B: Matrix) -> Array:
+        """Between the rows of A and those of B, in double precision."""
+
+
+class Solution(NamedTuple):
+    """f(x) = k(x, rows) coef + intercept"""
+
+    rows: Matrix
+    coef: Array
+    intercept: Array
+    residuals: Array  # y - f(x) of each of the last rows, in a fit without it
+
+    def predict(self, kernel: Kernel, X: Matrix) -> Array:
+        blocks = row_blocks(X.shape[0], self.rows.shape[0])
+        return np.vstack([kernel(X[b], self.rows) @ self.coef for b in blocks]) + self.intercept
+
+
+def count_landmarks(n_rows: int, n_landmarks: int | None) -> int:
+    """How many rows the model is built on: all of them, if it is exact."""
+    if n_landmarks is None:
+        return n_rows if n_rows <= MAX_EXACT_ROWS else LANDMARKS_BEYOND
+    return n_rows if n_rows <= 2 * n_landmarks else n_landmarks
+
+
+def require_memory(n_rows: int, n_landmarks: int | None) -> None:
+    """Refuse a fit now, and not after its tuning."""
+    count = count_landmarks(n_rows, n_landmarks)
+    numbers = count**2 / 2 if count == n_rows else 4 * count**2
+    memory.require(numbers, f"a kernel on {count:,} of {n_rows:,} rows", _ADVICE)
+
+
+def record(n_rows: int, n_landmarks: int | None) -> dict[str, list[str]]:
+    """What a run should note about the approximation."""
+    count = count_landmarks(n_rows, n_landmarks)
+    return {} if count == n_rows else {"notes": [f"Nystrom features on {count} landmarks"]}
+
+
+def pose(
+    kernel: Kernel, X: Matrix, Y: Array, n_landmarks: int | None, n_left_out: int = 0
+) -> "Exact | Nystrom":
+    """The problem, ready to be solved for any penalty."""
+    count = count_landmarks(len(Y), n_landmarks)
+    n_left_out = min(n_left_out, len(Y))
+    if count == len(Y):
+        return Exact(kernel, X, Y, n_left_out)
+    return Nystrom(kernel, X, Y, n_left_out, count)
+
+
+class Exact:
+    """In single precision, unless the penalty is too small for it."""
+
+    def __init__(self, kernel: Kernel, X: Matrix, Y: Array, n_left_out: int) -> None:
+        self._kernel = kernel
+        self._X = X
+        self._Y = Y
+        self._n_left_out = n_left_out
+
+    @cached_property
+    def _kept(self) -> Array:
+        return self._kernel.single(self._X)
+
+    def solve(self, penalty: float, *, again: bool = False) -> Solution:
+        """With `again`, the kernel matrix is kept for the next call, which doubles the memory."""
+        rounding = np.sqrt(len(self._Y)) * self._kernel.size
+        L = None
+        if penalty >= _LEAST_IN_SINGLE * rounding:
+            L = _factor(self._kept.copy() if again else self._kernel.single(self._X), penalty)
+        penalty = max(penalty, _LEAST_IN_DOUBLE * rounding)
+        while L is None:
+            L = _factor(self._in_double(), penalty)
+            penalty *= 100
+        return self._solution(L)
+
+    def _in_double(self) -> Array:
+        n = len(self._Y)
+        memory.require(n * n, f"a kernel on {n:,} rows with so small a penalty", _ADVICE)
+        K = np.empty((n, n))
+        for rows in row_blocks(n, n):
+            K[rows] = self._kernel(self._X[rows], self._X)
+        return np.asarray_chkfinite(K)
+
+    def _solution(self, L: Array) -> Solution:
+        """From A = K + penalty I = LL'."""
+        mean = self._Y.mean(axis=0)
+        sides = np.ones((len(L), len(mean) + 1), L.dtype, order="F")
+        sides[:, :-1] = self._Y - mean
+        solved = cho_solve((L, True), sides, overwrite_b=True, check_finite=False).astype(float)
+        # With u = A^-1 1, the intercept is b = 1'A^-1 Y / 1'u, and coef = A^-1 Y - ub.
+        u = solved[:, -1]
+        shift = solved[:, :-1].sum(axis=0) / u.sum()
+        coef = solved[:, :-1] - np.outer(u, shift)
+        # Left out, row i has the residual coef_i / h_i, for h = diag(A^-1) - u^2 / 1'u.
+        last = slice(len(L) - self._n_left_out, None)
+        h = _inverse_diagonal(L[last, last]) - u[last] ** 2 / u.sum()
+        residuals = coef[last] / np.maximum(h, 1e-300)[:, None]
+        return Solution(self._X, coef, mean + shift, residuals)
+
+
+def _factor(K: Array, penalty: float) -> Array | None:
+    """L of K + penalty I = LL', in the memory of K; None if rounding made that indefinite."""
+    K.flat[:: len(K) + 1] += min(penalty, 1e30)
+    potrf = get_lapack_funcs("potrf", (K,))
+    L, failed = potrf(K.T, lower=True, overwrite_a=True)
+    return None if failed or not np.isfinite(L.diagonal()).all() else L
+
+
+def _inverse_diagonal(L: Array) -> Array:
+    """diag((LL')^-1). L is overwritten.
+
+    The last entries depend on the last rows and columns of L alone, so a few cost little.
+    """
+    if not len(L):
+        return np.empty(0)
+    trtri = get_lapack_funcs("trtri", (L,))
+    inverse, _ = trtri(L, lower=True, overwrite_c=True)
+    return np.einsum("ij,ij->j", inverse, inverse).astype(float)
+
+
+class Nystrom:
+    """Ridge on the features Z = k(X, landmarks) R^-1, R'R being the kernel among the landmarks.
+
+    Z is never held whole, so the memory does not grow with the rows.
+    """
+
+    def __init__(self, kernel: Kernel, X: Matrix, Y: Array, n_left_out: int, count: int) -> None:
+        self._kernel = kernel
+        self._landmarks = X[:count]
+        self._n = len(Y)
+        M = kernel(self._landmarks, self._landmarks)
+        M.flat[:: count + 1] += _JITTER * kernel.size
+        self._R = cholesky(M.T, overwrite_a=True)
+        self._mean_Y = Y.mean(axis=0)
+        centred_Y = Y - self._mean_Y
+        self._mean_Z = np.zeros(count)
+        self._G = np.zeros((count, Y.shape[1]))
+        S = np.zeros((count, count), order="F")
+        for rows in row_blocks(self._n, count):
+            Z = self._features(X[rows])
+            self._mean_Z += Z.sum(axis=0) / self._n
+            self._G += Z.T @ centred_Y[rows]
+            S = blas.dsyrk(1.0, Z.T, beta=1.0, c=S, overwrite_c=True)
+        # The upper triangle of the centred Z'Z
+        self._scatter = blas.dsyr(-self._n, self._mean_Z, a=S, overwrite_a=True)
+        last = slice(self._n - n_left_out, None)
+        self._last_Y = centred_Y[last]
+        self._last_Z = np.empty((0, count))
+        if n_left_out:
+            self._last_Z = self._features(X[last]) - self._mean_Z
+
+    def _features(self, X: Matrix) -> Array:
+        K = self._kernel(X, self._landmarks)
+        return solve_triangular(self._R, K.T, trans="T", overwrite_b=True, check_finite=False).T
+
+    def solve(self, penalty: float, *, again: bool = False) -> Solution:
+        """With `again`, the problem can be solved once more."""
+        S = self._scatter.copy(order="F") if again else self._scatter
+        least = _LEAST_IN_DOUBLE * np.sqrt(self._n) * self._kernel.size
+        S[np.diag_indices_from(S)] += max(penalty, least)
+        # W = (Z'Z + penalty I)^-1 Z'Y = (C'C)^-1 G
+        C = cholesky(S, overwrite_a=True, check_finite=False)
+        W = cho_solve((C, False), self._G, check_finite=False)
+        # Left out, row i has the residual e_i / (1 - h_i), for h_i = 1/n + |z_i C^-1|^2.
+        whitened = solve_triangular(C, self._last_Z.T, trans="T", check_finite=False)
+        leverage = 1 / self._n + np.einsum("ij,ij->j", whitened, whitened)
+        residuals = (self._last_Y - self._last_Z @ W) / np.maximum(1 - leverage, 1e-9)[:, None]
+        coef = solve_triangular(self._R, W, check_finite=False)
+        return Solution(self._landmarks, coef, self._mean_Y - self._mean_Z @ W, residuals)
