@@ -7,6 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from tests import generated
 from wrapfs import Hierarchy, HiFSOT, InputError, load_dataset
+from wrapfs.numerics.hifsot import dual
 from wrapfs.numerics.hifsot.problem import Tree
 from wrapfs.selectors.hifsot import _interleave
 
@@ -142,3 +143,25 @@ def test_the_gap_is_certified_on_real_data(larger_sets, name):
     assert model.duality_gap_ <= 5e-4
     if name == "bridges":
         assert model.objective_ == pytest.approx(80.30, rel=1e-3)
+
+
+@pytest.mark.parametrize("offset", [0, 3])
+def test_momentum_certifies_barely_separable_classes_in_far_fewer_rounds(offset, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 50)) + offset
+    y = rng.integers(8, size=200)
+    model = HiFSOT().fit(X, y)
+    monkeypatch.setattr(dual, "_MOST_MOMENTUM", 0)
+    plain = HiFSOT().fit(X, y)
+    assert len(model.objective_history_) < len(plain.objective_history_) / 2
+    assert model.objective_ == pytest.approx(plain.objective_, rel=model.tol)
+    assert model.objective_ * (1 - model.duality_gap_) <= plain.objective_
+
+
+def test_the_bound_holds_on_a_tree_when_momentum_starts_at_once(monkeypatch):
+    monkeypatch.setattr(dual, "_PLAIN_ROUNDS", 0)
+    X, y = generated.hierarchical(14, 3)
+    optimum = optimum_by_slsqp(X + 20, y, 2, 0.6)
+    model = HiFSOT(hierarchy=TREE, C=2, mu=0.6, tol=1e-6).fit(X + 20, y)
+    assert model.objective_ == pytest.approx(optimum, rel=1e-4)
+    assert model.objective_ * (1 - model.duality_gap_) <= optimum * (1 + 1e-9)

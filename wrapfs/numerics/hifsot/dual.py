@@ -12,6 +12,9 @@ Such sweeps stall when a few directions dominate X, as the mean does in features
 centred. So W follows G only slowly along the leading axes of X, by way of a correction B that
 decays each round. This is the proximal point method; it changes the path, but neither the optimum
 nor the certificate.
+
+Sweeps also crawl when the classes are only just separable, as happens at some number of features.
+So a fit that has not ended soon gains momentum in a, and loses it whenever the bound falls.
 """
 
 import numpy as np
@@ -19,15 +22,17 @@ from scipy import sparse
 from scipy.optimize import minimize
 from sklearn.utils.extmath import randomized_svd
 
-from wrapfs.arrays import Array
+from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.hifsot.problem import Problem, Solution
-from wrapfs.numerics.hifsot.sweep import Duals, Inverse, Rows, sweep
+from wrapfs.numerics.hifsot.sweep import Duals, Inverse, Rows, extrapolate, sweep
 from wrapfs.numerics.linalg import dense, squared_norms
 
 _DAMPED_AXES = 8
 _VISITS_PER_ROW = 4  # in a round; rows that have settled give their share to the others
 _SWEEP_OVERHEAD = 50  # in visits: a sweep costs something, however short
 _WEAKEST_AXIS = 30.0  # C times a squared singular value; damping below this slows the rounds down
+_PLAIN_ROUNDS = 40  # most fits end within these, and momentum would save them little
+_MOST_MOMENTUM = 0.9
 
 
 def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomState) -> Solution:
@@ -47,6 +52,9 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
     average_scores = np.zeros((n, n_nodes))
     history = [problem.objective(average, average_scores)]
     bound = 0.0
+    last_value = 0.0
+    earlier_a = duals.a.copy()
+    streak = 0
     while history[-1] - bound > tol * history[-1] and len(history) <= max_rounds:
         # Raise the bound in a.
         visits = 0
@@ -70,7 +78,7 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
                 history[-1] = objective
 
         # Theorem 1: G, and so each w_v, is a combination of the rows x_i
-        G = dense(sparse.csr_matrix(duals.coefficients).T @ X)
+        G = _combination(duals, X)
         # K(s) W = G + lag axes
         lag = tree.coupling(problem.mu * s) @ inverse.P @ B
         damped = G + lag @ axes
@@ -82,9 +90,26 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
 
         # bound = sum(a) - 1/2 tr(G' K(s)^-1 G) = sum(a) - 1/2 |Z|^2
         unused = duals.a[duals.start[:-1]].sum()
-        bound = max(bound, duals.a.sum() - unused - np.vdot(Z, Z) / 2)
+        value = duals.a.sum() - unused - np.vdot(Z, Z) / 2
+        bound = max(bound, value)
+
+        streak = streak + 1 if len(history) > _PLAIN_ROUNDS and value >= last_value else 0
+        last_value = value
+        step = duals.a - earlier_a
+        earlier_a = duals.a.copy()
+        if streak:
+            # Nesterov's schedule
+            step *= min(streak / (streak + 3), _MOST_MOMENTUM)
+            along_axes = extrapolate(rows, tree.pairs, duals, step)
+            Z = inverse.P.T @ _combination(duals, X)
+            B -= inverse.P.T @ along_axes * rows.damping
     history[-1] = _prune(problem, best, duals)
     return Solution(best, np.array(history), bound)
+
+
+def _combination(duals: Duals, X: Matrix) -> Array:
+    """G = coefficients' X."""
+    return dense(sparse.csr_matrix(duals.coefficients).T @ X)
 
 
 def _inverse(problem: Problem, s: Array) -> Inverse:

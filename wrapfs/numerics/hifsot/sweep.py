@@ -104,6 +104,27 @@ def sweep(
 
 
 @_compiled
+def extrapolate(rows: Rows, pairs: SiblingPairs, duals: Duals, step: Array) -> Array:
+    """Add `step` to the multipliers, and keep them feasible. Return G's change along the axes."""
+    along_axes = np.zeros((duals.coefficients.shape[1], len(rows.damping)))
+    for i in range(len(rows.classes)):
+        its_variables = slice(duals.start[i], duals.start[i + 1])
+        a = duals.a[its_variables]
+        # No multiplier is negative, and with the unused part they still sum to C.
+        ahead = np.maximum(a + step[its_variables], 0.0)
+        ahead *= a.sum() / ahead.sum()
+        for p in range(1, len(a)):
+            change = ahead[p] - a[p]
+            if change != 0:
+                pair = pairs.first[rows.classes[i]] + p - 1
+                for node, amount in ((pairs.on_path[pair], change), (pairs.sibling[pair], -change)):
+                    duals.coefficients[i, node] += amount
+                    _add(along_axes[node], _ALL, rows.leading[i], amount)
+        a[:] = ahead
+    return along_axes
+
+
+@_compiled
 def _improve(
     a: Array,
     on_path: Array,
