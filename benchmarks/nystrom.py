@@ -1,29 +1,40 @@
-"""What Nystrom features cost and save, on a validation split of one training fold."""
+"""Kernel WRAP, exact and with Nystrom features, on a validation split of one training fold."""
 
 import time
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.common import Row, first_fold
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import Fold, Row, apart, first_fold, memory
 from wrapfs import KernelWRAP
-from wrapfs.experiment.folds import make_splits
+from wrapfs.experiment.folds import Split, make_splits
 from wrapfs.metrics.multilabel import average_precision
 
 
-def curve(name: str) -> Iterator[Row]:
+def validation_split(fold: Fold) -> Split:
+    return make_splits(fold.y, 5, 1, 1, False)[0]
+
+
+def measure(name: str, n_landmarks: int | None) -> str:
     fold = first_fold(name)
-    _, _, train, held_out = make_splits(fold.y, 5, 1, 1, False)[0]
-    cells = {"Landmarks": f"{name}, {len(train):,} rows"}
-    for count in (250, 500, 1000, 1500, 2000, len(train)):
-        heading = "Exact" if count == len(train) else f"{count:,}"
-        if len(train) > count >= len(train) / 2:
-            cells[heading] = "exact"
-            continue
-        started = time.process_time()
-        model = KernelWRAP(n_landmarks=count).fit(fold.X[train], fold.y[train])
-        quality = average_precision(fold.y[held_out], model.decision_function(fold.X[held_out]))
-        cells[heading] = f"{quality:.3f} in {time.process_time() - started:.1f} s"
+    _, _, train, held_out = validation_split(fold)
+    started = time.process_time()
+    with threadpool_limits(1):
+        model = KernelWRAP(n_landmarks=n_landmarks).fit(fold.X[train], fold.y[train])
+        scores = model.decision_function(fold.X[held_out])
+    seconds = time.process_time() - started
+    quality = average_precision(fold.y[held_out], scores)
+    return f"{quality:.3f} in {seconds:.1f} s, {memory('VmHWM') / 2**30:.1f} GiB"
+
+
+def curve(name: str) -> Iterator[Row]:
+    n_rows = len(validation_split(first_fold(name)).train)
+    cells = {"Landmarks": f"{name}, {n_rows:,} rows"}
+    for count in (250, 500, 1000, 1500, 2000):
+        cells[f"{count:,}"] = apart(measure, name, count) if 2 * count < n_rows else "exact"
+    cells["Exact"] = apart(measure, name, None)
     yield Row("nystrom", cells)
 
 
-CASES = {name: partial(curve, name) for name in ("corel5k", "bibtex")}
+CASES = {name: partial(curve, name) for name in ("corel5k", "bibtex", "corel16k001", "tmc2007-500")}

@@ -57,7 +57,7 @@ CASES = {
     f"{name}/{method}": partial(one_fold, name, method)
     for name, method in (
         *((name, "wrap") for name in (*REAL, "mediamill", "eurlex-sm")),
-        ("mediamill", "wrap-kernel"),
+        *((name, "wrap-kernel") for name in (*REAL, "mediamill")),
         ("sun", "hifsot"),
     )
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.model_selection import KFold
@@ -12,10 +13,11 @@ from wrapfs import WRAP
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.recipe import combinations
 from wrapfs.experiment.methods.resolve import resolve
-from wrapfs.experiment.tuning import INNER_FOLDS, grid_merits
+from wrapfs.experiment.tuning import INNER_FOLDS, choose, grid_merits
 from wrapfs.metrics.multilabel import average_precision
 from wrapfs.numerics.linalg import dense
 from wrapfs.numerics.spectrum import linear_spectrum
+from wrapfs.numerics.wrap import kernel_space
 from wrapfs.numerics.wrap import solver as wrap_solver
 from wrapfs.protocols.base import Protocol, Setup
 from wrapfs.protocols.classification import Classification
@@ -55,6 +57,23 @@ def search(name: str) -> Iterator[Row]:
     yield ratio("WRAP's search", name, "the paper's loop", ours, theirs, *quality)
 
 
+def kernel_search_and_fit(fold: Fold) -> float:
+    recipe = resolve(MethodEntry(method="wrap-kernel"))[0].recipe
+    setup = Setup(partial(recipe.build, 0), recipe.scaling)
+    point = choose(Classification(), setup, combinations(recipe.grid), fold.X, fold.y, 0)
+    model = recipe.build(0, point).fit(fold.X, fold.y)
+    return average_precision(fold.y_test, model.decision_function(fold.X_test))
+
+
+def kernel_search(name: str) -> Iterator[Row]:
+    fold = first_fold(name)
+    ours, our_quality = timed(kernel_search_and_fit, fold)
+    with patch.object(kernel_space, "_FEW_ROWS", len(fold.y)):
+        theirs, their_quality = timed(kernel_search_and_fit, fold)
+    peer = "eigendecompositions"
+    yield ratio("Kernel WRAP", name, peer, ours, theirs, our_quality, their_quality)
+
+
 def round_times() -> Iterator[Row]:
     fold = first_fold("tmc2007-500")
     for rows in (len(fold.y) // 10, len(fold.y)):
@@ -71,5 +90,7 @@ def round_times() -> Iterator[Row]:
 CASES = {
     "yeast": partial(search, "yeast"),
     "enron": partial(search, "enron"),
+    "kernel/yeast": partial(kernel_search, "yeast"),
+    "kernel/enron": partial(kernel_search, "enron"),
     "rounds": round_times,
 }

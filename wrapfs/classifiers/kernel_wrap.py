@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT
 from wrapfs.classifiers.wrap_base import BaseWRAP
-from wrapfs.numerics.kernels import gaussian, kernel_times, squared_distances
-from wrapfs.numerics.nystrom import LANDMARKS, Landmarks
+from wrapfs.numerics.gaussian_ridge import mean_squared_distance
+from wrapfs.numerics.kernels import kernel_times
+from wrapfs.numerics.wrap.kernel_space import kernel_space
 from wrapfs.numerics.wrap.solver import learned_embedding
 from wrapfs.params import Count, NonNegative, Positive, parameters
 
@@ -42,9 +45,10 @@ class KernelWRAP(BaseWRAP):
         Seeds the starting weights and the choice of landmarks.
     sigma : float or None, default None
         The kernel's width. None takes the mean squared distance between training rows.
-    n_landmarks : int, default 2000
+    n_landmarks : int or None, default None
         With more than twice this many training rows, the kernel is approximated from this many of
-        them, drawn at random (the Nystrom method).
+        them, drawn at random (the Nystrom method). None is exact up to 25,000 rows, and takes 6,000
+        landmarks beyond; or beyond 6,000 rows, with over 1,500 labels or `lambda1` below 0.01.
 
     Attributes
     ----------
@@ -88,48 +92,50 @@ class KernelWRAP(BaseWRAP):
     lambda1: NonNegative = 0.1
     lambda2: NonNegative = 0.1
     sigma: Positive | None = None
-    n_landmarks: Count = LANDMARKS
+    n_landmarks: Count | None = None
 
     def _fit(self, X: Matrix, Y: Array) -> None:
-        self._landmarks = Landmarks.choose(X, self.n_landmarks, self.random_state)
-        distances = self._landmarks.training_distances(X)
-        self.sigma_ = _width(self.sigma, distances)
         # K_ij = exp(-|x_i - x_j|^2 / sigma)
-        K = gaussian(distances, 1 / self.sigma_)
-        del distances
-        # With K = R diag(f) R' (Eq. 21), Eq. 17 is Eq. 3 on the features R diag(f)^(1/2).
-        self._fit_spectrum(self._landmarks.spectrum(K), K, X.shape[1], Y)
+        self.sigma_ = self.sigma or mean_squared_distance(X)
+        gamma = 1 / self.sigma_
+        space = kernel_space(X, Y, gamma, self.lambda1, self.n_landmarks, self.random_state)
+        v_step = learned_embedding(space.values, space.G)
+        (solution,) = self._solve(v_step, X.shape[1], Y, [self], self.max_rounds)
+        assert solution.V is not None
+        self._keep(solution, space.coefficients(solution.V), space.mean, Y)
+        self._rows = space.rows.copy()
+        self._notes = space.notes(solution.V @ solution.U)
 
     def _scores(self, X: Matrix) -> Array:
         # Eq. 16: g(x) = k(x) HU + b
-        products = kernel_times(X, self._landmarks.rows, 1 / self.sigma_, self._coef)
+        products = kernel_times(X, self._rows, 1 / self.sigma_, self._coef)
         return products + (self.intercept_ - CUT)
 
     def _fit_record(self) -> dict[str, Any]:
-        return super()._fit_record() | self._landmarks.record()
+        return super()._fit_record() | ({"notes": self._notes} if self._notes else {})
 
     def _screen_grid(
         self, X: Matrix, Y: Array, held_out: Matrix, candidates: Sequence[dict[str, Any]]
     ) -> Iterator[tuple[int, Array]]:
-        """Yield each candidate's position and held-out scores, factoring once per width."""
-        groups: dict[tuple[int, Any], dict[float | None, list[dict[int, KernelWRAP]]]] = {}
+        """Yield each candidate's position and held-out scores, factoring once per kernel."""
+        by_kernel: dict[tuple[Any, ...], list[dict[int, KernelWRAP]]] = {}
         for batch in self._batches(candidates):
             model = next(iter(batch.values()))
-            by_width = groups.setdefault((model.n_landmarks, model.random_state), {})
-            by_width.setdefault(model.sigma, []).append(batch)
-        for (n_landmarks, seed), by_width in groups.items():
-            landmarks = Landmarks.choose(X, n_landmarks, seed, held_out.shape[0])
-            distances = landmarks.training_distances(X)
-            held_out_distances = squared_distances(held_out, landmarks.rows)
-            for sigma, batches in by_width.items():
-                gamma = 1 / _width(sigma, distances)
-                K = gaussian(distances, gamma)
-                spectrum = landmarks.spectrum(K)
-                v_step = learned_embedding(spectrum.values, spectrum.correlate(K, Y))
-                projected = spectrum.project(gaussian(held_out_distances, gamma))
-                for batch in batches:
-                    yield from self._screen(batch, v_step, X.shape[1], Y, projected)
+            kernel = model.sigma, model.n_landmarks, model.random_state
+            by_kernel.setdefault(kernel, []).append(batch)
+        for batches in by_kernel.values():
+            yield from self._screen_kernel(X, Y, held_out, batches)
 
-
-def _width(sigma: float | None, distances: Array) -> float:
-    return sigma or float(distances.mean()) or 1.0
+    def _screen_kernel(
+        self, X: Matrix, Y: Array, held_out: Matrix, batches: list[dict[int, "KernelWRAP"]]
+    ) -> Iterator[tuple[int, Array]]:
+        """For models that have the same kernel."""
+        models = [model for batch in batches for model in batch.values()]
+        weakest = min(models, key=lambda model: model.lambda1)
+        gamma = 1 / (weakest.sigma or mean_squared_distance(X))
+        settings = weakest.lambda1, weakest.n_landmarks, weakest.random_state
+        space = kernel_space(X, Y, gamma, *settings, held_out.shape[0])
+        v_step = learned_embedding(space.values, space.G, np.float32)
+        embed = space.embedder(held_out, gamma)
+        for batch in batches:
+            yield from self._screen(batch, v_step, X.shape[1], Y, embed)

@@ -1,27 +1,20 @@
 """LLSF."""
 
 import warnings
+from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
-from scipy.linalg import eigvalsh, solve
 from sklearn.preprocessing import normalize
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
-from wrapfs.numerics.linalg import (
-    dense,
-    for_products,
-    inner_products,
-    offsets,
-    scaled,
-    soft_threshold,
-)
+from wrapfs.numerics.linalg import dense, offsets, scaled
+from wrapfs.numerics.llsf import Problem, solve
 from wrapfs.numerics.units import unit_factors
 from wrapfs.params import Count, NonNegative, parameters
 
-_START_PENALTY = 0.1
-_TOL = 1e-6
 _STOPPED = "stopped before diverging: the loss fell below zero; a lower alpha avoids that"
 
 
@@ -81,62 +74,33 @@ class LLSF(MultiLabelClassifier):
     max_rounds: Count = 100
 
     def _fit(self, X: Matrix, Y: Array) -> None:
-        if (far := np.flatnonzero(offsets(X))).size:
-            message = f"feature {far[0]} is so far from zero that rows of unit length barely differ"
-            warnings.warn(f"{message}; scale the features", stacklevel=3)
-        X = _unit_rows(X)
-        n_positives = Y.sum()
-        unit_labels = normalize(Y, axis=0)
-        # R_jk = alpha (1 - cos(y_j, y_k))
-        R = self.alpha * (1 - unit_labels.T @ unit_labels)
-        wide = X.shape[1] > X.shape[0]
-        gram = inner_products(X if wide else X.T)  # the smaller of XX' and X'X
-        XY = X.T @ Y
-        # The gradient's Lipschitz constant: L = |X'X| + |R|, in spectral norms
-        L = (eigvalsh(gram)[-1] + np.abs(eigvalsh(R)).max()) or 1.0
-        # The ridge solution: W = (X'X + cI)^-1 X'Y = X' (XX' + cI)^-1 Y
-        penalised = gram + _START_PENALTY * np.eye(len(gram))
-        if wide:
-            W = X.T @ solve(penalised, Y, assume_a="pos")
-        else:
-            W = solve(penalised, XY, assume_a="pos")
-        X = for_products(X)
-
-        def gradient_at(W: Array) -> Array:
-            # gradient = X'XW - X'Y + WR
-            XXW = X.T @ (X @ W) if wide else gram @ W
-            return XXW - XY + W @ R
-
-        W_previous = W
-        gradient = gradient_previous = gradient_at(W)
-        t = t_previous = 1.0
-        self._diverging = False
-        for _ in range(self.max_rounds):  # accelerated proximal gradient
-            # Z = W + (t_previous - 1) / t (W - W_previous); the gradient is affine, and follows
-            momentum = (t_previous - 1) / t
-            Z = W + momentum * (W - W_previous)
-            gradient_at_Z = gradient + momentum * (gradient - gradient_previous)
-            # W = soft(Z - gradient / L, beta / L)
-            W_previous = W
-            W = soft_threshold(Z - gradient_at_Z / L, self.beta / L)
-            gradient_previous = gradient
-            gradient = gradient_at(W)
-            # t = (1 + sqrt(1 + 4 t^2)) / 2
-            t_previous = t
-            t = (1 + np.sqrt(1 + 4 * t * t)) / 2
-            # loss = |XW - Y|^2 + tr(R W'W) = <W, gradient - X'Y> + |Y|^2
-            loss = np.vdot(W, gradient) - np.vdot(W, XY) + n_positives
-            self._diverging = loss < 0
-            if self._diverging or np.abs(W - Z).max() < _TOL:
-                break
-        self.weights_ = W
-        self.coef_ = W.T
+        problem = _pose(X, Y)
+        self.weights_, self._diverging = solve(problem, self.alpha, self.beta, self.max_rounds)
+        self.coef_ = self.weights_.T
 
     def _scores(self, X: Matrix) -> Array:
         return _unit_rows(X) @ self.weights_ - CUT
 
     def _fit_record(self) -> dict[str, Any]:
         return {"notes": [_STOPPED]} if self._diverging else {}
+
+    def _screen_grid(
+        self, X: Matrix, Y: Array, held_out: Matrix, candidates: Sequence[dict[str, Any]]
+    ) -> Iterator[tuple[int, Array]]:
+        """Yield each candidate's position and held-out scores: one start, in single precision."""
+        problem = _pose(X, Y).in_single()
+        held_out = _unit_rows(held_out)
+        for position, candidate in enumerate(candidates):
+            model = copy(self).set_params(**candidate)
+            W, _ = solve(problem, model.alpha, model.beta, model.max_rounds)
+            yield position, held_out @ W - CUT
+
+
+def _pose(X: Matrix, Y: Array) -> Problem:
+    if (far := np.flatnonzero(offsets(X))).size:
+        message = f"feature {far[0]} is so far from zero that rows of unit length barely differ"
+        warnings.warn(f"{message}; scale the features", stacklevel=4)
+    return Problem.of(_unit_rows(X), Y)
 
 
 def _unit_rows(X: Matrix) -> Matrix:

@@ -1,15 +1,17 @@
 """Linear WRAP, and its degenerate version."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT
 from wrapfs.classifiers.wrap_base import BaseWRAP
-from wrapfs.numerics.linalg import column_means, column_ranges, dense, scatter
+from wrapfs.numerics.linalg import column_means, column_ranges, dense
+from wrapfs.numerics.scatter import Scatter
 from wrapfs.numerics.spectrum import linear_spectrum
 from wrapfs.numerics.units import warn_if_negligible
 from wrapfs.numerics.wrap.solver import VStep, identity_embedding, learned_embedding
@@ -93,9 +95,14 @@ class WRAP(BaseWRAP):
 
     def _fit(self, X: Matrix, Y: Array) -> None:
         if self.embed:
-            self._fit_spectrum(linear_spectrum(X), X, X.shape[1], Y)
+            spectrum = linear_spectrum(X)
+            v_step = learned_embedding(spectrum.values, spectrum.correlate(X, Y))
+            (solution,) = self._solve(v_step, X.shape[1], Y, [self], self.max_rounds)
+            assert solution.V is not None
+            # Back from the eigenbasis: the leading P of Eq. 14
+            self._keep(solution, spectrum.coefficients(solution.V), spectrum.mean, Y)
         else:
-            v_step = _identity_v_step(X, Y)
+            v_step = _identity_v_step(X, Y, np.float64)
             (solution,) = self._solve(v_step, X.shape[1], Y, [self], self.max_rounds)
             V = sparse.identity(X.shape[1], format="csr")
             self._keep(solution, V, column_means(X), Y)
@@ -111,19 +118,20 @@ class WRAP(BaseWRAP):
         """Yield each candidate's position and held-out scores, all from one factorisation."""
 
         @cache
-        def problem(embed: bool) -> tuple[VStep, Array]:
+        def problem(embed: bool) -> tuple[VStep, Callable[[Any], Array]]:
             if not embed:
-                return _identity_v_step(X, Y), dense(held_out) - column_means(X)
+                centred = dense(held_out) - column_means(X)
+                return _identity_v_step(X, Y, np.float32), lambda V: centred
             spectrum = linear_spectrum(X)
-            v_step = learned_embedding(spectrum.values, spectrum.correlate(X, Y))
-            return v_step, spectrum.project(held_out)
+            v_step = learned_embedding(spectrum.values, spectrum.correlate(X, Y), np.float32)
+            return v_step, spectrum.project(held_out).dot
 
         for batch in self._batches(candidates):
             model = next(iter(batch.values()))
-            v_step, projected = problem(model.embed)
-            yield from self._screen(batch, v_step, X.shape[1], Y, projected)
+            v_step, embed = problem(model.embed)
+            yield from self._screen(batch, v_step, X.shape[1], Y, embed)
 
 
-def _identity_v_step(X: Matrix, Y: Array) -> VStep:
+def _identity_v_step(X: Matrix, Y: Array, dtype: type) -> VStep:
     warn_if_negligible(column_ranges(X))
-    return identity_embedding(scatter(X), X.T @ (Y - Y.mean(axis=0)))
+    return identity_embedding(Scatter(X, centre=True), X.T @ (Y - Y.mean(axis=0)), dtype)

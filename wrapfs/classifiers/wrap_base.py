@@ -1,15 +1,14 @@
 """What linear and kernel WRAP share: everything but where the features come from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.utils import Tags, check_random_state
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
-from wrapfs.numerics.spectrum import Spectrum
 from wrapfs.numerics.wrap import solver as wrap_solver
 from wrapfs.params import Count, Fraction, NonNegative, Seed, parameters
 
@@ -52,13 +51,6 @@ class BaseWRAP(MultiLabelClassifier):
         targets = wrap_solver.Targets.of(Y)
         return wrap_solver.solve(v_step, targets, start, penalties, max_rounds, self.tol)
 
-    def _fit_spectrum(self, spectrum: Spectrum, inputs: Matrix, n_features: int, Y: Array) -> None:
-        v_step = wrap_solver.learned_embedding(spectrum.values, spectrum.correlate(inputs, Y))
-        (solution,) = self._solve(v_step, n_features, Y, [self], self.max_rounds)
-        assert solution.V is not None
-        # Back from the eigenbasis: the leading P of Eq. 14, or R diag(f)^(-1/2) for Eq. 23's H
-        self._keep(solution, spectrum.coefficients(solution.V), spectrum.mean, Y)
-
     def _keep(self, solution: wrap_solver.Solution, V: Matrix, mean: Array, Y: Array) -> None:
         self.embedding_ = V
         self.weights_ = solution.U
@@ -83,14 +75,18 @@ class BaseWRAP(MultiLabelClassifier):
         for position, candidate in enumerate(candidates):
             others = {name: value for name, value in candidate.items() if name not in _PENALTIES}
             batch = batches.setdefault(repr(others), {})
-            batch[position] = clone(self).set_params(**candidate)
+            batch[position] = deepcopy(self).set_params(**candidate)
         return list(batches.values())
 
     @staticmethod
     def _screen(
-        batch: dict[int, Any], v_step: wrap_solver.VStep, n_features: int, Y: Array, held_out: Array
+        batch: dict[int, Any],
+        v_step: wrap_solver.VStep,
+        n_features: int,
+        Y: Array,
+        embed: Callable[[Any], Array],
     ) -> Iterator[tuple[int, Array]]:
-        """Scores of short fits on `held_out`, which is centred and in the solver's basis."""
+        """Scores of short fits on the held-out rows, which `embed` centres and multiplies by V."""
         models = list(batch.values())
         rounds = min(models[0].max_rounds, SCREENING_ROUNDS)
         solutions = models[0]._solve(v_step, n_features, Y, models, rounds)
@@ -98,8 +94,7 @@ class BaseWRAP(MultiLabelClassifier):
         varies = _varies(Y)
         for position, solution in zip(batch, solutions, strict=True):
             # Eqs. 1 and 15: g(x) = (x - mean(X)) VU + mean(Y)
-            embedded = held_out if solution.V is None else held_out @ solution.V
-            yield position, embedded @ (solution.U * varies) + offset
+            yield position, embed(solution.V) @ (solution.U * varies) + offset
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

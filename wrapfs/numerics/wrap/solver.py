@@ -8,18 +8,25 @@ X and Y are centred in the first term, which solves for b, and X is in the basis
 X'X = diag(a). A round then needs only a and G = X'Y, whatever the number of rows. Small problems
 are bound by Python's overhead, so arrays carry a leading axis with one entry per set of penalties.
 Each entry stops by itself: its result does not depend on what else is in the batch.
+
+The V step sets the precision of a fit: double, or single for the short fits of a search.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from wrapfs.arrays import Array
+from wrapfs.numerics.scatter import Anchored, Scatter
+from wrapfs.numerics.wrap.proximal import advance
 
 INNER_STEPS = 20
-INNER_TOL = 1e-5
 _BATCH_ENTRIES = 2**15  # a batch of U matrices this large stays in the processor's cache
+_LEAST_TALL_BATCH = 4  # with more rows than labels, U's product with A is faster several at a time
+_MANY_FEATURES = 200  # from here, single precision saves more than converting to it costs
+_LARGEST_SINGLE = 1e30  # a norm of X'X whose products cannot overflow single precision
 
 
 @dataclass(frozen=True)
@@ -49,11 +56,15 @@ class Solution:
 class _Embedded:
     """A batch of embeddings V, and the U step's problem that each leaves."""
 
-    V: Array | None
-    A: Array  # V'X'XV
+    embedding: Callable[[Any], Array | None]  # V at an index of the batch; few are ever needed
+    A: Array | Scatter | Anchored  # V'X'XV
     A_norm: Array
     B: Array  # V'X'Y
-    V_squared: Array  # |V|^2
+    loss: Array  # |XVU - Y|^2 + l1 |V|^2 - |Y|^2
+
+    @property
+    def V(self) -> Array | None:
+        return self.embedding(slice(None))
 
 
 VStep = Callable[[Array, Array], _Embedded]
@@ -65,44 +76,63 @@ def random_start(n_dimensions: int, n_labels: int, rng: np.random.RandomState) -
     return U / np.linalg.norm(U, axis=0)
 
 
-def learned_embedding(a: Array, G: Array) -> VStep:
+def learned_embedding(a: Array, G: Array, dtype: type = np.float64) -> VStep:
     """The V step, which solves Eq. 10 (Eq. 19 with a kernel), for X'X = diag(a) and X'Y = G."""
     singular_values = np.sqrt(a)[:, None]
+    # In terms of F and W = diag(a)^(1/2) V Q, no number depends on the units of X.
+    F: Array = (G / singular_values).astype(dtype)
 
     def step(U: Array, lambda1: Array) -> _Embedded:
+        U = U.astype(float, copy=False)
         # Eq. 12: UU' = Q diag(g) Q'
         g, Q = np.linalg.eigh(U @ U.mT)
         # An infinite g drops its direction, as a pseudo-inverse would when l1 = 0.
         g = np.where(g > 1e-12 * g[:, -1:], g, np.inf)
-        # Eq. 14 (Eq. 23 with a kernel): V = [(G U'Q) ./ (a g' + l1)] Q'
-        divisor = a[:, None] * g[:, None, :] + lambda1[:, None, None]
-        V = (G @ (U.mT @ Q) / divisor) @ Q.mT
-        # A = V' diag(a) V
-        XV = singular_values * V
-        A = XV.mT @ XV
-        A_norm = np.linalg.eigvalsh(A)[:, -1]
-        return _Embedded(V=V, A=A, A_norm=A_norm, B=V.mT @ G, V_squared=_dot(V, V))
+        # Eq. 14 (Eq. 23 with a kernel): V = [(G U'Q) ./ (a g' + l1)] Q', so
+        # W = (F U'Q) ./ (1 g' + l1 / a)
+        shifts: Array = np.minimum(lambda1[:, None] / a, np.finfo(dtype).max).astype(dtype)
+        W = F @ (U.mT @ Q).astype(dtype, copy=False)
+        W /= g.astype(dtype)[:, None, :] + shifts[:, :, None]
+        # A = V' diag(a) V = Q W'W Q', and B = V'G = Q W'F
+        WW = W.mT @ W
+        B = Q @ (W.mT @ F)
+        return _Embedded(
+            embedding=lambda i: W[i] @ Q[i].mT.astype(dtype) / singular_values,
+            A=(Q @ WW @ Q.mT).astype(dtype, copy=False),
+            A_norm=np.linalg.eigvalsh(WW)[:, -1],
+            B=B.astype(dtype, copy=False),
+            loss=-_dot(U, B),  # as V is the minimiser
+        )
 
     return step
 
 
-def identity_embedding(scatter: Array, G: Array) -> VStep:
+def identity_embedding(scatter: Scatter, G: Array, dtype: type = np.float64) -> VStep:
     """The degenerate model's V step, which leaves V = I, for X'X = scatter and X'Y = G."""
-    fixed = _Embedded(
-        V=None,
-        A=scatter[None],
-        A_norm=np.linalg.eigvalsh(scatter)[-1:],
-        B=G[None],
-        V_squared=np.array([len(G)]),
-    )
-    return lambda U, lambda1: fixed
+    norm = scatter.norm()
+    dtype = dtype if norm < _LARGEST_SINGLE else np.float64
+    single = scatter.astype(np.float32) if norm < _LARGEST_SINGLE else scatter
+    A = single if dtype is np.float32 else scatter
+    anchors = A is not single and len(G) > _MANY_FEATURES
+    B: Array = np.ascontiguousarray(G[None], dtype)
+
+    def step(U: Array, lambda1: Array) -> _Embedded:
+        U = U.astype(dtype, copy=False)
+        AU = A @ U
+        # |XU - Y|^2 - |Y|^2 = tr(U'(AU - 2B)), and |I|^2 = m
+        loss = _dot(U, AU - 2 * B) + lambda1 * len(G)
+        near_U = Anchored(single, U, AU) if anchors else A
+        return _Embedded(lambda i: None, near_U, np.array([norm]), B, loss)
+
+    return step
 
 
 def solve(
     v_step: VStep, targets: Targets, start: Array, penalties: Array, max_rounds: int, tol: float
 ) -> Iterator[Solution]:
     """Yield one solution for each row (l1, l2, l3) of `penalties`, all from the same U."""
-    size = max(1, _BATCH_ENTRIES // start.size)
+    is_tall = len(start) > start.shape[1]
+    size = max(_LEAST_TALL_BATCH if is_tall else 1, _BATCH_ENTRIES // start.size)
     for first in range(0, len(penalties), size):
         batch = penalties[first : first + size]
         yield from _solve_batch(v_step, targets, start, batch, max_rounds, tol)
@@ -121,9 +151,8 @@ def _solve_batch(
         converged = history[running, done - 1] - history[running, done] < tol  # NaN at the start
         finished = converged | (done == max_rounds)
         for i in np.flatnonzero(finished):
-            V = None if embedded.V is None else embedded.V[i]
             trace = history[running[i], : done + 1]
-            solutions[running[i]] = Solution(V, U[i], trace, bool(converged[i]))
+            solutions[running[i]] = Solution(embedded.embedding(i), U[i], trace, bool(converged[i]))
         if finished.all():
             break
         U = _u_step(U, embedded, targets, penalties[running])[~finished]
@@ -132,61 +161,36 @@ def _solve_batch(
 
 
 def _dot(P: Array, R: Array) -> Array:
-    return np.einsum("bij,bij->b", P, R)
+    return (P * R).sum(axis=(1, 2), dtype=float)
 
 
 def _objective(U: Array, embedded: _Embedded, targets: Targets, penalties: Array) -> Array:
-    lambda1, lambda2, lambda3 = penalties.T
-    # |XVU - Y|^2 = |Y|^2 + tr(U'(AU - 2B))
-    squared_error = targets.variation + _dot(U, embedded.A @ U - 2 * embedded.B)
+    _, lambda2, lambda3 = penalties.T
     # Eq. 3: 1/2 |XVU - Y|^2 + l1/2 |V|^2 - l2/2 tr(U Y'Y U') + l3 |U|_1
     return (
-        squared_error / 2
-        + lambda1 / 2 * embedded.V_squared
-        - lambda2 / 2 * _dot(U, U @ targets.cooccurrence)
-        + lambda3 * np.abs(U).sum(axis=(1, 2))
+        (targets.variation + embedded.loss) / 2
+        - lambda2 / 2 * _dot(U, U @ targets.cooccurrence.astype(U.dtype, copy=False))
+        + lambda3 * np.abs(U).sum(axis=(1, 2), dtype=float)
     )
 
 
 def _u_step(U: Array, embedded: _Embedded, targets: Targets, penalties: Array) -> Array:
     """Proximal gradient steps on Eq. 4, until U settles."""
-    _, lambda2, lambda3 = penalties.T[:, :, None, None]
+    _, lambda2, lambda3 = penalties.T
+    dtype = embedded.B.dtype
     # Eq. 6: L = |XV|^2 + l2 |Y|^2, in spectral norms
-    L = embedded.A_norm[:, None, None] + lambda2 * targets.cooccurrence_norm
-    L = np.where(L > 0, L, 1.0)  # the gradient is zero where L is
-    # Eq. 5 (Eq. 18 with a kernel): gradient = AU - B - l2 U Y'Y
-    left = embedded.A / -L
-    right = np.eye(U.shape[2]) + lambda2 / L * targets.cooccurrence
-    offset = embedded.B / L
-    threshold = lambda3 / L
+    L = embedded.A_norm + lambda2 * targets.cooccurrence_norm
+    L[np.sqrt(np.finfo(dtype).tiny) >= L] = 1  # the gradient vanishes where L does
+    steps = np.column_stack([1 / L, lambda2 / L, lambda3 / L])
+    steps = np.minimum(steps, np.finfo(dtype).max).astype(dtype)
+    cooccurrence = targets.cooccurrence.astype(dtype, copy=False)
+    U = U.astype(dtype, order="C")
+    UC = np.zeros_like(U)
+    couples_labels = lambda2.any()
     moving = np.ones(len(U), dtype=bool)
     for _ in range(INNER_STEPS):
-        # Eq. 7: Z = U - gradient / L = left U + U right + offset
-        Z = left @ U
-        Z += U @ right if lambda2.any() else U
-        Z += offset
-        new = _sparse_unit_columns(Z, threshold)
-        new[~moving] = U[~moving]
-        change = np.subtract(new, U, out=Z)
-        moving = np.abs(change, out=change).max(axis=(1, 2)) >= INNER_TOL
-        U = new
-        if not moving.any():
+        if couples_labels:
+            np.matmul(U, cooccurrence, out=UC)
+        if not advance(U, embedded.A @ U, embedded.B, UC, steps, moving):
             break
     return U
-
-
-def _sparse_unit_columns(Z: Array, threshold: Array) -> Array:
-    """Soft-threshold, then normalise. A column that would vanish keeps its largest entry."""
-    # Eq. 8: S = sign(Z) max(|Z| - l3 / L, 0) = Z - clip(Z, -l3 / L, l3 / L)
-    clipped = np.minimum(Z, threshold)
-    np.maximum(clipped, -threshold, out=clipped)
-    S = np.subtract(Z, clipped, out=clipped)
-    # Eq. 9: u_j = s_j / |s_j|
-    lengths = np.sqrt(np.einsum("bij,bij->bj", S, S))
-    if not lengths.all():
-        batch, column = np.nonzero(lengths == 0)
-        row = np.abs(Z[batch, :, column]).argmax(axis=1)
-        S[batch, row, column] = np.copysign(1.0, Z[batch, row, column])
-        lengths[batch, column] = 1
-    S *= 1 / lengths[:, None, :]
-    return S

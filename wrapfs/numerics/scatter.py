@@ -1,0 +1,120 @@
+"""X'X as something to multiply by, for solvers that do so thousands of times."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics import linalg
+from wrapfs.numerics.compiled import compiled
+
+_SPARSE_COST = 4  # of a stored entry in a product, in entries of a dense matrix
+_LANCZOS_FROM = 200  # features; with fewer, finding every eigenvalue is as fast
+_LANES = 8  # SIMD adds this many numbers at once, and a remainder one by one
+
+
+class Scatter:
+    """X'X, of the centred columns if `centre`. It is formed only if that makes products cheaper."""
+
+    def __init__(self, X: Matrix, *, centre: bool) -> None:
+        n_rows, n_features = X.shape
+        self._centre = centre
+        self._n_features = n_features
+        n_stored = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+        self._factors: list[Matrix]  # whose product, from the last to the first, is X'X
+        if 2 * _SPARSE_COST * n_stored < n_features**2 and 2 * n_stored < n_rows * n_features:
+            X = sparse.csr_matrix(X)
+            X = linalg.centred(X, linalg.column_means(X)) if centre else X
+            self._factors = [X, X.T.tocsr()]
+        elif 2 * n_rows < n_features:
+            X = linalg.dense(X)
+            X = X - X.mean(axis=0) if centre else X
+            self._factors = [X, X.T]
+        else:
+            self._factors = [linalg.scatter(X) if centre else linalg.inner_products(X.T)]
+
+    def astype(self, dtype: type) -> Self:
+        converted = copy(self)
+        converted._factors = [factor.astype(dtype, copy=False) for factor in self._factors]
+        return converted
+
+    def __matmul__(self, W: Array) -> Array:
+        """X'X W, for a matrix W or a stack of them."""
+        if W.ndim == 3 and sparse.issparse(self._factors[0]):
+            return np.stack([self @ each for each in W])
+        if W.ndim == 3:  # BLAS is faster on one wide matrix
+            side_by_side = self @ np.hstack(list(W))
+            return np.stack(np.hsplit(side_by_side, len(W)))
+        if len(self._factors) == 1:
+            return self._factors[0] @ W
+        X, transposed = self._factors
+        n_columns = W.shape[1]
+        if sparse.issparse(X) and n_columns > _LANES and n_columns % _LANES:
+            padded = np.zeros((len(W), n_columns + -n_columns % _LANES), W.dtype)
+            padded[:, :n_columns] = W
+            W = padded
+        XW = _times(X, W)
+        if self._centre:
+            # (HX)'(HX) W = X' H (XW), where H = I - 11'/n
+            XW -= np.full(len(XW), 1 / len(XW), XW.dtype) @ XW
+        return np.ascontiguousarray(_times(transposed, XW)[:, :n_columns])
+
+    def norm(self) -> float:
+        """The largest eigenvalue."""
+        size = self._n_features
+        if size < _LANCZOS_FROM:
+            return float(np.linalg.eigvalsh(self @ np.eye(size))[-1])
+        start = np.random.default_rng(0).standard_normal(size)
+        # Lanczos' tolerance is absolute for tiny eigenvalues, and it fails on a matrix of zeros.
+        unit = np.abs(self @ start[:, None]).max()
+        if not unit:
+            return 0.0
+        operator = LinearOperator((size, size), lambda w: self @ w.reshape(-1, 1) / unit, dtype="d")
+        (largest,) = eigsh(operator, 1, which="LA", v0=start, return_eigenvectors=False)
+        return float(largest * unit)
+
+
+@dataclass(frozen=True)
+class Anchored:
+    """X'X, to multiply matrices near `anchor`: single precision serves for the difference."""
+
+    single: Scatter
+    anchor: Array
+    product: Array  # X'X anchor
+
+    def __matmul__(self, W: Array) -> Array:
+        difference = np.subtract(W, self.anchor, out=np.empty(W.shape, np.float32))
+        return self.product + self.single @ difference
+
+
+def _times(X: Matrix, W: Array) -> Array:
+    if not sparse.issparse(X):
+        return X @ W
+    # Unsigned indices spare the checks for negative ones.
+    features = X.indices.view(f"u{X.indices.itemsize}")
+    return _sparse_times(X.indptr, features, X.data, np.ascontiguousarray(W))
+
+
+@compiled(error_model="numpy", fastmath={"contract", "reassoc"})
+def _sparse_times(starts: Array, features: Array, values: Array, W: Array) -> Array:
+    """XW for X in CSR form."""
+    product = np.zeros((len(starts) - 1, W.shape[1]), W.dtype)
+    for row in range(len(product)):
+        stop = starts[row + 1]
+        # Four entries a pass spare most loads and stores of the sums.
+        rest = stop - (stop - starts[row]) % 4
+        for e in range(starts[row], rest, 4):
+            a, b, c, d = values[e], values[e + 1], values[e + 2], values[e + 3]
+            p, q, r, s = features[e], features[e + 1], features[e + 2], features[e + 3]
+            for j in range(W.shape[1]):
+                product[row, j] += a * W[p, j] + b * W[q, j] + c * W[r, j] + d * W[s, j]
+        for e in range(rest, stop):
+            a = values[e]
+            p = features[e]
+            for j in range(W.shape[1]):
+                product[row, j] += a * W[p, j]
+    return product
