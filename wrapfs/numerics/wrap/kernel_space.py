@@ -26,7 +26,7 @@ _FIT_TOLERANCE = 1e-3  # moves scores by about 1e-4
 _FIT_RANK = 6000  # bounds the time and memory of the Krylov method's own eigendecomposition
 _SEARCH_TOLERANCE = 0.03
 _SEARCH_RANK = 3000
-_LARGE_EIGENVALUE = 10  # of UU', whose eigenvalues sum to the number of labels; few are larger
+_SEARCH_EIGENVALUE = 10  # of UU'; few are larger
 _NOTED_RESIDUAL = 0.01
 _SEARCH_LANDMARKS = 2000
 _JITTER = 1e-8  # keeps the landmarks' kernel matrix definite, even with duplicate rows
@@ -99,8 +99,8 @@ def _krylov(X: Matrix, Y: Array, gamma: float, lambda1: float, searching: bool) 
     rank = min(n, max(_SEARCH_RANK, 3 * n_labels) if searching else _FIT_RANK)
     memory.require((n * n + n * rank + 3 * rank**2) / 2, f"a kernel on {n:,} rows", _ADVICE)
     K = gram(X, gamma=gamma)
-    # The V step shifts K by l1 / g, for each eigenvalue g of UU'.
-    shift = lambda1 / min(n_labels, _LARGE_EIGENVALUE)
+    # The V step shifts K by l1 / g, for each eigenvalue g of UU'. Their sum is n_labels.
+    shift = lambda1 / (min(n_labels, _SEARCH_EIGENVALUE) if searching else n_labels)
     pairs = ritz_pairs(K, Y, shift, tolerance, rank)
     roots = np.sqrt(pairs.values)[:, None]
 
