@@ -64,17 +64,20 @@ def memory(field: str) -> int:
 
 def ratio(what: str, data: str, peer: str, ours: float, theirs: float, *quality: Any) -> Row:
     """A row of the speed table. `quality` is a remark, or our and their average precision."""
-    times = theirs / ours
     cells = {
         "What": what,
         "Data": data,
         "Peer": peer,
         "wrapfs": _seconds(ours),
         "Peer's time": _seconds(theirs),
-        "Ratio": f"{times:.{0 if times >= 10 else 1 if times >= 2 else 2}f}x",
+        "Ratio": as_ratio(theirs / ours),
         "Quality": quality[0] if len(quality) == 1 else "AP {:.3f}, {:.3f}".format(*quality),
     }
     return Row("speed", cells)
+
+
+def as_ratio(times: float) -> str:
+    return f"{times:.{0 if times >= 10 else 1 if times >= 2 else 2}f}x"
 
 
 def _seconds(value: float) -> str:

@@ -42,11 +42,10 @@ def _wrapfs(name: str, methods: object, *options: str) -> tuple[float, pd.Series
     return seconds, scores.groupby("method")["value"].mean()
 
 
-def against_a_script(name: str, solver: str) -> Iterator[Row]:
-    """`solver` is the script's linear SVM: whichever is the faster on this data set."""
+def against_a_script(name: str) -> Iterator[Row]:
     entry = catalog.entries()[name]
     script = Path(__file__).with_name("user_script.py")
-    arguments = script, catalog.locate(entry)[0], entry.labels, derive_seed(0, 0), solver
+    arguments = script, catalog.locate(entry)[0], entry.labels, derive_seed(0, 0)
     ours, quality = _wrapfs(name, METHODS)
     # -P keeps this folder off the path, where selectors.py would hide the standard module.
     theirs, table = timed(_python, "-P", *arguments, budget=_SECONDS)
@@ -64,7 +63,7 @@ def two_processes() -> Iterator[Row]:
 
 
 CASES = {
-    "emotions": partial(against_a_script, "emotions", "svc"),
-    "enron": partial(against_a_script, "enron", "liblinear"),
+    "emotions": partial(against_a_script, "emotions"),
+    "enron": partial(against_a_script, "enron"),
     "processes": two_processes,
 }

@@ -41,9 +41,10 @@ def parts() -> pages.Parts:
     return {f"bench_{name}": partial(_table, rows) for name, rows in tables.items()} | {
         "bench_machine": lambda: [f"Measured on {machines}."],
         "bench_headline": lambda: [
-            "Against a plain script of scikit-learn and scikit-multilearn-ng on the same cores, a "
-            f"whole experiment with five baselines runs {headline}. AP is the mean average "
-            "precision: ours, then the script's."
+            "Against a careful script of scikit-learn and scikit-multilearn-ng, which shares one "
+            "precomputed kernel among the labels and uses the same cores, a whole experiment with "
+            f"five baselines runs {headline}. AP is the mean average precision: ours, then the "
+            "script's."
         ],
     }
 

@@ -1,89 +1,89 @@
 """The experiment as a user would write it with scikit-learn and scikit-multilearn-ng.
 
-    python user_script.py DATA.arff N_LABELS SEED svc|liblinear
+    python user_script.py DATA.arff N_LABELS SEED
 
 It imports nothing of wrapfs, and prints a CSV table of means over five folds. The methods are those
 of wrapfs: SVMs are Platt-scaled on three inner folds, and ECC has five chains on bootstrap samples.
+A method computes one kernel for all its labels.
 """
 
 import sys
-import warnings
 
 import arff
 import numpy as np
 import pandas as pd
+import sklearn
 from joblib import Parallel, delayed
-from scipy import sparse
 from sklearn import metrics
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.dummy import DummyClassifier
+from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.model_selection import KFold
-from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
-from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
-from sklearn.svm import SVC, LinearSVC
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
 from skmultilearn.adapt import MLkNN
 
 
-class Calibrated(ClassifierMixin, BaseEstimator):
-    """A Platt-scaled SVM. A label too rare for three inner folds gets its frequency."""
-
-    def __init__(self, svm):
-        self.svm = svm
-
-    def fit(self, X, y):
-        self.classes_ = np.arange(2)
-        y = y.astype(int)
-        if min(y.sum(), len(y) - y.sum()) < 3:
-            self.model_ = DummyClassifier().fit(np.zeros((len(y) + 2, 1)), np.append(y, [0, 1]))
-        else:
-            self.model_ = CalibratedClassifierCV(self.svm, cv=3, ensemble=False).fit(X, y)
-        return self
-
-    def predict_proba(self, X):
-        return self.model_.predict_proba(X)
-
-    def predict(self, X):
-        return self.model_.predict(X)
+def probabilities(K, y, K_test, weight=None):
+    """Of a Platt-scaled SVM. A label too rare for three inner folds gets its frequency."""
+    if min(y.sum(), len(y) - y.sum()) < 3:
+        return np.full(len(K_test), (y.sum() + 1) / (len(y) + 2))
+    model = CalibratedClassifierCV(SVC(kernel="precomputed"), cv=3, ensemble=False)
+    return model.fit(K, y, weight).predict_proba(K_test)[:, 1]
 
 
-def binary_relevance(svm, X, Y, X_test):
-    model = MultiOutputClassifier(Calibrated(svm)).fit(X, Y)
-    return np.column_stack([p[:, 1] for p in model.predict_proba(X_test)])
+def br(X, Y, X_test):
+    K = linear_kernel(X)
+    K_test = linear_kernel(X_test, X)
+    return np.column_stack([probabilities(K, y, K_test) for y in Y.T])
 
 
-def ecc(svm, X, Y, X_test):
+def br_kernel(X, Y, X_test):
+    gamma = 1 / (X.shape[1] * X.var())
+    K = rbf_kernel(X, gamma=gamma)
+    K_test = rbf_kernel(X_test, X, gamma=gamma)
+    return np.column_stack([probabilities(K, y, K_test) for y in Y.T])
+
+
+def ecc(X, Y, X_test):
     rng = np.random.RandomState(0)
-    probabilities = []
+    total = np.zeros((len(X_test), Y.shape[1]))
     for _ in range(5):
-        rows = rng.randint(len(Y), size=len(Y))
-        chain = ClassifierChain(Calibrated(svm), order="random", random_state=rng)
-        probabilities.append(chain.fit(X[rows], Y[rows]).predict_proba(X_test))
-    return np.mean(probabilities, axis=0)
+        rows, weight = np.unique(rng.randint(len(Y), size=len(Y)), return_counts=True)
+        K = linear_kernel(X[rows])
+        K_test = linear_kernel(X_test, X[rows])
+        for label in rng.permutation(Y.shape[1]):
+            y = Y[rows, label]
+            link = probabilities(K, y, K_test, weight)
+            total[:, label] += link
+            K[y == 1] += y  # the label joins the features
+            K_test[link > 0.5] += y
+    return total / 5
 
 
-def rakel(svm, X, Y, X_test):
+def rakel(X, Y, X_test):
     """By hand, since the library's RakelO gives no scores to rank by."""
     rng = np.random.RandomState(0)
     n_labels = Y.shape[1]
+    K = linear_kernel(X)
+    K_test = linear_kernel(X_test, X)
     ring = np.tile(rng.permutation(n_labels), 2)
-    votes = np.zeros((X_test.shape[0], n_labels))
+    votes = np.zeros((len(X_test), n_labels))
     for labels in (ring[first : first + 3] for first in range(n_labels)):
         patterns, classes = np.unique(Y[:, labels], axis=0, return_inverse=True)
-        votes[:, labels] += patterns[svm.fit(X, classes).predict(X_test)]
+        votes[:, labels] += patterns[SVC(kernel="precomputed").fit(K, classes).predict(K_test)]
     return votes / 3
 
 
-def mlknn(_, X, Y, X_test):
+def mlknn(X, Y, X_test):
     model = MLkNN(k=10, ignore_first_neighbours=1).fit(X, Y)
     model.ignore_first_neighbours = 0  # only a training row is its own nearest neighbour
     return model.predict_proba(X_test).toarray()
 
 
-def evaluate(name, method, svm, X, Y, train, test):
-    warnings.simplefilter("ignore")  # LinearSVC stops unconverged, which only makes it faster
-    scaler = (MaxAbsScaler() if sparse.issparse(X) else MinMaxScaler()).fit(X[train])
-    scores = method(svm, scaler.transform(X[train]), Y[train], scaler.transform(X[test]))
+def evaluate(name, method, X, Y, train, test):
+    sklearn.set_config(assume_finite=True)  # or each fit would scan the whole kernel
+    scaler = MinMaxScaler().fit(X[train])
+    scores = method(scaler.transform(X[train]), Y[train], scaler.transform(X[test]))
     truth = Y[test]
     varies = np.ptp(Y[test], axis=0) > 0
     return {
@@ -96,23 +96,15 @@ def evaluate(name, method, svm, X, Y, train, test):
     }
 
 
-def main(path, n_labels, seed, solver):
+def main(path, n_labels, seed):
     with open(path) as file:  # noqa: PTH123
         table = np.array(arff.load(file, encode_nominal=True)["data"], dtype=float)
     X = table[:, : -int(n_labels)]
     Y = table[:, -int(n_labels) :].astype(int)
-    X = sparse.csr_matrix(X) if np.mean(X != 0) < 0.25 else X
-    linear = SVC(kernel="linear") if solver == "svc" else LinearSVC(loss="hinge")
-    methods = {
-        "ecc": (ecc, linear),
-        "br-kernel": (binary_relevance, SVC()),
-        "rakel": (rakel, linear),
-        "br": (binary_relevance, linear),
-        "mlknn": (mlknn, None),
-    }
+    methods = {"ecc": ecc, "br-kernel": br_kernel, "rakel": rakel, "br": br, "mlknn": mlknn}
     folds = list(KFold(5, shuffle=True, random_state=int(seed)).split(X))
     rows = Parallel(n_jobs=-1)(
-        delayed(evaluate)(name, *method, X, Y, *fold)
+        delayed(evaluate)(name, method, X, Y, *fold)
         for name, method in methods.items()
         for fold in folds
     )

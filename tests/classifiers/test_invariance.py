@@ -14,7 +14,7 @@ from tests import generated
 from tests.classifiers.test_contract import NAMES, build, each_method
 from wrapfs.numerics import linalg
 from wrapfs.numerics.lasso import lasso
-from wrapfs.numerics.svm import trainer
+from wrapfs.numerics.svm import solvers
 
 IGNORE_UNITS = [
     "wrap-kernel",
@@ -62,8 +62,7 @@ def test_a_large_offset(name, store):
 @each_storage
 @pytest.mark.parametrize("name", ["br", "br-kernel"])
 def test_a_large_offset_without_a_gram_matrix(name, store, monkeypatch):
-    monkeypatch.setattr(trainer, "MAX_GRAM_ROWS", 0)
-    monkeypatch.setattr(trainer, "MAX_LINEAR_GRAM_ROWS", 0)
+    monkeypatch.setattr(solvers, "MAX_GRAM_ROWS", 0)
     assert_allclose(scores(name, store(X + 1e9)), scores(name, X), atol=SVM_TOLERANCE)
 
 

@@ -64,14 +64,15 @@ class BinaryRelevance(SVMClassifier, Calibrated):
     def _fit(self, X: Matrix, Y: Array) -> None:
         rng = check_random_state(self.random_state)
         weight = np.ones(len(Y))
-        trainer = Trainer(X, self.C, gamma_for(X, self.kernel, self.gamma))
+        trainer = Trainer(X, self.C, Y.shape[1], gamma_for(X, self.kernel, self.gamma))
         # f_j minimises 1/2 |f|^2 + C sum_i max(0, 1 - y_ij f(x_i)), with y_ij = +1 or -1
-        self._svms = trainer.machines([trainer.fit(y) for y in Y.T])
+        fits = [trainer.fit(y) for y in Y.T]
+        self._svms = trainer.machines(fits)
         # log-odds of label j = slope_j f_j(x) + offset_j
         held_out = []
         if self.calibrate:
             held_out = [held_out_decisions(trainer, y, weight, rng) for y in Y.T]
-        self._sigmoids = fit_sigmoids(held_out, Y, weight)
+        self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
         for stale in ("coef_", "intercept_"):
             self.__dict__.pop(stale, None)
         if self.kernel == "linear":

@@ -70,12 +70,13 @@ class ECC(SVMClassifier, Calibrated):
         n_rows, n_labels = Y.shape
         self.orders_ = np.array([rng.permutation(n_labels) for _ in range(self.n_chains)])
         bootstraps = rng.randint(n_rows, size=(self.n_chains, n_rows))
-        trainer = Trainer(X, self.C)
+        trainer = Trainer(X, self.C, n_labels)
         self._chains = []
         for order, rows in zip(self.orders_, bootstraps, strict=True):
             # weight_i = the number of times that row i was drawn
-            weight = np.bincount(rows, minlength=n_rows)
-            self._chains.append(fit_chain(trainer.fork(), Y, order, weight, self.calibrate, rng))
+            drawn, weight = np.unique(rows, return_counts=True)
+            chain = fit_chain(trainer.subset(drawn), Y[drawn], order, weight, self.calibrate, rng)
+            self._chains.append(chain)
 
     def _probabilities(self, scores: Array) -> Array:
         return scores + CUT

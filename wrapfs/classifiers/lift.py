@@ -10,9 +10,11 @@ from sklearn.utils import check_random_state
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.calibrated import Calibrated
 from wrapfs.classifiers.svm_base import Gamma, Kernel, SVMClassifier, gamma_for
-from wrapfs.numerics.kernels import squared_distances
+from wrapfs.numerics.gram import compact, gram, origin_of
+from wrapfs.numerics.kernels import Distances
 from wrapfs.numerics.kmeans import cluster
-from wrapfs.numerics.linalg import column_ranges, dense
+from wrapfs.numerics.linalg import column_ranges, dense, indexed_by_int32, shifted
+from wrapfs.numerics.svm import solvers
 from wrapfs.numerics.svm.platt import fit_sigmoids, held_out_decisions
 from wrapfs.numerics.svm.trainer import Trainer
 from wrapfs.numerics.units import unit_factors
@@ -76,25 +78,34 @@ class LIFT(SVMClassifier, Calibrated):
     def _fit(self, X: Matrix, Y: Array) -> None:
         rng = check_random_state(self.random_state)
         weight = np.ones(len(Y))
-        # The clusters do not depend on the unit, but single precision's range does.
-        factor = float(unit_factors(column_ranges(X).max()))
-        gram = Trainer(X * factor, C=1).gram
-        self.centres_ = [self._centres(X, gram, y, rng) for y in Y.T]
-        del gram
+        X = compact(X)
+        self.centres_ = self._all_centres(X, Y, rng)
+        self._origin = origin_of(X)
+        distances = Distances(X, self._origin)
         self._svms = []
+        fits = []
         held_out = []
         for y, centres in zip(Y.T, self.centres_, strict=True):
             # phi(x) = (|x - c_1|, ..., |x - c_2k|)
-            features = np.sqrt(squared_distances(X, centres))
-            trainer = Trainer(features, self.C, gamma_for(features, self.kernel, self.gamma))
-            self._svms.append(trainer.machines([trainer.fit(y)]))
+            features = distances.to(centres)
+            gamma = gamma_for(features, self.kernel, self.gamma)
+            trainer = Trainer(features, self.C, n_labels=1, gamma=gamma)
+            fits.append(trainer.fit(y))
+            self._svms.append(trainer.machines(fits[-1:]))
             if self.calibrate:
                 held_out.append(held_out_decisions(trainer, y, weight, rng))
-        self._sigmoids = fit_sigmoids(held_out, Y, weight)
+            del trainer  # before the next label's Gram matrix is made
+        self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
 
-    def _centres(
-        self, X: Matrix, gram: Array | None, y: Array, rng: np.random.RandomState
-    ) -> Array:
+    def _all_centres(self, X: Matrix, Y: Array, rng: np.random.RandomState) -> list[Array]:
+        K = None
+        if len(Y) <= solvers.MAX_GRAM_ROWS:
+            # The clusters depend on neither origin nor unit, but single precision's digits do.
+            factor = float(unit_factors(column_ranges(X).max()))
+            K = gram(shifted(X, origin_of(X)) * factor)
+        return [self._centres(X, K, y, rng) for y in Y.T]
+
+    def _centres(self, X: Matrix, K: Array | None, y: Array, rng: np.random.RandomState) -> Array:
         positives = np.flatnonzero(y)
         negatives = np.flatnonzero(y == 0)
         # k = ceil(ratio min(positives, negatives)), which rounding error must not raise by one
@@ -103,11 +114,11 @@ class LIFT(SVMClassifier, Calibrated):
         for rows in (positives, negatives):
             if not len(rows):
                 continue
-            if gram is None:
-                kmeans = KMeans(k, n_init=1, random_state=rng).fit(X[rows])
+            if K is None:
+                kmeans = KMeans(k, n_init=1, random_state=rng).fit(indexed_by_int32(X[rows]))
                 centres.append(kmeans.cluster_centers_)
                 continue
-            assigned = cluster(gram, rows, k, rng)
+            assigned = cluster(K, rows, k, rng)
             # c = the mean of its cluster's rows
             shares = 1 / np.bincount(assigned)[assigned]
             shape = (assigned.max() + 1, len(y))
@@ -116,8 +127,9 @@ class LIFT(SVMClassifier, Calibrated):
         return np.vstack(centres)
 
     def _scores(self, X: Matrix) -> Array:
+        distances = Distances(compact(X), self._origin)
         decisions = [
-            svm.decision_function(np.sqrt(squared_distances(X, centres)))
+            svm.decision_function(distances.to(centres))
             for svm, centres in zip(self._svms, self.centres_, strict=True)
         ]
         return self._sigmoids.log_odds(np.hstack(decisions))

@@ -99,7 +99,7 @@ class MLSF(SVMClassifier, Calibrated):
         weight = np.ones(len(Y))
         self._chains = [
             fit_chain(
-                Trainer(X[:, kept], self.C),
+                Trainer(X[:, kept], self.C, len(group)),
                 Y,
                 order=rng.permutation(group),
                 weight=weight,

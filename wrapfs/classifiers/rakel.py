@@ -92,12 +92,12 @@ class RAkEL(SVMClassifier):
 
     def _fit(self, X: Matrix, Y: Array) -> None:
         self.label_sets_ = self._draw_sets(Y.shape[1])
-        trainer = Trainer(X, self.C) if self.base == "svm" else None
+        trainer = Trainer(X, self.C, Y.shape[1]) if self.base == "svm" else None
         X = X if trainer else dense(X)
         self._models = []
         for labels in self.label_sets_:
-            patterns, classes = np.unique(Y[:, labels], axis=0, return_inverse=True)
-            model = _Pairwise(trainer, classes.ravel()) if trainer else _Bayes(X, classes.ravel())
+            patterns, classes = _patterns(Y[:, labels])
+            model = _Pairwise(trainer, classes) if trainer else _Bayes(X, classes)
             self._models.append((patterns, model))
 
     def _scores_and_labels(self, X: Matrix) -> tuple[Array, Array]:
@@ -117,6 +117,18 @@ class RAkEL(SVMClassifier):
 
     def _scores(self, X: Matrix) -> Array:
         return self._scores_and_labels(X)[0]
+
+
+def _patterns(Y: Array) -> tuple[Array, Array]:
+    """The distinct rows in order, and each row's place among them, a label at a time."""
+    classes = np.zeros(len(Y), int)
+    for label in Y.T:
+        codes = 2 * classes + (label == 1)
+        occurs = np.bincount(codes) > 0
+        classes = np.cumsum(occurs)[codes] - 1
+    patterns = np.empty((classes.max() + 1, Y.shape[1]))
+    patterns[classes] = Y
+    return patterns, classes
 
 
 class _Pairwise:

@@ -9,7 +9,7 @@ from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
-from wrapfs.numerics.linalg import column_means, dense, offsets, shifted, squared_norms
+from wrapfs.numerics.linalg import canonical, column_means, dense, shifted, squared_norms
 
 _SPARSE_SHARE = 0.15  # of non-zeros; below it, a loop over them beats BLAS on all the entries
 _BAND = 256  # rows that are multiplied, finished and mirrored while they are in the cache
@@ -33,9 +33,28 @@ class SparseRows(NamedTuple):
 
 def compact(X: Matrix) -> Matrix:
     """X in the form that suits its share of non-zeros, however it was stored."""
-    count = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+    count = X.nnz if sparse.issparse(X) else np.count_nonzero(X != 0)
     is_sparse = count < _SPARSE_SHARE * X.shape[0] * X.shape[1]
-    return sparse.csr_matrix(X) if is_sparse else dense(X)
+    return _as_sparse(X) if is_sparse else dense(X)
+
+
+def _as_sparse(X: Matrix) -> sparse.csr_matrix:
+    if sparse.issparse(X):
+        return sparse.csr_matrix(canonical(X))
+    # Several times as fast as SciPy's conversion
+    places = np.flatnonzero(X != 0)
+    starts = np.searchsorted(places, np.arange(len(X) + 1) * X.shape[1])
+    return sparse.csr_matrix((X.ravel()[places], places % X.shape[1], starts), X.shape)
+
+
+def origin_of(X: Matrix) -> Array:
+    """The mean row or, if X is sparse, its entries in the columns that are mostly filled."""
+    means = column_means(X)
+    if not sparse.issparse(X):
+        return means
+    # The mean of any other column is smaller than its standard deviation.
+    counts = np.bincount(X.indices, minlength=X.shape[1])
+    return np.where(2 * counts > X.shape[0], means, 0.0)
 
 
 def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Array:
@@ -43,7 +62,7 @@ def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Arra
     right = compact(A if B is None else B)
     left = None
     if B is not None:
-        left = sparse.csr_matrix(A) if sparse.issparse(right) else dense(A)
+        left = _as_sparse(A) if sparse.issparse(right) else dense(A)
     n_rows = A.shape[0]
     n_columns = right.shape[0]
     what = f"a kernel matrix of {n_rows:,} by {n_columns:,} rows"
@@ -53,7 +72,7 @@ def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Arra
         _fill(K, left, right, 0.0)
         return K
     # Distances keep their digits near the origin, and in a unit that suits gamma.
-    origin = offsets(right) if sparse.issparse(right) else column_means(right)
+    origin = origin_of(right)
     factor = 2.0 ** np.round(np.log2(gamma) / 2)
     right = shifted(right, origin) * factor
     left = None if left is None else shifted(left, origin) * factor

@@ -45,6 +45,22 @@ def squared_distances(A: Matrix, B: Matrix | None = None) -> Array:
     return np.maximum(D, 0, out=D)
 
 
+class Distances:
+    """Euclidean distances from the same rows, which lie near `origin`, to many sets of points."""
+
+    def __init__(self, X: Matrix, origin: Array) -> None:
+        self._origin = origin
+        self._X = shifted(X, origin)
+        self._norms = squared_norms(self._X)[:, None]
+
+    def to(self, points: Array) -> Array:
+        points = points - self._origin
+        D = self._X @ (-2 * points.T)
+        D += self._norms
+        D += squared_norms(points)
+        return np.sqrt(np.maximum(D, 0, out=D), out=D)
+
+
 def gaussian(distances: Array, gamma: float) -> Array:
     """exp(-gamma d) of squared distances d."""
     K = distances * -gamma

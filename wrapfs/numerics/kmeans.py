@@ -10,6 +10,7 @@ from wrapfs.arrays import Array
 from wrapfs.numerics.compiled import compiled
 
 _MAX_ITERATIONS = 300
+_compiled = compiled(error_model="numpy", fastmath={"nnan", "nsz", "reassoc"})
 
 
 def cluster(K: Array, rows: Array, k: int, rng: np.random.RandomState) -> Array:
@@ -23,7 +24,7 @@ def cluster(K: Array, rows: Array, k: int, rng: np.random.RandomState) -> Array:
     return np.unique(assigned, return_inverse=True)[1]
 
 
-@compiled()
+@_compiled
 def _seed(K: Array, rows: Array, norms: Array, draws: Array) -> Array:
     """Assign the rows to seeds, each the best of a few drawn in proportion to squared distance."""
     n = len(rows)
@@ -60,7 +61,7 @@ def _seed(K: Array, rows: Array, norms: Array, draws: Array) -> Array:
     return assigned
 
 
-@compiled()
+@_compiled
 def _lloyd(K: Array, rows: Array, draws: Array) -> Array:
     n = len(rows)
     k = len(draws)
@@ -69,19 +70,18 @@ def _lloyd(K: Array, rows: Array, draws: Array) -> Array:
         norms[t] = K[rows[t], rows[t]]
     nearest = _seed(K, rows, norms, draws)
     assigned = np.full(n, -1)
-    sums = np.zeros((k, n))  # sums[c, t]: of K[t, s] over the members s of c
-    sizes = np.zeros(k)
+    # Whole rows of K are added, since that is quicker than picking their entries.
+    sums = np.zeros((k + 1, len(K)))  # sums[c, r]: of K[r, s] over the members s of c
+    sizes = np.zeros(k + 1)  # the last cluster, -1, is the one that every row starts in
+    least = np.empty(len(K))
+    nearest_of_all = np.empty(len(K), np.int64)
     for _ in range(_MAX_ITERATIONS):
         moved = False
         for s in range(n):
             if nearest[s] != assigned[s]:
-                products = K[rows[s]]
-                for c, sign in ((nearest[s], 1.0), (assigned[s], -1.0)):
-                    if c >= 0:
-                        sizes[c] += sign
-                        cluster_sums = sums[c]
-                        for t in range(n):
-                            cluster_sums[t] += sign * products[rows[t]]
+                _move(K[rows[s]], sums[assigned[s]], sums[nearest[s]])
+                sizes[assigned[s]] -= 1
+                sizes[nearest[s]] += 1
                 assigned[s] = nearest[s]
                 moved = True
         if not moved:
@@ -89,15 +89,24 @@ def _lloyd(K: Array, rows: Array, draws: Array) -> Array:
         # |centre_c|^2 = sum_{t in c} sums[c, t] / size_c^2
         centre_norms = np.zeros(k)
         for t in range(n):
-            centre_norms[assigned[t]] += sums[assigned[t], t] / sizes[assigned[t]] ** 2
-        best = np.full(n, np.inf)
+            centre_norms[assigned[t]] += sums[assigned[t], rows[t]] / sizes[assigned[t]] ** 2
+        least[:] = np.inf
         for c in range(k):
             if sizes[c]:
-                # |x_t - centre_c|^2 - |x_t|^2 = |centre_c|^2 - 2 sums[c, t] / size_c
+                # |x_r - centre_c|^2 - |x_r|^2 = |centre_c|^2 - 2 sums[c, r] / size_c
+                norm = centre_norms[c]
                 scale = 2 / sizes[c]
-                for t in range(n):
-                    distance = centre_norms[c] - scale * sums[c, t]
-                    if distance < best[t]:
-                        best[t] = distance
-                        nearest[t] = c
+                for r in range(len(K)):
+                    distance = norm - scale * sums[c, r]
+                    nearest_of_all[r] = c if distance < least[r] else nearest_of_all[r]
+                    least[r] = min(distance, least[r])
+        for t in range(n):
+            nearest[t] = nearest_of_all[rows[t]]
     return assigned
+
+
+@_compiled
+def _move(products: Array, source: Array, target: Array) -> None:
+    for r in range(len(products)):
+        source[r] -= products[r]
+        target[r] += products[r]

@@ -12,7 +12,8 @@ def test_smo_closes_the_duality_gap(seed, n, C, duplicates):
     X = rng.normal(size=(n, 3)).round(0 if duplicates else 3)
     y = np.r_[1, -1, rng.choice([-1.0, 1.0], n - 2)]
     cost = C * np.r_[1.0, 1.0, rng.integers(3, size=n - 2)]
-    b, intercept, decisions, converged = smo.solve((X @ X.T).astype("f4"), y, cost, 10**6)
+    K = (X @ X.T).astype("f4")
+    b, intercept, decisions, converged = smo.solve(K, K.diagonal().copy(), y, cost, 10**6)
     assert converged and abs(b.sum()) < 1e-8 and (b * y >= 0).all() and (b * y <= cost).all()
     w = X.T @ b
     assert_allclose(decisions, X @ w + intercept, atol=1e-3)

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from tests import generated
 from wrapfs import ECC, LIFT, MLSF, BinaryRelevance, RAkEL
-from wrapfs.numerics.svm import smo
+from wrapfs.numerics.svm import newton, smo, solvers
 from wrapfs.numerics.svm import trainer as svm
 
 
@@ -17,7 +17,7 @@ from wrapfs.numerics.svm import trainer as svm
 def test_a_weighted_fit_is_libsvms(gamma, store, n):
     X, Y = generated.multilabel(n, density=0.6)
     weight = np.random.default_rng(0).integers(3, size=n)
-    trainer = svm.Trainer(store(X), 1.0, gamma)
+    trainer = svm.Trainer(store(X), 1.0, 9, gamma)
     fit = trainer.fit(Y[:, 0], weight)
     oracle = SVC(gamma=gamma) if gamma else SVC(kernel="linear")
     oracle.fit(X.repeat(weight, axis=0), Y[:, 0].repeat(weight))
@@ -34,15 +34,15 @@ def test_a_weighted_fit_is_libsvms(gamma, store, n):
 def test_beyond_the_memory_budget_other_solvers_give_much_the_same(model, store, monkeypatch):
     X, Y = generated.multilabel(300, labels=3, density=0.7)
     expected = model.fit(store(X), Y).predict(store(X))
-    monkeypatch.setattr(svm, "MAX_GRAM_ROWS", 10)
-    monkeypatch.setattr(svm, "MAX_LINEAR_GRAM_ROWS", 10)
+    monkeypatch.setattr(solvers, "MAX_GRAM_ROWS", 10)
     monkeypatch.setattr(smo, "solve", None)
     assert np.mean(model.fit(store(X), Y).predict(store(X)) == expected) > 0.93
 
 
 @pytest.mark.parametrize("model", [BinaryRelevance(), ECC(), RAkEL(), LIFT(), MLSF()], ids=repr)
 def test_unconverged_svms_warn_once(model, monkeypatch):
-    monkeypatch.setattr(svm, "MAX_STEPS", 1)
+    monkeypatch.setattr(solvers, "MAX_STEPS", 1)
+    monkeypatch.setattr(newton, "MAX_STEPS", 1)
     with pytest.warns(ConvergenceWarning, match="not converged") as caught:
         model.fit(*generated.multilabel())
     assert len(caught) == 1

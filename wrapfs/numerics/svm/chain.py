@@ -45,4 +45,5 @@ def fit_chain(
         if calibrate:
             held_out.append(held_out_decisions(trainer, Y[:, label], weight, rng))
         trainer.append_feature(Y[:, label])
-    return Chain(order, trainer.machines(fits), fit_sigmoids(held_out, Y[:, order], weight))
+    sigmoids = fit_sigmoids(fits, held_out, Y[:, order], weight)
+    return Chain(order, trainer.machines(fits), sigmoids)

@@ -6,10 +6,13 @@ import numpy as np
 from scipy.special import expit
 
 from wrapfs.arrays import Array
+from wrapfs.numerics.svm.problem import TOL, Fit
 from wrapfs.numerics.svm.trainer import Trainer
 
 FOLDS = 3
 _LEAST_SLOPE = 1e-3
+_FLAT = 10 * TOL
+"""Decisions that vary less come from w = 0 within tolerance, and their scale means nothing."""
 
 
 class Sigmoids(NamedTuple):
@@ -37,13 +40,13 @@ def held_out_decisions(
     decisions = np.zeros(len(positive))
     for k in range(FOLDS):
         held_out = fold == k
-        fit = trainer.fit(positive, weight * ~held_out, coef=False)
+        fit = trainer.fit(positive, weight * ~held_out)
         decisions[held_out] = fit.decisions[held_out]
     return decisions
 
 
-def fit_sigmoids(decisions: list[Array], Y: Array, weight: Array) -> Sigmoids:
-    """A sigmoid for each label, from its held-out decisions. With none, the identity.
+def fit_sigmoids(fits: list[Fit], decisions: list[Array], Y: Array, weight: Array) -> Sigmoids:
+    """A sigmoid for each label's fit, from its held-out decisions. With none, the identity.
 
     A label with too few rows of one class for every fold to have one borrows the others' median
     slope. A slope is kept positive, so that noise cannot turn a label's ranking upside down.
@@ -65,7 +68,16 @@ def fit_sigmoids(decisions: list[Array], Y: Array, weight: Array) -> Sigmoids:
     slope[common], offset[common] = _newton(D[common], targets[common], weight, None)
     imposed = ~common | (slope < _LEAST_SLOPE)
     slope = np.maximum(slope, _LEAST_SLOPE)
-    slope[~common] = np.median(slope[common]) if common.any() else 1.0
+    flat = D.std(axis=1) < _FLAT
+    lenders = common & ~flat
+    slope[~common] = np.median(slope[lenders]) if lenders.any() else 1.0
+    for label in np.flatnonzero(common & flat):
+        # The fit's own values get no more spread than the sigmoid has seen, and their own offset.
+        own = fits[label].decisions[used]
+        if own.std() > D[label].std():
+            slope[label] *= D[label].std() / own.std()
+        D[label] = own
+        imposed[label] = True
     _, offset[imposed] = _newton(D[imposed], targets[imposed], weight, slope[imposed])
     return Sigmoids(slope, offset)
 
@@ -94,7 +106,7 @@ def _newton(D: Array, targets: Array, weight: Array, slope: Array | None) -> tup
         step_a = np.zeros(len(running))
         if slope is None:
             g_a = (residual * d) @ weight
-            h_aa = (variance * d * d) @ weight + 1e-9
+            h_aa = (variance * d * d) @ weight + 1e-15
             step_a = (g_a * h_bb - g_b * h_ab) / (h_aa * h_bb - h_ab**2)
         step_b = (g_b - h_ab * step_a) / h_bb
         # Shortening a step that moves a log-odds by r to log(1 + r) guarantees a descent.

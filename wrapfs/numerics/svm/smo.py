@@ -1,58 +1,77 @@
 """Sequential minimal optimisation for a binary SVM, on a Gram matrix that many problems share.
 
-    maximise  y'b - 1/2 b'Kb   over  low <= b <= high,  sum(b) = 0
-
-b is the usual dual variable times y. A row with low = high = 0 takes no part, so inner folds,
-bootstrap samples and pairs of classes all use the one matrix, and get their held-out decision
-values for free. The pair selection and the stopping rule are those of Fan, Chen and Lin (JMLR 6,
-2005), so the solutions are LIBSVM's within its tolerance. The speed comes from scans that compile
-to SIMD, over a compact copy of the rows that can still move.
+Inner folds and pairs of classes all use the one matrix, and get their held-out decision values for
+free. The pair selection and the stopping rule are those of Fan, Chen and Lin (JMLR 6, 2005), so the
+solutions are LIBSVM's within its tolerance. The speed comes from scans that compile to SIMD: over
+the matrix itself at first, and over a compact copy of the rows that can still move once that pays.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.numerics.compiled import compiled
+from wrapfs.numerics.svm.problem import TOL, bounds
 
-TOL = 1e-3
 _BLOCKED = np.float32(1e30)
-_GATHERED_ROWS = 1024
-_compiled = compiled(error_model="numpy")
+_GATHERED = 2**22  # entries of the compact copy
+_COPY_COST = 3  # of copying a row, in steps
+_compiled = compiled(error_model="numpy", fastmath={"contract", "nnan", "nsz"})
+
+
+class _Dual(NamedTuple):
+    K: Array
+    diagonal: Array
+    low: Array
+    high: Array
+    b: Array
+    gradient: Array  # y - Kb
 
 
 @_compiled
-def solve(K: Array, y: Array, cost: Array, max_steps: int) -> tuple[Array, float, Array, bool]:
+def solve(
+    K: Array, diagonal: Array, y: Array, cost: Array, max_steps: int
+) -> tuple[Array, float, Array, bool]:
     """Return b, the intercept, the decision value of every row, and whether it converged.
 
-    K is float32, y is +1 or -1, and `cost` is each row's C. Both classes need a positive cost.
+    K and its diagonal are float32. Both classes need a positive cost.
     """
     n = len(y)
-    low = np.zeros(n)
-    high = np.zeros(n)
+    low, high = bounds(y, cost)
     b = np.zeros(n)
-    for t in range(n):
-        low[t] = min(y[t] * cost[t], 0.0)
-        high[t] = max(y[t] * cost[t], 0.0)
-    gradient = y.copy()  # y - Kb
-    movable = np.empty(n, np.uint32)
+    gradient = y.copy()
+    dual = _Dual(K, diagonal, low, high, b, gradient)
+    rows = np.empty(n, np.uint32)
     steps = 0
     while True:
         top = -np.inf
         bottom = np.inf
         for t in range(n):
-            if b[t] < high[t]:
-                top = max(top, gradient[t])
-            if b[t] > low[t]:
-                bottom = min(bottom, gradient[t])
+            top = max(top, gradient[t] if b[t] < high[t] else -np.inf)
+            bottom = min(bottom, gradient[t] if b[t] > low[t] else np.inf)
         # Optimal when no gradient of a row that can rise exceeds that of one that can fall
         if top - bottom < TOL or steps >= max_steps:
             break
-        count = 0
+        movable = 0
+        free = 0
         for t in range(n):
-            if (b[t] < high[t] and gradient[t] >= bottom) or (b[t] > low[t] and gradient[t] <= top):
-                movable[count] = t
-                count += 1
-        steps += _descend(K, movable[:count], b, low, high, gradient, top - bottom)
+            rises = (b[t] < high[t]) & (gradient[t] >= bottom)
+            falls = (b[t] > low[t]) & (gradient[t] <= top)
+            rows[movable] = t
+            movable += rises | falls
+            free += (low[t] < b[t]) & (b[t] < high[t])
+        # Many steps for few free rows mark an ill-conditioned problem, where longer ones help.
+        relaxation = 1.5 if steps > 2.5 * free + 100 else 1.15
+        saving = steps * (n - movable)
+        if 4 * movable < n or saving > _COPY_COST * free * (movable + n / 2):
+            # Rows that were left out may have come back into play, so do not polish the others.
+            target = max(0.8 * TOL, 0.1 * (top - bottom))
+            steps += _descend(dual, rows[:movable], target, 20 * movable, relaxation)
+        else:
+            for t in range(n):
+                rows[t] = t
+            steps += _descend(dual, rows, 0.95 * TOL, 100 + steps // 3, relaxation)
     # intercept = mean of y - Kb over the rows strictly between their bounds
     total = 0.0
     free = 0
@@ -69,41 +88,48 @@ def solve(K: Array, y: Array, cost: Array, max_steps: int) -> tuple[Array, float
 
 
 @_compiled
-def _descend(
-    K: Array, rows: Array, b: Array, low: Array, high: Array, gradient: Array, gap: float
-) -> int:
-    """Take steps among `rows` in single precision, then bring b and the gradient up to date."""
+def _descend(dual: _Dual, rows: Array, target: float, max_steps: int, relaxation: float) -> int:
+    """Take steps among `rows` in single precision, then bring the gradient up to date."""
+    K, _, low, high, b, gradient = dual
     size = len(rows)
+    is_whole = size == len(K)
     g = np.empty(size, np.float32)
     diagonal = np.empty(size, np.float32)
     no_rise = np.empty(size, np.float32)
     no_fall = np.empty(size, np.float32)
     change = np.zeros(size)
-    slot = np.full(size, -1)
+    slot = np.empty(size, np.int64)
+    top = -np.inf
+    i = 0
     for t in range(size):
         r = rows[t]
-        g[t] = gradient[r] - gradient[rows[0]]
-        diagonal[t] = K[r, r]
+        diagonal[t] = dual.diagonal[r]
         no_rise[t] = 0 if b[r] < high[r] else _BLOCKED
         no_fall[t] = 0 if b[r] > low[r] else _BLOCKED
-    gathered = np.empty((min(size, _GATHERED_ROWS), size), np.float32)
+        slot[t] = t if is_whole else -1
+        if gradient[r] - no_rise[t] > top:
+            top = gradient[r] - no_rise[t]
+            i = t
+    for t in range(size):
+        g[t] = gradient[rows[t]] - top
+    gathered = K if is_whole else np.empty((min(size, _GATHERED // size) + 2, size), np.float32)
+    mask = np.int32(1)
+    while mask < size - 1:
+        mask = np.int32(2 * mask + 1)
     used = 0
-    # Rows that were left out may have come back into play, so do not polish this subproblem.
-    target = max(0.8 * TOL, 0.1 * gap)
-    i = _shift_and_pick(g, diagonal, diagonal, np.float32(0), no_rise)
     steps = 0
-    all_rows_fit = size <= _GATHERED_ROWS
-    while steps < 50 * size and (all_rows_fit or used + 2 <= len(gathered)):
+    while steps < max_steps and used + 2 <= len(gathered):
         used = _gather(K, rows, i, gathered, slot, used)
-        j, violation = _partner(g, gathered[slot[i]], diagonal, no_fall, i)
+        K_i = gathered[slot[i]]
+        j, violation = _partner(g, K_i, diagonal, no_fall, i, mask)
         if violation < target:
             break
         used = _gather(K, rows, j, gathered, slot, used)
         p = rows[i]
         q = rows[j]
-        # step = (g_i - g_j) / (K_ii + K_jj - 2 K_ij), or as far as the bounds allow
-        curvature = max(np.float64(K[p, p]) + K[q, q] - 2.0 * K[p, q], 1e-12)
-        step = min((g[i] - g[j]) / curvature, high[p] - b[p], b[q] - low[q])
+        # step = relaxation (g_i - g_j) / (K_ii + K_jj - 2 K_ij), or as far as the bounds allow
+        curvature = max(np.float64(diagonal[i]) + diagonal[j] - 2.0 * K_i[j], 1e-12)
+        step = min(relaxation * (g[i] - g[j]) / curvature, high[p] - b[p], b[q] - low[q])
         for t, r, move in ((i, p, step), (j, q, -step)):
             b[r] += move
             change[t] += move
@@ -114,10 +140,12 @@ def _descend(
                 b[r] = low[r]
             no_rise[t] = 0 if b[r] < high[r] else _BLOCKED
             no_fall[t] = 0 if b[r] > low[r] else _BLOCKED
-        i = _shift_and_pick(g, gathered[slot[i]], gathered[slot[j]], np.float32(step), no_rise)
+        i = _shift_and_pick(g, K_i, gathered[slot[j]], np.float32(step), no_rise, j, mask)
         steps += 1
     for t in range(size):
-        if change[t] != 0:
+        if is_whole:
+            gradient[t] = g[t] + top
+        elif change[t] != 0:
             row = K[rows[t]]
             amount = change[t]
             for r in range(len(gradient)):
@@ -138,26 +166,34 @@ def _gather(K: Array, rows: Array, t: int, gathered: Array, slot: Array, used: i
     return used + 1
 
 
-# The two scans find an argmax as the integer maximum of (bits of the value, position), because
-# that is a reduction which LLVM vectorises, and a floating-point argmax is not.
+@_compiled
+def _key(value: np.float32, position: int, mask: np.int32) -> np.int32:
+    """The bits of a positive value, which sort as it does, with the last ones its position.
+
+    The largest key is nearly an argmax, and LLVM vectorises it, as it does no true argmax.
+    """
+    return np.int32(np.int32(np.float32(value).view(np.int32) & ~mask) | np.int32(position))
 
 
 @_compiled
-def _shift_and_pick(g: Array, K_i: Array, K_j: Array, step: np.float32, no_rise: Array) -> int:
+def _shift_and_pick(
+    g: Array, K_i: Array, K_j: Array, step: np.float32, no_rise: Array, j: int, mask: np.int32
+) -> int:
     """Apply a step to the gradient, and find its largest entry among the rows that can rise."""
-    best = np.iinfo(np.int64).min
+    floor = g[j] - step * (K_i[j] - K_j[j])  # j has just fallen, so it can rise
+    best = np.int32(0)
     for t in range(len(g)):
         g[t] -= step * (K_i[t] - K_j[t])
-        bits = np.int64(np.float32(g[t] - no_rise[t]).view(np.int32))
-        ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)  # negative floats sort backwards as integers
-        best = max(best, int(ordered << 32 | t))
-    return best & 0xFFFFFFFF
+        best = max(best, _key(g[t] - floor - no_rise[t], t, mask))
+    return int(best & mask) if best > mask else j
 
 
 @_compiled
-def _partner(g: Array, K_i: Array, diagonal: Array, no_fall: Array, i: int) -> tuple[int, float]:
+def _partner(
+    g: Array, K_i: Array, diagonal: Array, no_fall: Array, i: int, mask: np.int32
+) -> tuple[int, float]:
     """The row whose pairing with i gains most, and the largest violation of optimality."""
-    best = 0
+    best = np.int32(0)
     widest = np.int32(0)
     g_i = g[i]
     K_ii = diagonal[i]
@@ -165,7 +201,6 @@ def _partner(g: Array, K_i: Array, diagonal: Array, no_fall: Array, i: int) -> t
         # gain = (g_i - g_t)^2 / (K_ii + K_tt - 2 K_it)
         slope = max(g_i - g[t] - no_fall[t], np.float32(0))
         curvature = max(K_ii + diagonal[t] - (K_i[t] + K_i[t]), np.float32(1e-12))
-        gain = np.float32(slope * slope / curvature)
-        best = max(best, int(np.int64(gain.view(np.int32)) << 32 | t))
+        best = max(best, _key(slope * slope / curvature, t, mask))
         widest = max(widest, np.float32(slope).view(np.int32))
-    return best & 0xFFFFFFFF, np.int32(widest).view(np.float32)  # type: ignore[return-value]
+    return int(best & mask), np.int32(widest).view(np.float32)  # type: ignore[return-value]

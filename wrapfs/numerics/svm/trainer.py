@@ -5,40 +5,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC, LinearSVC
 
-from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.kernels import gaussian, kernel_times, row_blocks, squared_distances
-from wrapfs.numerics.linalg import (
-    centred,
-    column_means,
-    column_ranges,
-    indexed_by_int32,
-    inner_products,
-    offsets,
-    shifted,
-)
-from wrapfs.numerics.svm import smo
+from wrapfs.numerics.gram import compact, gram, origin_of
+from wrapfs.numerics.kernels import kernel_times, row_blocks
+from wrapfs.numerics.linalg import column_ranges, shifted
+from wrapfs.numerics.svm import solvers
+from wrapfs.numerics.svm.problem import Fit
 from wrapfs.numerics.units import warn_if_negligible
 
-MAX_GRAM_ROWS = 23_170
-"""A single-precision Gram matrix of this many rows takes 2 GiB. Larger problems go without."""
-MAX_LINEAR_GRAM_ROWS = 15_000
-"""Beyond about this many rows, LIBLINEAR is faster than the shared matrix."""
-MAX_STEPS = 5_000_000
 _NOT_CONVERGED = "not converged: some SVMs hit their step limit; scale the features or lower C"
-
-
-class Fit(NamedTuple):
-    coef: Array  # a weight per feature (linear), or per training row (Gaussian)
-    intercept: float
-    decisions: Array  # of every training row, those with zero weight included
+_FEW_SUPPORT_ROWS = 300  # double precision then costs next to nothing
 
 
 @dataclass(frozen=True)
@@ -53,7 +34,12 @@ class Machines:
     def decision_function(self, X: Matrix) -> Array:
         if self.rows is None:
             return X @ self.coef + self.intercept
-        return kernel_times(X, self.rows, self.gamma, self.coef) + self.intercept
+        if len(self.coef) <= _FEW_SUPPORT_ROWS:
+            return kernel_times(X, self.rows, self.gamma, self.coef) + self.intercept
+        coef = self.coef.astype(np.float32)
+        blocks = row_blocks(X.shape[0], len(coef))
+        products = [gram(X[block], self.rows, self.gamma) @ coef for block in blocks]
+        return np.concatenate(products) + self.intercept
 
 
 @contextmanager
@@ -83,117 +69,49 @@ def scale_gamma(X: Matrix) -> float:
 
 
 class Trainer:
-    """Fits SVMs with an intercept to fixed features: linear, or Gaussian with `gamma`."""
+    """Fits SVMs for `n_labels` labels to fixed features: linear, or Gaussian with `gamma`."""
 
-    def __init__(self, X: Matrix, C: float, gamma: float | None = None) -> None:
-        warn_if_negligible(column_ranges(X), gamma or C)
+    def __init__(self, X: Matrix, C: float, n_labels: int, gamma: float | None = None) -> None:
+        self._X = compact(X)
+        warn_if_negligible(column_ranges(self._X), gamma or C)
         # Moving the origin changes only the intercept, and it saves single precision's digits.
-        self._origin = column_means(X)
-        self._X = X if gamma else centred(X, self._origin)
-        # What is left of the mean, where X is sparse
-        self._mean = column_means(self._X)
-        self._C = C
+        self._origin = origin_of(self._X)
         self._gamma = gamma
-        self._appended: list[Array] = []
-        limit = MAX_GRAM_ROWS if gamma else MAX_LINEAR_GRAM_ROWS
-        self.gram = self._make_gram() if X.shape[0] <= limit else None
+        self._solver = solvers.choose(shifted(self._X, self._origin), float(C), gamma, n_labels)
 
-    def _make_gram(self) -> Array:
-        X = self._X
-        n = X.shape[0]
-        memory.require(n * n / 2, f"the Gram matrix of {n:,} rows", "use a 'sample' of the rows")
-        K = np.empty((n, n), np.float32)
-        for rows in row_blocks(n, n):
-            is_whole = rows.stop >= n and not rows.start
-            operands = (X,) if is_whole else (X[rows], X)
-            if self._gamma:
-                K[rows] = gaussian(squared_distances(*operands), self._gamma)
-            else:
-                K[rows] = self._centred_products(inner_products(*operands), rows)
-        return K
-
-    def _centred_products(self, products: Array, rows: slice) -> Array:
-        """Sparse rows cannot be centred, but their inner products can."""
-        if sparse.issparse(self._X):
-            # (x - o)'(z - o) = x'z - shift(x) - shift(z), for shift(x) = x'o - o'o / 2
-            shift = self._X @ self._mean - self._mean @ self._mean / 2
-            products -= shift
-            products -= shift[rows, None]
-        return products
-
-    def fork(self) -> "Trainer":
-        """A trainer that can be given more features without changing this one."""
+    def subset(self, rows: Array) -> "Trainer":
+        """A linear trainer on these rows, which can be given features without changing this one."""
         other = copy(self)
-        other._appended = list(self._appended)
-        other.gram = None if self.gram is None else self.gram.copy()
+        other._solver = self._solver.subset(rows)
         return other
 
     def append_feature(self, column: Array) -> None:
-        """Give later linear fits one more feature, of zeros and ones: a rank-one update."""
-        self._appended.append(column)
-        if self.gram is not None:
-            self.gram[column == 1] += column.astype(np.float32)
+        """Give later linear fits one more feature, of zeros and ones."""
+        self._solver.append_feature(column)
 
-    def fit(self, positive: Array, weight: Array | None = None, *, coef: bool = True) -> Fit:
-        """Fit one SVM. A row counts `weight` times; one class alone gives a constant +1 or -1.
-
-        Without `coef`, only the decision values are wanted.
-        """
+    def fit(self, positive: Array, weight: Array | None = None) -> Fit:
+        """Fit one SVM. A row counts `weight` times; one class alone gives a constant +1 or -1."""
         y = np.where(positive, 1.0, -1.0)
-        cost = np.full(len(y), float(self._C)) if weight is None else self._C * weight.astype(float)
-        present = y[cost > 0]
-        if len(present) == 0 or present.min() == present.max():
-            intercept = float(present[0]) if len(present) else -1.0
-            dual = np.zeros(len(y))
-            decisions = np.full(len(y), intercept)
-        elif self.gram is None:
-            return self._fit_without_gram(y, cost)
-        else:
-            dual, intercept, decisions, converged = smo.solve(self.gram, y, cost, MAX_STEPS)
-            if not converged:
-                warnings.warn(_NOT_CONVERGED, ConvergenceWarning, stacklevel=2)
-        if self._gamma or not coef:
-            return Fit(dual, intercept, decisions)
-        # w = X' dual
-        weights = np.concatenate([self._X.T @ dual, [column @ dual for column in self._appended]])
-        return self._uncentred(weights, intercept, decisions)
-
-    def _uncentred(self, weights: Array, intercept: float, decisions: Array) -> Fit:
-        # w'(x - o) + b = w'x + (b - w'o)
-        feature_weights = weights[: len(self._origin)]
-        return Fit(weights, intercept - self._origin @ feature_weights, decisions)
-
-    def _fit_without_gram(self, y: Array, cost: Array) -> Fit:
-        X = self._X
-        used = np.flatnonzero(cost)
-        if self._gamma:
-            X = shifted(X, offsets(X))
-            svm = SVC(gamma=self._gamma, cache_size=1024, max_iter=MAX_STEPS)
-            svm.fit(indexed_by_int32(X[used]), y[used], cost[used])
-            dual = np.zeros(len(y))
-            support = used[svm.support_]
-            dual[support] = sparse.csr_matrix(svm.dual_coef_).toarray()[0]
-            decisions = kernel_times(X, X[support], self._gamma, dual[support]) + svm.intercept_[0]
-            return Fit(dual, svm.intercept_[0], decisions)
-        if self._appended:
-            stack = sparse.hstack if sparse.issparse(X) else np.hstack
-            X = stack([X, np.column_stack(self._appended)])
-        X = indexed_by_int32(X)
-        svm = LinearSVC(loss="hinge", tol=1e-2, max_iter=10_000, random_state=0)
-        svm.fit(X[used], y[used], cost[used])
-        weights = svm.coef_[0]
-        # w'x + b = w'(x - mean) + (b + w'mean)
-        intercept = svm.intercept_[0] + self._mean @ weights[: len(self._mean)]
-        return self._uncentred(weights, intercept, svm.decision_function(X))
+        weight = np.ones(len(y), int) if weight is None else weight.astype(int)
+        balance = y @ weight
+        if abs(balance) == weight.sum():
+            intercept = 1.0 if balance > 0 else -1.0
+            return Fit(np.zeros(0), intercept, np.full(len(y), intercept))
+        fit = self._solver.fit(y, weight)
+        if not fit.converged:
+            warnings.warn(_NOT_CONVERGED, ConvergenceWarning, stacklevel=2)
+        return fit
 
     def machines(self, fits: Sequence[Fit]) -> Machines:
         """The fits as a model that no longer holds the Gram matrix."""
-        coef = np.zeros((max(len(fit.coef) for fit in fits), len(fits)))
+        coef = np.zeros((self._solver.n_coef(), len(fits)))
         for j, fit in enumerate(fits):
             coef[: len(fit.coef), j] = fit.coef
         intercept = np.array([fit.intercept for fit in fits])
-        if not self._gamma:
-            return Machines(coef, intercept)
-        support = np.asarray(coef.any(axis=1))
-        support[0] = True  # never empty, even if every label is constant
-        return Machines(coef[support], intercept, self._X[support], self._gamma)
+        if self._gamma:
+            support = np.asarray(coef.any(axis=1))
+            support[0] = True  # never empty, even if every label is constant
+            return Machines(coef[support], intercept, self._X[support], self._gamma)
+        w = self._solver.weights(coef)
+        # w'(x - origin) + intercept = w'x + (intercept - w'origin)
+        return Machines(w, intercept - self._origin @ w[: len(self._origin)])

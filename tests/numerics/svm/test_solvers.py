@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.metrics import roc_auc_score
+from sklearn.svm import SVC
+
+from wrapfs import ECC, BinaryRelevance, RAkEL
+from wrapfs.numerics.gram import gram
+from wrapfs.numerics.svm import solvers
+
+MAKERS = {
+    "gram": lambda X, C: solvers.OnGram(X, C, gram(X)),
+    "newton": solvers.ByNewton,
+    "coordinates": lambda X, C: solvers.ByCoordinates(sparse.csr_matrix(X), C),
+}
+each_solver = pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+
+
+def objective(w, decisions, y, cost):
+    return w @ w / 2 + cost @ np.maximum(0, 1 - y * decisions)
+
+
+@each_solver
+@given(st.integers(0, 10_000), st.integers(2, 120), st.sampled_from([0.01, 1, 20]), st.booleans())
+def test_every_solver_reaches_libsvms_objective(make, seed, n, C, duplicates):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 4)).round(0 if duplicates else 3) * (rng.random((n, 4)) < 0.6)
+    y = np.r_[1, -1, np.where(X[2:, 1] + rng.normal(size=n - 2) > 1, 1.0, -1.0)]
+    weight = np.r_[1, 1, rng.integers(3, size=n - 2)]
+    solver = make(X, float(C))
+    fit = solver.fit(y, weight)
+    w = solver.weights(fit.coef[:, None])[:, 0]
+    oracle = SVC(kernel="linear", C=C, tol=1e-6).fit(X.repeat(weight, axis=0), y.repeat(weight))
+    least = objective(oracle.coef_[0], oracle.decision_function(X), y, C * weight)
+    assert fit.converged
+    assert_allclose(fit.decisions, X @ w + fit.intercept, atol=1e-3)
+    assert objective(w, fit.decisions, y, C * weight) < least + 1e-3 * C * weight.sum()
+
+
+@each_solver
+def test_a_pair_of_tiny_classes_converges(make):
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(2 + seed % 3, 9)) * (rng.random((2 + seed % 3, 9)) < 0.3)
+        y = np.resize([1.0, -1.0], len(X))
+        weight = rng.integers(1, 3, size=len(X))
+        fit = make(X, 1.0).fit(y, weight)
+        oracle = SVC(kernel="linear", tol=1e-6).fit(X, y, weight)
+        assert fit.converged
+        assert_allclose(np.diff(fit.decisions), np.diff(oracle.decision_function(X)), atol=0.02)
+
+
+@each_solver
+def test_an_appended_feature_is_a_feature(make):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(90, 5)) * (rng.random((90, 5)) < 0.4)
+    column = (rng.random(90) < 0.3).astype(float)
+    y = np.where(X[:, 2] + 2 * column + rng.normal(size=90) > 1, 1.0, -1.0)
+    rows = np.arange(10, 80)
+    whole = make(X, 1.0)
+    before = whole.fit(y, np.ones(90, int)).decisions
+    part = whole.subset(rows)
+    part.append_feature(column[rows])
+    fit = part.fit(y[rows], np.ones(70, int))
+    oracle = SVC(kernel="linear", tol=1e-6).fit(np.c_[X, column][rows], y[rows])
+    assert_allclose(part.weights(fit.coef[:, None]).T, oracle.coef_, atol=0.02)
+    assert fit.intercept == pytest.approx(oracle.intercept_[0], abs=0.02)
+    assert (whole.fit(y, np.ones(90, int)).decisions == before).all()
+
+
+@pytest.mark.parametrize("model", [BinaryRelevance(), ECC(), RAkEL()], ids=repr)
+def test_tall_sparse_data_needs_no_gram_matrix_and_predicts_the_same(model, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.random((900, 30)) * (rng.random((900, 30)) < 0.1)
+    Y = (X @ rng.normal(size=(30, 3)) + 0.2 * rng.normal(size=(900, 3)) > 0.3).astype(int)
+    with monkeypatch.context() as patched:
+        patched.setattr(solvers, "gram", None)
+        predicted = model.fit(X, Y).predict(X)
+    monkeypatch.setattr(solvers, "_ROWS_PER_ENTRY", np.inf)
+    assert np.mean(model.fit(X, Y).predict(X) == predicted) > 0.995
+
+
+@pytest.mark.parametrize("unit", [1, 1e3])
+def test_newton_converges_on_nearly_collinear_features(unit):
+    rng = np.random.default_rng(0)
+    X = 5 * rng.normal(size=(3000, 1)) + 0.05 * rng.normal(size=(3000, 20))
+    y = np.where(X[:, 0] - X[:, 1] + 0.05 * rng.normal(size=3000) > 0, 1.0, -1.0)
+    fit = solvers.ByNewton(X * unit, 1.0).fit(y, np.ones(3000, int))
+    assert fit.converged
+    assert np.mean(fit.decisions * y > 0) > 0.75
+
+
+def test_where_the_svm_is_constant_newton_still_ranks_the_rows():
+    rng = np.random.default_rng(0)
+    y = np.where(rng.random(3000) < 0.05, 1.0, -1.0)
+    X = rng.normal(size=(3000, 6))
+    X[y > 0, 4] += 1
+    fit = solvers.ByNewton(X, 1.0).fit(y, np.ones(3000, int))
+    assert_allclose(fit.decisions, -1, atol=1e-3)
+    assert roc_auc_score(y, fit.decisions) == pytest.approx(roc_auc_score(y, X[:, 4]), abs=0.02)

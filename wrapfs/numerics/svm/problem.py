@@ -1,0 +1,43 @@
+"""The binary SVM that every solver here solves, for classes y of +1 or -1 and a cost for each row.
+
+    primal:  minimise  1/2 |w|^2 + sum_i cost_i max(0, 1 - y_i (w'x_i + intercept))
+    dual:    maximise  y'b - 1/2 b'Kb   over  low <= b <= high,  sum(b) = 0
+
+b is the usual dual variable times y, so that w = X'b. A row of no cost takes no part.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wrapfs.arrays import Array
+from wrapfs.numerics.compiled import compiled
+
+TOL = 1e-3
+"""LIBSVM's: how far apart the intercepts that two rows ask for may be."""
+
+
+class Fit(NamedTuple):
+    coef: Array  # w, or b from a solver that holds a kernel
+    intercept: float
+    decisions: Array  # of every training row, those with no cost included
+    converged: bool = True
+
+
+@compiled()
+def bounds(y: Array, cost: Array) -> tuple[Array, Array]:
+    """The dual's `low` and `high`."""
+    low = np.zeros(len(y))
+    high = np.zeros(len(y))
+    for t in range(len(y)):
+        low[t] = min(y[t] * cost[t], 0.0)
+        high[t] = max(y[t] * cost[t], 0.0)
+    return low, high
+
+
+def best_intercept(products: Array, y: Array, weight: Array) -> float:
+    """The middle of the intercepts of least hinge loss, given each row's w'x and its count."""
+    # The loss falls at the rate of the positive rows' count, less one for each kink passed.
+    kinks = np.repeat(y - products, weight)
+    k = weight[y > 0].sum()
+    return float(np.partition(kinks, [k - 1, k])[k - 1 : k + 1].mean())

@@ -1,0 +1,172 @@
+"""The features in the form that each solver takes, and the rule that picks one by their shape."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.svm import SVC
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.compiled import compiled
+from wrapfs.numerics.gram import SparseRows, gram
+from wrapfs.numerics.kernels import kernel_times
+from wrapfs.numerics.linalg import indexed_by_int32
+from wrapfs.numerics.svm import coordinates, newton, smo
+from wrapfs.numerics.svm.problem import Fit, best_intercept
+
+MAX_GRAM_ROWS = 25_000
+"""A single-precision Gram matrix of this many rows takes 2.3 GiB. Larger problems go without."""
+MAX_STEPS = 5_000_000
+_MAX_PASSES = 3000  # of coordinate descent, counted in rows
+_MAX_NEWTON_FEATURES = 4096
+# Beyond these many rows a Gram matrix no longer pays:
+_ROWS_PER_ENTRY = 120  # for each non-zero of a sparse row,
+_ROWS_PER_FEATURE = 60  # for each dense feature,
+_ROWS_PER_FEATURE_ALONE = 8  # and the same where only one label would use it.
+
+
+@dataclass
+class Solver:
+    """Fits SVMs to the features X, in which row i counts weight_i times."""
+
+    X: Matrix
+    C: float
+
+    def fit(self, y: Array, weight: Array) -> Fit:
+        raise NotImplementedError
+
+    def weights(self, coef: Array) -> Array:
+        """Linear fits' weights for each feature, from a column of `Fit.coef` for each."""
+        return coef
+
+    def n_coef(self) -> int:
+        """The length of `Fit.coef`."""
+        return self.X.shape[1]
+
+    def subset(self, rows: Array) -> Self:
+        return replace(self, X=self.X[rows])
+
+    def append_feature(self, column: Array) -> None:
+        """Give later linear fits one more feature, of zeros and ones."""
+        raise NotImplementedError
+
+    def _with_intercept(self, w: Array, y: Array, weight: Array, converged: bool) -> Fit:
+        products = self.X @ w
+        intercept = best_intercept(products, y, weight)
+        return Fit(w, intercept, products + intercept, converged)
+
+
+@dataclass
+class OnGram(Solver):
+    K: Array
+
+    def __post_init__(self) -> None:
+        self._diagonal = self.K.diagonal().copy()
+        self._appended = np.empty((0, len(self.K)))
+
+    def fit(self, y: Array, weight: Array) -> Fit:
+        cost = self.C * weight
+        b, intercept, decisions, converged = smo.solve(self.K, self._diagonal, y, cost, MAX_STEPS)
+        return Fit(np.concatenate([b, self._appended @ b]), intercept, decisions, converged)
+
+    def n_coef(self) -> int:
+        return len(self.K) + len(self._appended)
+
+    def weights(self, coef: Array) -> Array:
+        # w = X'b
+        b, of_appended = np.split(coef, [len(self.K)])
+        return np.vstack([self.X.T @ b, of_appended])
+
+    def subset(self, rows: Array) -> Self:
+        return replace(self, X=self.X[rows], K=_submatrix(self.K, rows.astype(np.uint32)))
+
+    def append_feature(self, column: Array) -> None:
+        self._appended = np.vstack([self._appended, column])
+        _add_square(self.K, column.astype(np.float32))
+        self._diagonal += column
+
+
+class ByNewton(Solver):
+    def fit(self, y: Array, weight: Array) -> Fit:
+        used = slice(None) if weight.all() else weight > 0
+        w, converged = newton.solve(self.X[used], y[used], self.C * weight[used])
+        return self._with_intercept(w, y, weight, converged)
+
+    def append_feature(self, column: Array) -> None:
+        self.X = np.column_stack([self.X, column])
+
+
+@dataclass
+class ByCoordinates(Solver):
+    def __post_init__(self) -> None:
+        self._rows = SparseRows.of(self.X)
+
+    def fit(self, y: Array, weight: Array) -> Fit:
+        max_steps = MAX_STEPS + _MAX_PASSES * len(y)
+        w, converged = coordinates.solve(self._rows, y, self.C * weight, max_steps)
+        return self._with_intercept(w, y, weight, converged)
+
+    def append_feature(self, column: Array) -> None:
+        X = self.X
+        ends = X.indptr[1:][column == 1]
+        starts = X.indptr + np.append(0, np.cumsum(column == 1))
+        parts = np.insert(X.data, ends, 1), np.insert(X.indices, ends, X.shape[1]), starts
+        self.X = sparse.csr_matrix(parts, (X.shape[0], X.shape[1] + 1))
+        self._rows = SparseRows.of(self.X)
+
+
+@dataclass
+class ByLibsvm(Solver):
+    """For a Gaussian kernel whose matrix is too large to hold."""
+
+    gamma: float
+
+    def n_coef(self) -> int:
+        return self.X.shape[0]
+
+    def fit(self, y: Array, weight: Array) -> Fit:
+        used = np.flatnonzero(weight)
+        svm = SVC(C=self.C, gamma=self.gamma, cache_size=1024, max_iter=MAX_STEPS)
+        svm.fit(indexed_by_int32(self.X[used]), y[used], weight[used])
+        b = np.zeros(len(y))
+        support = used[svm.support_]
+        b[support] = sparse.csr_matrix(svm.dual_coef_).toarray()[0]
+        products = kernel_times(self.X, self.X[support], self.gamma, b[support])
+        return Fit(b, svm.intercept_[0], products + svm.intercept_[0])
+
+
+def choose(X: Matrix, C: float, gamma: float | None, n_labels: int) -> Solver:
+    """The fastest solver, as measured, for this many labels on compact, centred features."""
+    n_rows = X.shape[0]
+    gram_fits = n_rows <= MAX_GRAM_ROWS
+    if gamma:
+        return OnGram(X, C, gram(X, gamma=gamma)) if gram_fits else ByLibsvm(X, C, gamma)
+    if sparse.issparse(X):
+        if n_rows > _ROWS_PER_ENTRY * X.nnz / n_rows:
+            return ByCoordinates(X, C)
+    else:
+        width = X.shape[1] + n_labels - 1  # a chain makes features of its labels
+        rows_per_feature = _ROWS_PER_FEATURE if n_labels > 1 else _ROWS_PER_FEATURE_ALONE
+        if width <= _MAX_NEWTON_FEATURES and (n_rows > rows_per_feature * width or not gram_fits):
+            return ByNewton(X, C)
+    return OnGram(X, C, gram(X)) if gram_fits else ByCoordinates(sparse.csr_matrix(X), C)
+
+
+@compiled()
+def _submatrix(K: Array, rows: Array) -> Array:
+    part = np.empty((len(rows), len(rows)), np.float32)
+    for i in range(len(rows)):
+        source = K[rows[i]]
+        for j in range(len(rows)):
+            part[i, j] = source[rows[j]]
+    return part
+
+
+@compiled()
+def _add_square(K: Array, column: Array) -> None:
+    """K += column column', for a column of zeros and ones."""
+    for i in range(len(K)):
+        if column[i]:
+            for j in range(len(K)):
+                K[i, j] += column[j]
