@@ -1,6 +1,6 @@
 """What every feature selector shares: checking input, ordering by score, and `transform`."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
@@ -8,11 +8,13 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.errors import InputError
 from wrapfs.isolation import default_settings
-from wrapfs.numerics.linalg import canonical, column_ranges
+from wrapfs.numerics.linalg import canonical, column_ranges, dense
 from wrapfs.params import Count, check_params, parameters
 
 
@@ -21,7 +23,10 @@ class Selector(SelectorMixin, BaseEstimator):
     """Subclasses write `_score`, for a float array or CSR matrix and a vector of classes.
 
     It is not shown the constant columns, which a method with no intercept would use as one.
+    If `_takes_labels`, y may also be a dense 0/1 matrix of floats, with two columns or more.
     """
+
+    _takes_labels: ClassVar[bool] = False
 
     n_features_to_select: Count = 10
 
@@ -33,24 +38,31 @@ class Selector(SelectorMixin, BaseEstimator):
         return {}
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Rank the features by how well they tell the classes apart.
+        """Rank the features by how well they tell the classes, or the labels, apart.
 
         Parameters
         ----------
         X : {array-like, sparse matrix} of shape (n_rows, n_features)
             The training rows. Constant columns take no part in the fit, and are ranked last.
-        y : array-like of shape (n_rows,)
-            The class of each row.
+        y : {array-like, sparse matrix} of shape (n_rows,) or (n_rows, n_labels)
+            The class of each row or, if the selector's description says so, a 0/1 label matrix.
 
         Returns
         -------
         Self
             The fitted selector, with `scores_` and `order_`. Its `transform` keeps the best
             `n_features_to_select` columns, in their original order.
+
+        Raises
+        ------
+        InputError
+            If a parameter is out of range, or y is a matrix that this selector cannot take.
         """
         check_params(self)
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64, order="C")
-        check_classification_targets(y)
+        X, y = validate_data(
+            self, X, y, accept_sparse="csr", dtype=np.float64, order="C", multi_output=True
+        )
+        y = self._target(dense(y))
         X = canonical(X)
         self._varies = column_ranges(X) > 0
         with default_settings():  # weights that decay to zero underflow
@@ -60,6 +72,24 @@ class Selector(SelectorMixin, BaseEstimator):
             self.scores_[~self._varies] = min(0, np.nextafter(lowest, -np.inf))
         self.order_ = np.argsort(-self.scores_, kind="stable")
         return self
+
+    def _target(self, y: Array) -> Array:
+        """y as `_score` takes it. A single column holds classes."""
+        if y.ndim == 1 or y.shape[1] == 1:
+            y = column_or_1d(y, warn=True)
+            check_classification_targets(y)
+            return y
+        if not self._takes_labels:
+            raise InputError(
+                f"{type(self).__name__} needs one class per row, but y has {y.shape[1]} columns; "
+                "FisherScore, ReliefF and RFS take a label matrix"
+            )
+        others = y[(y != 0) & (y != 1)]
+        if others.size:
+            found = others.tolist()[0]
+            raise InputError(f"a label matrix should hold only 0 and 1, but y holds {found!r}")
+        memory.require(y.size, "the label matrix", "keep fewer labels")
+        return y.astype(np.float64, order="C")
 
     def _for_all_columns(self, values: Array) -> Array:
         """From a row per column that `_score` saw to a row per feature, 0 for the constant ones."""
@@ -76,6 +106,7 @@ class Selector(SelectorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.target_tags.required = True
+        tags.target_tags.multi_output = self._takes_labels
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -104,3 +135,8 @@ def scores_of_order(order: Array) -> Array:
 def one_hot(y: Array) -> Array:
     """A 0/1 column for each class that occurs."""
     return (y[:, None] == np.unique(y)).astype(np.float64)
+
+
+def varying_labels(Y: Array) -> Array:
+    """The columns of a label matrix that hold both values."""
+    return Y.compress(Y.any(axis=0) & ~Y.all(axis=0), axis=1)

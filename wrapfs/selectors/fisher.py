@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
 from wrapfs.params import parameters
-from wrapfs.selectors.base import Selector
+from wrapfs.selectors.base import Selector, varying_labels
 from wrapfs.selectors.columns import means_and_variances, range_scaled
 
 _ROUNDING = 1e-12  # a smaller share of the total sum of squares counts as zero
@@ -15,6 +16,7 @@ class FisherScore(Selector):
     """Score each feature by its variation between the classes, over that within them.
 
     With n_c rows in class c, the score is ``sum_c n_c (mean_c - mean)^2 / sum_c n_c var_c``.
+    For a label matrix it is the mean of the two-class scores of the labels that have both values.
 
     Parameters
     ----------
@@ -48,18 +50,39 @@ class FisherScore(Selector):
     array([[5]])
     """
 
+    _takes_labels = True
+
     def _score(self, X: Matrix, y: Array) -> Array:
         X = range_scaled(X)
-        mean, _ = means_and_variances(X)
-        between = np.zeros(X.shape[1])
-        within = np.zeros(X.shape[1])
-        for c, size in zip(*np.unique(y, return_counts=True), strict=True):
-            class_mean, class_variance = means_and_variances(X[y == c])
-            # between = sum_c n_c (mean_c - mean)^2
-            between += size * (class_mean - mean) ** 2
-            # within = sum_c n_c var_c
-            within += size * class_variance
-        # score = between / within
-        scores = np.full(len(mean), np.inf)
-        np.divide(between, within, out=scores, where=within > _ROUNDING * (between + within))
+        scores = _by_classes(X, y) if y.ndim == 1 else _by_labels(X, varying_labels(y))
         return scores.round(12)  # so that ties are exact
+
+
+def _by_classes(X: Matrix, y: Array) -> Array:
+    mean, _ = means_and_variances(X)
+    between = np.zeros(X.shape[1])
+    within = np.zeros(X.shape[1])
+    for c, size in zip(*np.unique(y, return_counts=True), strict=True):
+        class_mean, class_variance = means_and_variances(X[y == c])
+        # between = sum_c n_c (mean_c - mean)^2
+        between += size * (class_mean - mean) ** 2
+        # within = sum_c n_c var_c
+        within += size * class_variance
+    return _ratio(between, within)
+
+
+def _by_labels(X: Matrix, Y: Array) -> Array:
+    n, n_labels = Y.shape
+    memory.require(4 * X.shape[1] * n_labels, "a score for each feature and label")
+    mean, variance = means_and_variances(X)
+    sizes = Y.sum(axis=0)
+    # between = n (n_1 (mean_1 - mean))^2 / (n_1 n_0), for two classes
+    between = n * (X.T @ Y - np.outer(mean, sizes)) ** 2 / (sizes * (n - sizes))
+    # within = n var - between
+    within = n * variance[:, None] - between
+    return _ratio(between, within).sum(axis=1) / max(n_labels, 1)
+
+
+def _ratio(between: Array, within: Array) -> Array:
+    scores = np.full(between.shape, np.inf)
+    return np.divide(between, within, out=scores, where=within > _ROUNDING * (between + within))

@@ -35,6 +35,8 @@ class AllFeatures(Selector):
     array([0, 2, 1])
     """
 
+    _takes_labels = True
+
     def _score(self, X: Matrix, y: Array) -> Array:
         return np.ones(X.shape[1])
 
@@ -67,6 +69,8 @@ class RandomFeatures(Selector):
     >>> RandomFeatures().fit([[0, 5, 1], [1, 5, 0]], ["a", "b"]).order_
     array([2, 0, 1])
     """
+
+    _takes_labels = True
 
     random_state: Seed = 0
 

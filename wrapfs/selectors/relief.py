@@ -1,12 +1,14 @@
 """ReliefF."""
 
 import numpy as np
+from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.manhattan import distance_blocks, weighted_differences
 from wrapfs.numerics.neighbours import smallest
 from wrapfs.params import Count, parameters
-from wrapfs.selectors.base import Selector
+from wrapfs.selectors.base import Selector, varying_labels
 from wrapfs.selectors.columns import range_scaled
 
 _TIE = 1e-9  # distances closer than this are equal
@@ -17,14 +19,16 @@ class ReliefF(Selector):
     """Score how much more a feature differs from a row's nearest misses than from its hits.
 
     Every row is used. Distances are Manhattan on features scaled by their range, and ties go to
-    the lower row. Misses of class c weigh P(c) / (1 - P(the row's class)).
+    the lower row. Misses of class c weigh P(c) / (1 - P(the row's class)). For a label matrix,
+    the score is the mean of the two-class scores of the labels that have both values.
 
     Parameters
     ----------
     n_features_to_select : int, default=10
         How many of the best features `transform` keeps.
     k : int, default=5
-        Neighbours from each class. A class with fewer rows gives what it has.
+        Neighbours from each class. A class with fewer rows gives what it has. Multi-label studies
+        usually take 10.
 
     Attributes
     ----------
@@ -57,10 +61,16 @@ class ReliefF(Selector):
     array([ True,  True, False])
     """
 
+    _takes_labels = True
+
     k: Count = 5
 
     def _score(self, X: Matrix, y: Array) -> Array:
         X = range_scaled(X)
+        total = self._by_classes(X, y) if y.ndim == 1 else self._by_labels(X, varying_labels(y))
+        return (total / len(y)).round(12)  # so that ties are exact
+
+    def _by_classes(self, X: Matrix, y: Array) -> Array:
         _, classes, class_sizes = np.unique(y, return_inverse=True, return_counts=True)
         n = len(y)
         total = np.zeros(X.shape[1])
@@ -82,4 +92,53 @@ class ReliefF(Selector):
                 neighbours = members[nearest[i, j]]
                 pair_weights = class_weights[i] / n_neighbours[i]
                 total += weighted_differences(X, rows[i], neighbours, pair_weights)
-        return (total / n).round(12)  # so that ties are exact
+        return total
+
+    def _by_labels(self, X: Matrix, Y: Array) -> Array:
+        """The labels share one ordering of each row's neighbours, and one weight for each pair."""
+        n, n_labels = Y.shape
+        has_label = Y > 0
+        by_row = sparse.csr_matrix(has_label)
+        sizes = has_label.sum(axis=0)
+        total = np.zeros(X.shape[1])
+        for block, weights in distance_blocks(X):
+            rows = np.arange(n)[block]
+            for row, line in zip(rows, weights, strict=True):
+                # A line holds distances until it is sorted. The key sends ties to the lower row.
+                keys = np.rint(line / _TIE).astype(np.int64) * n + np.arange(n)
+                others = np.sort(np.delete(keys, row)) % n
+                line[:] = _pair_weights(
+                    row, others, has_label, by_row.indptr, by_row.indices, sizes, min(self.k, n)
+                )
+            i, j = np.nonzero(weights)
+            total += weighted_differences(X, rows[i], j, weights[i, j])
+        return total / max(n_labels, 1)
+
+
+@compiled()
+def _pair_weights(
+    row: int, others: Array, has_label: Array, start: Array, labels: Array, sizes: Array, k: int
+) -> Array:
+    """Each row's weight as a hit or a miss of `row`, over all labels. `others` is nearest first."""
+    n = len(has_label)
+    own = has_label[row].astype(np.int64)
+    n_positive = np.minimum(k, sizes - own)
+    n_negative = np.minimum(k, n - sizes - (1 - own))
+    weights = np.zeros(n)
+    # weight = -1 / k for a hit and 1 / k for a miss. Positives are rare, so one pass finds all.
+    wanted = n_positive.copy()
+    for other in others:
+        for p in range(start[other], start[other + 1]):
+            label = labels[p]
+            if wanted[label]:
+                wanted[label] -= 1
+                weights[other] += (1 - 2 * own[label]) / n_positive[label]
+    for label in range(len(sizes)):
+        found = 0
+        for other in others:
+            if found == n_negative[label]:
+                break
+            if not has_label[other, label]:
+                found += 1
+                weights[other] += (2 * own[label] - 1) / n_negative[label]
+    return weights

@@ -27,8 +27,9 @@ class RFS(Selector):
     """Score features by their weights in a robust regression that is sparse in the features.
 
     Minimises ``|XW - Y|_2,1 + gamma |W|_2,1`` by reweighted least squares, where ``|A|_2,1`` is the
-    sum of the norms of A's rows, and Y has a 0/1 column per class. There is no intercept, and the
-    weights depend on the features' units. Momentum on the reweighting saves most of the rounds.
+    sum of the norms of A's rows, and Y has a 0/1 column per class, or is a label matrix. There is
+    no intercept, and the weights depend on the features' units. Momentum on the reweighting saves
+    most of the rounds.
 
     Parameters
     ----------
@@ -48,7 +49,7 @@ class RFS(Selector):
         The norm of each row of `weights_`.
     order_ : ndarray of shape (n_features,)
         All the columns, best first. Of equals, the lower column comes first.
-    weights_ : ndarray of shape (n_features, n_classes)
+    weights_ : ndarray of shape (n_features, n_classes) or (n_features, n_labels)
         W, with the classes in sorted order. A constant feature has zero weight.
     objective_history_ : ndarray of shape (n_rounds + 1,)
         The objective at zero weights, then after each round. A round that momentum made worse is
@@ -73,12 +74,14 @@ class RFS(Selector):
     array([0. , 1. , 0.5])
     """
 
+    _takes_labels = True
+
     gamma: Positive = 1.0
     tol: NonNegative = 1e-7
     max_rounds: Count = 300
 
     def _score(self, X: Matrix, y: Array) -> Array:
-        W = self._regress(X, one_hot(y))
+        W = self._regress(X, y if y.ndim == 2 else one_hot(y))
         self.weights_ = self._for_all_columns(W)
         return significant(np.linalg.norm(W, axis=1))
 
@@ -121,7 +124,8 @@ class RFS(Selector):
                     "ranking may be wrong; standardise them, as with 'scaling: standard'"
                 )
                 warnings.warn(message, LinAlgWarning, stacklevel=4)
-            if round_number > 1 and history[-2] - history[-1] < self.tol * history[-1]:
+            is_settled = history[-2] - objective < self.tol * objective
+            if round_number > 1 and (is_settled or objective == 0):
                 break
         else:
             message = f"not converged: RFS stopped at max_rounds={self.max_rounds}"
