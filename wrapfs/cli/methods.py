@@ -13,13 +13,14 @@ def methods() -> None:
     """List the methods, with their parameters, defaults and citations."""
     from wrapfs.experiment.config.schema import MethodEntry
     from wrapfs.experiment.methods.builtin import METHODS
+    from wrapfs.experiment.methods.placement import protocols_of
     from wrapfs.experiment.methods.resolve import resolve
 
     for name, method in METHODS.items():
         (entrant,) = resolve(MethodEntry(method=name))
         record = entrant.describe()
         details = {
-            "protocol": record.protocol,
+            "protocol": ", ".join(each.name for each in protocols_of(method.estimator())),
             "params": record.params,
             "grid": record.grid,
             "scaling": record.scaling,

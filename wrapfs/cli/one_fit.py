@@ -9,6 +9,7 @@ from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.experiment.methods.imports import module_of, passing_imports
+from wrapfs.experiment.methods.placement import protocols_of
 from wrapfs.experiment.methods.resolve import Entrant, resolve
 from wrapfs.experiment.notes import warnings_as_notes
 from wrapfs.experiment.task import failure
@@ -21,7 +22,7 @@ def entrant_named(method: str, protocols: Sequence[Protocol], kind: str) -> Entr
     names = [
         name
         for name, known in METHODS.items()
-        if not known.reference and any(p.accepts(known.estimator()) for p in protocols)
+        if not known.reference and set(protocols_of(known.estimator())) & set(protocols)
     ]
     is_class = module_of(method) != "" and not method.startswith("__main__")
     if not is_class and method not in names:

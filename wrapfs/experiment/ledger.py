@@ -15,7 +15,6 @@ from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry
 from wrapfs.experiment.notes import warnings_as_notes
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.task import Failure, Outcome, Task, failure
-from wrapfs.metrics import multilabel
 from wrapfs.protocols.base import Score
 from wrapfs.results.files import as_saved
 from wrapfs.results.manifest import (
@@ -78,7 +77,7 @@ class Ledger:
             if not (metric.function and added.suits(protocol)):
                 continue
             try:
-                scores += protocol.score_by(metric, y, outcome.arrays)
+                scores += protocol.score_by(task.setup, metric, y, outcome.arrays)
             except Exception as error:  # a user's function must not cost the other scores
                 notes.append(f"{metric.title} failed, and is left out: {failure(error).cause}")
         return scores
@@ -148,7 +147,7 @@ def _identify(task: Task) -> dict[str, Any]:
 
 def _label_scores(task: Task, outcome: Outcome) -> pd.DataFrame:
     Y = task.data.y[task.split.test]
-    columns = multilabel.per_label(Y, outcome.arrays["scores"], outcome.arrays["predicted"])
+    columns = task.protocol.score_labels(Y, outcome.arrays)
     return pd.DataFrame({"label": task.data.label_names, **columns})
 
 

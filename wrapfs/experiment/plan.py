@@ -18,6 +18,7 @@ from wrapfs.experiment.methods.metrics import (
     resolve_metric,
     try_function,
 )
+from wrapfs.experiment.methods.placement import implied_protocols
 from wrapfs.experiment.methods.recipe import Recipe, combinations
 from wrapfs.experiment.methods.resolve import Entrant, resolve, resolve_classifier
 from wrapfs.experiment.methods.sources import Imported
@@ -106,7 +107,7 @@ def _protocols(config: Config, datasets: list[Dataset | Skipped]) -> list[Protoc
     """Those that the config's methods may run under."""
     if config.settings.protocol is None:
         kinds = {data._kind for data in datasets}
-        return [protocol for protocol in PROTOCOLS if protocol.data_kind in kinds]
+        return implied_protocols(config.settings.methods, kinds)
     with config.blame("protocol"):
         protocol = protocol_named(config.settings.protocol)
         for data in datasets:
@@ -119,10 +120,12 @@ def _protocols(config: Config, datasets: list[Dataset | Skipped]) -> list[Protoc
 
 
 def _entrants(config: Config, protocols: list[Protocol]) -> list[Entrant]:
+    kinds = set() if config.settings.protocol else {each.data_kind for each in protocols}
+    spare = [protocol for protocol in PROTOCOLS if protocol.data_kind in kinds]
     entrants: list[Entrant] = []
     for position, entry in enumerate(config.settings.methods):
         with config.blame("methods", position):
-            entrants += resolve(entry, config.folder("methods"), protocols)
+            entrants += resolve(entry, config.folder("methods"), protocols, spare)
             _require_distinct((entrant.recipe.name for entrant in entrants), "methods")
     return entrants
 

@@ -4,11 +4,13 @@ from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import Metric
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.classification import Classification
+from wrapfs.protocols.multilabel_selection import MultilabelSelection
 from wrapfs.protocols.selection import Selection
 
 PROTOCOLS: list[Protocol] = [
     Classification(),
     Selection(),
+    MultilabelSelection(),
 ]
 """Where a config or a file of scores names none, the first that fits is meant."""
 

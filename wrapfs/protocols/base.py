@@ -10,7 +10,7 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import Kind
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.metrics import Metric
+from wrapfs.metrics import Metric, multilabel
 from wrapfs.protocols.preprocessing import Preprocessing, Scaling
 
 GridPoint = dict[str, Any]
@@ -110,18 +110,24 @@ class Protocol(ABC):
         metric = setup.tune_by or self.metric(self.headline)
         assert metric
         if metric.function:
-            scores = self.score_by(metric, y, predictions)
+            scores = self.score_by(setup, metric, y, predictions)
         else:
             scores = self.score(setup, y, predictions)
         values = [s.value for s in scores if s.metric == metric.name and s.convention == "standard"]
         mean = float(np.mean(values))
         return mean if metric.higher_is_better else -mean
 
-    def score_by(self, metric: Metric, y: Array, predictions: Predictions) -> Iterable[Score]:
+    def score_by(
+        self, setup: Setup, metric: Metric, y: Array, predictions: Predictions
+    ) -> Iterable[Score]:
         """A metric that has its own function, and so one value under every convention."""
         assert metric.function
         value = metric.function(y, predictions["scores"], predictions["predicted"])
         return [Score(metric.name, value, convention) for convention in self.conventions]
+
+    def score_labels(self, y: Array, predictions: Predictions) -> dict[str, Array]:
+        """Each label's own figures, where it predicts labels."""
+        return multilabel.per_label(y, predictions["scores"], predictions["predicted"])
 
     @property
     def all_metrics(self) -> tuple[Metric, ...]:

@@ -20,8 +20,8 @@ class Classification(Protocol):
     optional_metrics = OPTIONAL_MULTILABEL_METRICS
     headline = "average_precision"
     requirement = (
-        "is no classifier: it should have predict(). To select features of multi-label data, put "
-        "the selector in a Pipeline with a classifier"
+        "is no classifier: it should have predict(). If it ranks features, write "
+        "'protocol: multilabel-selection'"
     )
     conventions = CONVENTIONS
     scaling = "minmax"

@@ -1,6 +1,7 @@
 """Fit any selector, ours or a user's, and read its ranking."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.isolation import call, is_ours
 from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import tags_of
-from wrapfs.protocols.base import GridPoint, Setup
+from wrapfs.protocols.base import GridPoint, Model, Setup
 from wrapfs.protocols.preprocessing import known_ranges
 from wrapfs.selectors.base import Selector
 
@@ -22,6 +23,27 @@ class Ranking(NamedTuple):
     selector: Any
     order: Array  # columns, from the best down
     record: dict[str, Any]
+
+
+def may_rank(estimator: Any) -> bool:
+    """Only its fit shows whether a user's estimator ranks features, as a forest does."""
+    kind = type(estimator)
+    is_known = kind.__module__.partition(".")[0] in ("wrapfs", "sklearn")
+    ranks = hasattr(kind, "get_support") or hasattr(kind, "feature_importances_")
+    return ranks or not is_known
+
+
+def fit_at_budgets(
+    setup: Setup, point: GridPoint, X: Matrix, y: Array, fit_classifier: Callable[[Matrix], Any]
+) -> Model:
+    """Rank once. The model's parts are each budget's columns, and the classifier fitted to them."""
+    ranking = rank_features(setup, point, X, y)
+    parts = []
+    for budget in setup.budgets:
+        columns = np.sort(ranking.order[:budget])
+        parts.append((columns, fit_classifier(X[:, columns])))
+    selected = ranking.order[: max(setup.budgets)].tolist()
+    return Model(ranking.selector, parts, ranking.record | {"selected": selected})
 
 
 def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Ranking:

@@ -11,7 +11,7 @@ from wrapfs.isolation import call
 from wrapfs.metrics import HIERARCHICAL_METRICS, hierarchical
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.linear_svm import LinearSVM
-from wrapfs.protocols.ranking import give_hierarchy, input_for, rank_features
+from wrapfs.protocols.ranking import fit_at_budgets, give_hierarchy, input_for, may_rank
 
 
 class Selection(Protocol):
@@ -28,22 +28,15 @@ class Selection(Protocol):
     prefixes_keys = False
 
     def accepts(self, estimator: Any) -> bool:
-        """Only its fit shows whether a user's estimator ranks features, as a forest does."""
-        kind = type(estimator)
-        is_known = kind.__module__.partition(".")[0] in ("wrapfs", "sklearn")
-        ranks = hasattr(kind, "get_support") or hasattr(kind, "feature_importances_")
-        return ranks or not is_known
+        return may_rank(estimator)
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
-        ranking = rank_features(setup, point, X, y)
-        classifiers = []
-        for budget in setup.budgets:
-            columns = np.sort(ranking.order[:budget])
+        def fit_classifier(chosen: Matrix) -> Any:
             classifier = _classifier(setup)
-            call(classifier, "fit", input_for(classifier, X[:, columns]), y)
-            classifiers.append((columns, classifier))
-        selected = ranking.order[: max(setup.budgets)].tolist()
-        return Model(ranking.selector, classifiers, ranking.record | {"selected": selected})
+            call(classifier, "fit", input_for(classifier, chosen), y)
+            return classifier
+
+        return fit_at_budgets(setup, point, X, y, fit_classifier)
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
         """A row per budget, of positions in the hierarchy's nodes."""

@@ -43,7 +43,7 @@ def with_method(entry):
         (with_method("{method: rakel-as-published, params: {n_models: 2}}"), "while disjoint"),
         (with_method("{method: wrap-auto, grid: {metric: [micro_f1]}}"), "use 'sweep'"),
         (BASE + "classifier: sklearn.svm.SVC", "line 3.*judges selected features"),
-        (with_method("fisher"), "line 3.*fisher is for data with one class per row"),
+        (with_method("hifsot"), "line 3.*hifsot is for data with one class per row"),
         (
             "datasets: [glass, toy.arff]\nmethods: [fisher]",
             "none of the methods is for multi-label",

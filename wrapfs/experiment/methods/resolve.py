@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wrapfs.data.dataset import KINDS
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import ClassifierEntry, MethodEntry, plain_name
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.experiment.methods.imports import passing_imports
 from wrapfs.experiment.methods.pickling import pickled
+from wrapfs.experiment.methods.placement import place
 from wrapfs.experiment.methods.recipe import SET_BY_THE_DATA, Recipe, combinations
 from wrapfs.experiment.methods.sources import BuiltIn, GivenObject, Imported, NamedClass, Source
 from wrapfs.isolation import is_ours
@@ -71,9 +71,12 @@ class Entrant(NamedTuple):
 
 
 def resolve(
-    entry: MethodEntry, folder: Path = Path(), protocols: Sequence[Protocol] = PROTOCOLS
+    entry: MethodEntry,
+    folder: Path = Path(),
+    protocols: Sequence[Protocol] = PROTOCOLS,
+    spare: Sequence[Protocol] = (),
 ) -> list[Entrant]:
-    """One for each point of the entry's sweep, under the first of `protocols` that accepts it."""
+    """One for each point of the entry's sweep, under the protocol that `place` gives it."""
     if entry.predictions:
         return [_imported(entry, entry.predictions, folder, protocols)]
     given = [*entry.params, *(entry.grid or {}), *entry.sweep]
@@ -87,7 +90,7 @@ def resolve(
         estimators = [source.build(params | point) for point in points]
     if is_ours(estimators[0]):
         _check_ours(estimators, given, grid)
-    protocol = _protocol(estimators[0], source, protocols)
+    protocol = place(estimators[0], source.name, protocols, spare)
     name = entry.name or source.name.rpartition(".")[2]
     recipes = [
         Recipe(
@@ -161,19 +164,6 @@ def _own_seed(estimator: Any) -> dict[str, Any]:
     if parameter is None or getattr(estimator, "random_state", None) in (None, parameter.default):
         return {}
     return {"random_state": estimator.random_state}
-
-
-def _protocol(estimator: Any, source: Source, protocols: Sequence[Protocol]) -> Protocol:
-    for protocol in protocols:
-        if protocol.accepts(estimator):
-            return protocol
-    usual = next((protocol for protocol in PROTOCOLS if protocol.accepts(estimator)), None)
-    if usual and is_ours(estimator):
-        raise InputError(
-            f"{source.name} is for {KINDS[usual.data_kind]}, under the protocol {usual.name}, "
-            "but this config has none"
-        )
-    raise InputError(f"{source.name} {protocols[0].requirement or 'fits no protocol here'}")
 
 
 def _check_ours(estimators: list[Any], given: list[str], grid: Collection[str]) -> None:
