@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from wrapfs.data.load import load_dataset as load_dataset
     from wrapfs.errors import InputError as InputError
     from wrapfs.selectors.fisher import FisherScore as FisherScore
+    from wrapfs.selectors.forward import ForwardSelection as ForwardSelection
     from wrapfs.selectors.hifsot import HiFSOT as HiFSOT
     from wrapfs.selectors.mrmr import MRMR as MRMR
     from wrapfs.selectors.relief import ReliefF as ReliefF
@@ -55,6 +56,7 @@ _HOMES = {
     "LLSF": "classifiers.llsf",
     "HiFSOT": "selectors.hifsot",
     "FisherScore": "selectors.fisher",
+    "ForwardSelection": "selectors.forward",
     "ReliefF": "selectors.relief",
     "MRMR": "selectors.mrmr",
     "RFS": "selectors.rfs",

@@ -10,9 +10,9 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests import generated
-from wrapfs import MRMR, RFS, FisherScore, Hierarchy, HiFSOT, ReliefF
+from wrapfs import MRMR, RFS, FisherScore, ForwardSelection, Hierarchy, HiFSOT, ReliefF
 
-CLASSES = [HiFSOT, FisherScore, ReliefF, MRMR, RFS]
+CLASSES = [HiFSOT, FisherScore, ReliefF, MRMR, RFS, ForwardSelection]
 each_selector = pytest.mark.parametrize("cls", CLASSES)
 
 

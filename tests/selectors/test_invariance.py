@@ -12,11 +12,11 @@ from scipy import sparse
 from scipy.linalg import LinAlgWarning
 
 from tests import generated
-from wrapfs import MRMR, RFS, FisherScore, Hierarchy, HiFSOT, ReliefF
+from wrapfs import MRMR, RFS, FisherScore, ForwardSelection, Hierarchy, HiFSOT, ReliefF
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
 
 TREE = Hierarchy(generated.PARENTS)
-UNIT_FREE = {"fisher": FisherScore, "relief": ReliefF, "mrmr": MRMR}
+UNIT_FREE = {"fisher": FisherScore, "relief": ReliefF, "mrmr": MRMR, "forward": ForwardSelection}
 DETERMINISTIC = UNIT_FREE | {
     "rfs": RFS,
     "rda": partial(HiFSOT, hierarchy=TREE, solver="rda", max_rounds=20),

@@ -9,12 +9,21 @@ from sklearn.exceptions import ConvergenceWarning, DataConversionWarning
 from sklearn.preprocessing import minmax_scale
 
 from tests import generated
-from wrapfs import MRMR, RFS, FisherScore, HiFSOT, InputError, ReliefF, load_dataset
+from wrapfs import (
+    MRMR,
+    RFS,
+    FisherScore,
+    ForwardSelection,
+    HiFSOT,
+    InputError,
+    ReliefF,
+    load_dataset,
+)
 from wrapfs.numerics import kernels
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
 
 each_selector = pytest.mark.parametrize(
-    "cls", [FisherScore, ReliefF, RFS, AllFeatures, RandomFeatures]
+    "cls", [FisherScore, ReliefF, RFS, ForwardSelection, AllFeatures, RandomFeatures]
 )
 
 

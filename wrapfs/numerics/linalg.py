@@ -124,8 +124,16 @@ def canonical(X: Matrix) -> Matrix:
     return X
 
 
+def column_extremes(X: Matrix) -> tuple[Array, Array]:
+    """Each column's least and greatest value."""
+    if sparse.issparse(X):
+        X = X.tocsc()  # which SciPy would do once for each
+    return dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel()
+
+
 def column_ranges(X: Matrix) -> Array:
-    return dense(X.max(axis=0) - X.min(axis=0)).ravel()
+    lowest, highest = column_extremes(X)
+    return highest - lowest
 
 
 def scaled(X: Matrix, *, rows: Array | None = None, columns: Array | None = None) -> Matrix:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.linalg import dense, scaled
+from wrapfs.numerics.linalg import column_extremes, dense, scaled
 
 Scaling = Literal["none", "minmax", "standard"]
 
@@ -48,8 +48,7 @@ def known_ranges(X: Matrix) -> Array:
 
 def _extent(X: Matrix) -> tuple[Array, Array]:
     """Each column's minimum and range."""
-    lows = dense(X.min(axis=0)).ravel()
-    highs = dense(X.max(axis=0)).ravel()
+    lows, highs = column_extremes(X)
     # Relative to the column's own size, so that its units do not decide.
     rounding = _ROUNDING * np.maximum(np.abs(lows), np.abs(highs))
     return lows, np.where(highs - lows > rounding, highs - lows, 0.0)

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.linalg import dense
+from wrapfs.numerics.linalg import column_extremes
 
 
 def range_scaled(X: Matrix) -> Matrix:
@@ -13,8 +13,7 @@ def range_scaled(X: Matrix) -> Matrix:
 
     A column that has a zero does not move, so sparse X gains no entries.
     """
-    lowest = dense(X.min(axis=0)).ravel()
-    highest = dense(X.max(axis=0)).ravel()
+    lowest, highest = column_extremes(X)
     origins = np.clip(0, lowest, highest)
     ranges = np.where(highest > lowest, highest - lowest, 1)
     if not sparse.issparse(X):

@@ -16,6 +16,7 @@ from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.classifiers.wrap import WRAP
 from wrapfs.selectors.fisher import FisherScore
+from wrapfs.selectors.forward import ForwardSelection
 from wrapfs.selectors.hifsot import HiFSOT
 from wrapfs.selectors.mrmr import MRMR
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
@@ -148,6 +149,12 @@ METHODS = {
         "Robust feature selection",
         "Nie, Huang, Cai and Ding, Efficient and robust feature selection via joint l2,1-norms "
         "minimization, NIPS 2010",
+    ),
+    "forward": Method(
+        ForwardSelection,
+        "Greedy forward selection for ridge regression",
+        "wrapfs's own, after the orthogonal least squares of Chen, Billings and Luo, "
+        "International Journal of Control 50(5), 1989",
     ),
     "all-features": Method(
         AllFeatures, "A reference row: no selection", "", reference=True, keeps_all=True
