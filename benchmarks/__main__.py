@@ -11,6 +11,7 @@ from wrapfs.data.catalog import Unavailable
 
 MODULES = """
 experiments wrap_search baselines auto selectors loading limits growth shapes nystrom exact
+large_baselines
 """
 
 

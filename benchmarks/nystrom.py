@@ -37,4 +37,4 @@ def curve(name: str) -> Iterator[Row]:
     yield Row("nystrom", cells)
 
 
-CASES = {name: partial(curve, name) for name in ("corel5k", "bibtex", "corel16k001", "tmc2007-500")}
+CASES = {name: partial(curve, name) for name in ("corel5k", "bibtex")}
