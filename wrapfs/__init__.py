@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from wrapfs.errors import InputError as InputError
     from wrapfs.selectors.fisher import FisherScore as FisherScore
     from wrapfs.selectors.forward import ForwardSelection as ForwardSelection
+    from wrapfs.selectors.hier_fs import HierFS as HierFS
     from wrapfs.selectors.hifsot import HiFSOT as HiFSOT
     from wrapfs.selectors.mrmr import MRMR as MRMR
     from wrapfs.selectors.relief import ReliefF as ReliefF
@@ -55,6 +56,7 @@ _HOMES = {
     "MLSF": "classifiers.mlsf",
     "LLSF": "classifiers.llsf",
     "HiFSOT": "selectors.hifsot",
+    "HierFS": "selectors.hier_fs",
     "FisherScore": "selectors.fisher",
     "ForwardSelection": "selectors.forward",
     "ReliefF": "selectors.relief",

@@ -56,7 +56,7 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 @paths_argument
 @format_option
 def compare(paths: tuple[Path, ...], format_: str) -> None:
-    """Put the scores beneath PATH beside those in the WRAP and HiFSOT papers."""
+    """Put the scores beneath PATH beside those of WRAP's, HiFSOT's and Hier-FS's authors."""
     from wrapfs.report.comparison import comparison
     from wrapfs.report.names import Names
     from wrapfs.results.files import to_csv

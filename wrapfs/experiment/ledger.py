@@ -25,6 +25,7 @@ from wrapfs.results.manifest import (
     FoldSize,
     Manifest,
     MetricRecord,
+    SelectOnRecord,
     StoredConfig,
     json_values,
 )
@@ -112,7 +113,7 @@ class Ledger:
             role=plan.config.settings.role,
             config=stored_config(plan),
             datasets={
-                data.name: _describe_data(entry, data, plan.splits[data])
+                data.name: _describe_data(plan, entry, data)
                 for entry, data in plan.entries()
                 if isinstance(data, Dataset)
             },
@@ -164,14 +165,25 @@ def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[
     selected = record.pop("selected", None)
     if selected and not task.recipe.reference:
         record["selected"] = [task.data.feature_names[column] for column in selected]
+    by_node = record.pop("selected_by_node", None)
+    if by_node and not task.recipe.reference:
+        record["selected_by_node"] = {
+            node: [task.data.feature_names[column] for column in columns]
+            for node, columns in by_node.items()
+        }
     return Fit(dataset=task.data.name, repeat=task.split.repeat, fold=task.split.fold, **record)
 
 
-def _describe_data(entry: DatasetEntry, data: Dataset, splits: list[folds.Split]) -> DataRecord:
+def _is_the_catalogs(entry: DatasetEntry) -> bool:
     changes = entry.reading().keys() - {"nominal", "xml"}
-    return DataRecord(
+    return entry.in_catalog and not changes and not (entry.own_split or entry.splits)
+
+
+def _describe_data(plan: Plan, entry: DatasetEntry, data: Dataset) -> DataRecord:
+    splits = plan.splits[data]
+    record = DataRecord(
         task=data._kind,
-        catalog=entry.in_catalog and not changes and not (entry.own_split or entry.splits),
+        catalog=_is_the_catalogs(entry),
         rows=data.X.shape[0],
         features=data.X.shape[1],
         labels=len(data.label_names),
@@ -184,6 +196,15 @@ def _describe_data(entry: DatasetEntry, data: Dataset, splits: list[folds.Split]
         ],
         notes=list(data.notes),
     )
+    if entry.select_on:
+        other = plan.select_on[data]
+        record.select_on = SelectOnRecord(
+            name=other.name,
+            catalog=_is_the_catalogs(entry.select_on),
+            rows=len(other.y),
+            data_hash=other._digest,
+        )
+    return record
 
 
 def stored_config(plan: Plan) -> StoredConfig:
@@ -196,12 +217,18 @@ def stored_config(plan: Plan) -> StoredConfig:
         path = relative_to(config.folder("datasets"), written)
         return Path(os.path.relpath(path, config.document.folder)).as_posix()
 
-    for stored, (entry, data) in zip(content["datasets"], plan.entries(), strict=True):
+    def describe(stored: dict[str, Any], entry: DatasetEntry, data: Any) -> None:
         if entry.data:
             stored |= {"name": data.name, "data": repr(data)}
         if entry.path:
             stored["path"] = [portable(part) for part in entry.path]
         stored |= {key: portable(stored[key]) for key in stored if key in FILE_OPTIONS}
+        if entry.select_on:
+            other = plan.select_on.get(data, entry.select_on.data)
+            describe(stored["select_on"], entry.select_on, other)
+
+    for stored, (entry, data) in zip(content["datasets"], plan.entries(), strict=True):
+        describe(stored, entry, data)
     estimators: list[tuple[dict[str, Any], Any]] = [
         *zip(content["methods"], settings.methods, strict=True)
     ]

@@ -14,14 +14,15 @@ from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_na
 
 
 class Skipped(NamedTuple):
-    """A catalog set that could not be had."""
+    """A catalog set that could not be had, or a set whose `select_on` is one."""
 
     name: str
     cause: str
+    kind: str = ""  # by default, that of the catalog's entry
 
     @property
     def _kind(self) -> str:
-        return catalog.entries()[self.name].kind
+        return self.kind or catalog.entries()[self.name].kind
 
 
 class Loader:

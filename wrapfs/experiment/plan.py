@@ -22,6 +22,7 @@ from wrapfs.experiment.methods.placement import implied_protocols
 from wrapfs.experiment.methods.recipe import Recipe, combinations
 from wrapfs.experiment.methods.resolve import Entrant, resolve, resolve_classifier
 from wrapfs.experiment.methods.sources import Imported
+from wrapfs.experiment.select_on import check_select_on
 from wrapfs.experiment.task import Outcome, Task
 from wrapfs.experiment.tuning import check_groups
 from wrapfs.protocols import PROTOCOLS, protocol_named
@@ -41,6 +42,7 @@ class Plan:
     splits: dict[Dataset, list[Split]]
     tasks: list[Task]
     imported: dict[Task, Outcome] = field(default_factory=dict)  # the tasks that need no running
+    select_on: dict[Dataset, Dataset] = field(default_factory=dict)
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -85,15 +87,35 @@ def _datasets(config: Config, loader: Loader) -> list[Dataset | Skipped]:
     return datasets
 
 
+def _select_on(
+    config: Config, loader: Loader, datasets: list[Dataset | Skipped]
+) -> dict[Dataset, Dataset]:
+    """A data set is skipped, in `datasets`, if the one that it is ranked on cannot be had."""
+    others = {}
+    for position, (entry, data) in enumerate(zip(config.settings.datasets, datasets, strict=True)):
+        other_entry = entry.entry_to_select_on()
+        if other_entry is None or isinstance(data, Skipped):
+            continue
+        with config.blame("datasets", position, "select_on"):
+            other = loader.load(config, other_entry)
+            if isinstance(other, Skipped):
+                datasets[position] = Skipped(data.name, other.cause, data._kind)
+                continue
+            check_select_on(data, other)
+        others[data] = other
+    return others
+
+
 def _plan(config: Config, loader: Loader) -> Plan:
     datasets = _datasets(config, loader)
+    select_on = _select_on(config, loader, datasets)
     entrants = _entrants(config, _protocols(config, datasets))
     _check_size(config, len(entrants) * _n_folds(config))
     classifier = _classifier(config, entrants)
     protocols = list(dict.fromkeys(entrant.protocol for entrant in entrants))
     metrics = _metrics(config, protocols, datasets)
     tune_by = _tune_by(config, metrics, protocols)
-    plan = Plan(config, entrants, classifier, metrics, tune_by, datasets, {}, [])
+    plan = Plan(config, entrants, classifier, metrics, tune_by, datasets, {}, [], {}, select_on)
     for position, (entry, data) in enumerate(plan.entries()):
         if isinstance(data, Dataset):
             with config.blame("datasets", position):
@@ -187,18 +209,25 @@ def _add_tasks(plan: Plan, entry: DatasetEntry, data: Dataset) -> None:
     entrants = [entrant for entrant in plan.entrants if entrant.protocol.data_kind == data._kind]
     if not entrants:
         raise InputError(f"none of the methods is for {KINDS[data._kind]}")
-    if entry.budgets and not any(entrant.protocol.selects_features for entrant in entrants):
-        raise InputError("'budgets' is for feature selection, and no method selects from this data")
+    selects = any(entrant.protocol.selects_features for entrant in entrants)
+    for key in ("budgets", "select_on"):
+        if getattr(entry, key) and not selects:
+            raise InputError(
+                f"{key!r} is for feature selection, and no method selects from this data"
+            )
     plan.splits[data] = _splits(plan.config, entry, data)
     for recipe, protocol in entrants:
         budgets = _budgets(entry, data, recipe) if protocol.selects_features else ()
         classifier = plan.classifier if protocol.selects_features else None
+        select_on = plan.select_on.get(data) if protocol.selects_features else None
         tune_by = plan.tuning_of(recipe, protocol)
         if data.groups is not None and len(combinations(recipe.grid)) > 1:
             check_groups(recipe.name, data.groups, plan.splits[data])
         for split in plan.splits[data]:
             seed = derive_seed(settings.seed, split.repeat, split.fold)
-            task = Task(protocol, data, recipe, split, seed, budgets, classifier, tune_by)
+            task = Task(
+                protocol, data, recipe, split, seed, budgets, classifier, tune_by, select_on
+            )
             plan.tasks.append(task)
 
 

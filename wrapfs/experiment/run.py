@@ -73,7 +73,7 @@ def _announce(plans: list[Plan]) -> None:
     lines = [
         f"Note: {data.name}: {note}"
         for plan in plans
-        for data in plan.splits
+        for data in (*plan.splits, *plan.select_on.values())
         for note in data.notes
     ]
     lines += [f"Warning: {warning}" for plan in plans for warning in unit_warnings(plan)]

@@ -36,6 +36,7 @@ class Task:
     budgets: tuple[int, ...] = ()  # these two are for protocols that select features
     classifier: Recipe | None = None
     tune_by: AddedMetric | None = None  # only where there is a grid to search
+    select_on: Dataset | None = None
 
     def __str__(self) -> str:
         repeat = f", repeat {self.split.repeat}" if self.split.repeat else ""
@@ -67,9 +68,13 @@ class Task:
         build_classifier = (
             partial(self.classifier.build, self.seed, {}) if self.classifier else None
         )
-        build = partial(self.recipe.build, self.seed)
         return Setup(
-            build, self.recipe.scaling, self.data.hierarchy, self.budgets, build_classifier
+            partial(self.recipe.build, self.seed),
+            self.recipe.scaling,
+            self.data.hierarchy,
+            self.budgets,
+            build_classifier,
+            select_on=self.select_on,
         )
 
 

@@ -5,12 +5,14 @@ from wrapfs.metrics import Metric
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.classification import Classification
 from wrapfs.protocols.multilabel_selection import MultilabelSelection
+from wrapfs.protocols.per_node_selection import PerNodeSelection
 from wrapfs.protocols.selection import Selection
 
 PROTOCOLS: list[Protocol] = [
     Classification(),
     Selection(),
     MultilabelSelection(),
+    PerNodeSelection(),
 ]
 """Where a config or a file of scores names none, the first that fits is meant."""
 

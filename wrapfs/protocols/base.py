@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.dataset import Kind
+from wrapfs.data.dataset import Dataset, Kind
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.metrics import Metric, multilabel
 from wrapfs.protocols.preprocessing import Preprocessing, Scaling
@@ -27,6 +27,7 @@ class Setup:
     budgets: tuple[int, ...] = ()
     build_classifier: Callable[[], Any] | None = None  # the config's, for selected features
     tune_by: Metric | None = None  # instead of the protocol's headline
+    select_on: Dataset | None = None  # rows to rank on, instead of the training fold's
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from wrapfs.isolation import call, is_ours
 from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import tags_of
 from wrapfs.protocols.base import GridPoint, Model, Setup
-from wrapfs.protocols.preprocessing import known_ranges
+from wrapfs.protocols.preprocessing import Preprocessing, known_ranges
 from wrapfs.selectors.base import Selector
 
 _ATTRIBUTES = ("order_", "ranking_", "scores_", "feature_importances_")
@@ -37,7 +37,7 @@ def fit_at_budgets(
     setup: Setup, point: GridPoint, X: Matrix, y: Array, fit_classifier: Callable[[Matrix], Any]
 ) -> Model:
     """Rank once. The model's parts are each budget's columns, and the classifier fitted to them."""
-    ranking = rank_features(setup, point, X, y)
+    ranking = rank_features(setup, point, *rows_to_rank(setup, X, y))
     parts = []
     for budget in setup.budgets:
         columns = np.sort(ranking.order[:budget])
@@ -46,21 +46,34 @@ def fit_at_budgets(
     return Model(ranking.selector, parts, ranking.record | {"selected": selected})
 
 
-def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Ranking:
+def rows_to_rank(setup: Setup, X: Matrix, y: Array) -> tuple[Matrix, Array]:
+    """The training rows, or else those of `select_on`, which are preprocessed on their own."""
+    other = setup.select_on
+    if other is None:
+        return X, y
+    return Preprocessing(other.X, setup.scaling).apply(other.X), other.y
+
+
+def fit_selector(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> tuple[Any, dict[str, Any]]:
+    """The fitted selector, and what a run records about it."""
     selector = give_hierarchy(setup.build(point), setup.hierarchy)
     if isinstance(selector, Selector):
         selector.set_params(n_features_to_select=max(setup.budgets))
     call(selector, "fit", input_for(selector, X), y)
-    record = selector._fit_record() if isinstance(selector, Selector) else {}
+    return selector, selector._fit_record() if isinstance(selector, Selector) else {}
+
+
+def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Ranking:
+    selector, record = fit_selector(setup, point, X, y)
     order = read_order(selector, X.shape[1], setup.budgets)
     if hasattr(selector, "predict") and not hasattr(selector, "get_support"):
         warnings.warn("it only ranks features: its own predictions are not scored", stacklevel=2)
     if not is_ours(selector):  # ours see to it themselves
-        order = _constants_last(order, X)
+        order = constants_last(order, X)
     return Ranking(selector, order, record)
 
 
-def _constants_last(order: Array, X: Matrix) -> Array:
+def constants_last(order: Array, X: Matrix) -> Array:
     """A model with no intercept takes a constant column for one, and ranks it first."""
     is_constant = known_ranges(X)[order] == 0
     return np.concatenate([order[~is_constant], order[is_constant]])
@@ -87,7 +100,7 @@ def read_order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Arra
         raise TypeError(f"a selector should set one of {', '.join(_ATTRIBUTES)} in fit")
     values = np.asarray(getattr(selector, name))
     if name == "order_":
-        return _checked_order(values, n_features, max(budgets))
+        return checked_order(values, n_features, max(budgets), name)
     if values.shape != (n_features,):
         raise ValueError(f"{name} should have shape ({n_features},), not {values.shape}")
     values = values.astype(float)
@@ -107,10 +120,10 @@ def _check_values(values: Array, name: str) -> None:
         warnings.warn(f"{name} is the same for every feature, so it ranks nothing", stacklevel=2)
 
 
-def _checked_order(order: Array, n_features: int, needed: int) -> Array:
+def checked_order(order: Array, n_features: int, needed: int, name: str) -> Array:
     are_columns = order.ndim == 1 and np.isin(order, np.arange(n_features)).all()
     if not are_columns or not needed <= len(set(order)) == len(order):
-        raise ValueError(f"order_ should list {needed} or more distinct column numbers")
+        raise ValueError(f"{name} should list {needed} or more distinct column numbers")
     return order.astype(np.int64)
 
 

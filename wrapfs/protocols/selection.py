@@ -32,7 +32,7 @@ class Selection(Protocol):
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         def fit_classifier(chosen: Matrix) -> Any:
-            classifier = _classifier(setup)
+            classifier = new_classifier(setup)
             call(classifier, "fit", input_for(classifier, chosen), y)
             return classifier
 
@@ -65,7 +65,7 @@ class Selection(Protocol):
         return float(np.mean(predictions["predicted"] == setup.hierarchy._positions(y)))
 
 
-def _classifier(setup: Setup) -> Any:
+def new_classifier(setup: Setup) -> Any:
     if setup.build_classifier:
         return give_hierarchy(setup.build_classifier(), setup.hierarchy)
     return LinearSVM()

@@ -6,7 +6,7 @@ import pandas as pd
 
 from wrapfs.metrics import METRICS
 from wrapfs.report.document import Block, Heading, Table, spread
-from wrapfs.stats.published import VERDICTS
+from wrapfs.stats.published import PER_NODE_SETS, VERDICTS
 
 
 def comparison(cells: pd.DataFrame) -> Iterator[Block]:
@@ -16,6 +16,12 @@ def comparison(cells: pd.DataFrame) -> Iterator[Block]:
         "is reproduced within twice its published deviation, and at least 0.01 (0.002 for Hamming "
         "loss). Multi-label scores follow the paper convention."
     )
+    if cells["dataset"].isin(PER_NODE_SETS).any():
+        yield (
+            "Those of per-node selection are quoted from the result files of Hier-FS's authors, "
+            "with the tree-induced error divided by a fold's rows. They are of one split into "
+            "folds, so a cell is reproduced within 0.03 (0.08 for tree-induced error)."
+        )
     for dataset, rows in cells.groupby("dataset", sort=False):
         yield cell_table(dataset, rows)
     yield totals(cells)

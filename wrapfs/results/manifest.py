@@ -43,6 +43,15 @@ class FoldSize(_Record):
     test: Annotated[int, Field(ge=1)]
 
 
+class SelectOnRecord(_Record):
+    """The data that features were ranked on, instead of each training fold."""
+
+    name: str
+    catalog: bool
+    rows: int
+    data_hash: str
+
+
 class DataRecord(_Record):
     data_kind: Kind = Field(alias="task")
     catalog: bool
@@ -56,6 +65,7 @@ class DataRecord(_Record):
     split_hash: str
     folds: Annotated[list[FoldSize], Field(min_length=1)]
     notes: list[str]
+    select_on: SelectOnRecord | None = None
 
     @property
     def test_share(self) -> float:

@@ -169,6 +169,8 @@ def _table(
             notes.append(f"The runs on {dataset} did not all use the same data.")
         if protocol.selects_features and runs["classifier"].nunique() > 1:
             notes.append(f"The selectors on {dataset} were not all judged by the same classifier.")
+        if protocol.selects_features and runs["select_on"].nunique() > 1:
+            notes.append(f"The selectors on {dataset} did not all have the same 'select_on'.")
     methods = scores["method"].unique()
     datasets = scores["dataset"].unique()
     scores = scores.dropna(subset="value")

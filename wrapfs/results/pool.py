@@ -27,6 +27,7 @@ class Pool:
     reference   whether the method stays out of rank tests
     data, folds hashes that are equal for the same data, and for the same folds of it; "" if quoted
     classifier  the config's, for selected features
+    select_on   the hash of the data that features were ranked on; "" for the training folds
     test_share  test rows over training rows
     own_split   whether the run used the data's own test part
     departure   how the run's data differs from the catalog set of its name, if it does
@@ -150,6 +151,7 @@ def _run_scores(run: Run, folder: Path, notes: list[str]) -> pd.DataFrame:
         source=str(folder),
         quoted=False,
         classifier=repr(manifest.config.classifier),
+        select_on=[data.select_on.data_hash if data.select_on else "" for data in datasets],
         reference=[manifest.methods[name].reference for name in scores["method"]],
         data=[data.data_hash for data in datasets],
         folds=[data.data_hash + data.split_hash for data in datasets],

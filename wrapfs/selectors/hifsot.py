@@ -17,6 +17,7 @@ from wrapfs.numerics.hifsot import averaging, dual
 from wrapfs.numerics.hifsot.problem import Problem, Tree
 from wrapfs.params import Count, NonNegative, Positive, Seed, parameters
 from wrapfs.selectors.base import Selector, scores_of_order, significant
+from wrapfs.selectors.branches import best_first, interleave
 
 
 @parameters
@@ -66,6 +67,9 @@ class HiFSOT(Selector):
     node_features_ : dict of node to ndarray of shape (n_ranked,)
         Each node's features, best first, without those of zero weight, or of negative weight
         if `ranking` is "paper".
+    node_orders_ : dict of node to ndarray of shape (n_features,)
+        For each inner node, all the columns: each of its children's best feature, then each one's
+        second best, and so on.
     objective_ : float
         The value of Eq. 3 at `weights_`.
     duality_gap_ : float
@@ -122,15 +126,25 @@ class HiFSOT(Selector):
         # Lines 3 and 4: each node's features, by falling weight
         weights = significant(solution.W)
         merits = np.abs(weights) if self.ranking == "absolute" else weights
-        rankings = [_best_first(merit) for merit in merits]
+        rankings = [best_first(merit) for merit in merits]
         columns = np.flatnonzero(self._varies)
         self.node_features_ = {
             node: columns[ranking] for node, ranking in zip(self.nodes_, rankings, strict=True)
         }
+        self.node_orders_ = self._node_orders(hierarchy, self._for_all_columns(merits.T).T)
         # Line 6: the union of the nodes' best features, here for every budget at once
         ranking_nodes = self.nodes_ if self.ranking == "absolute" else hierarchy.leaves
         rows = [self.nodes_.index(node) for node in ranking_nodes]
-        return scores_of_order(_interleave([rankings[row] for row in rows], merits[rows]))
+        return scores_of_order(interleave([rankings[row] for row in rows], merits[rows]))
+
+    def _node_orders(self, hierarchy: Hierarchy, merits: Array) -> dict[Any, Array]:
+        children: dict[Any, list[int]] = {}
+        for row, node in enumerate(self.nodes_):
+            children.setdefault(hierarchy.parent(node), []).append(row)
+        return {
+            node: interleave([best_first(merit) for merit in merits[rows]], merits[rows])
+            for node, rows in children.items()
+        }
 
     def _problem(self, X: Matrix, y: Array, hierarchy: Hierarchy) -> Problem:
         root = hierarchy.root
@@ -168,23 +182,3 @@ class HiFSOT(Selector):
             "duality_gap": float(f"{self.duality_gap_:.2g}"),
             "notes": [lowered] if self.mu_ != self.mu else [],
         }
-
-
-def _best_first(merit: Array) -> Array:
-    """The features of positive merit, largest first."""
-    order = np.argsort(-merit, kind="stable")
-    return order[: np.count_nonzero(merit > 0)]
-
-
-def _interleave(rankings: list[Array], merits: Array) -> Array:
-    """Every ranking's first feature, then every second, with larger merits first in a round."""
-    features = np.concatenate(rankings)
-    ranks = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
-    feature_merits = np.concatenate(
-        [merit[ranking] for merit, ranking in zip(merits, rankings, strict=True)]
-    )
-    in_turns = features[np.lexsort((-feature_merits, ranks))]
-    # Features that no node ranks come last, and each feature counts where it first appears.
-    sequence = np.append(in_turns, np.arange(merits.shape[1]))
-    _, first_appearance = np.unique(sequence, return_index=True)
-    return np.argsort(first_appearance)

@@ -5,8 +5,19 @@ import pandas as pd
 
 from wrapfs import shipped
 from wrapfs.metrics import METRICS
+from wrapfs.results.manifest import Manifest
 from wrapfs.results.pool import Pool
 from wrapfs.results.run import Run
+
+_PER_NODE = "per-node-selection"
+# Hier-FS's figures are of one split into ten folds. Others move accuracy by up to 0.03, and a wrong
+# class costs nearly three edges.
+_PER_NODE_TOLERANCE = 0.03
+_EDGE_TOLERANCE = 0.08
+_ROWS_PER_FOLD = {"dd-test": 60.5, "f194-test": 142.0}
+PER_NODE_SETS = tuple(_ROWS_PER_FOLD)
+_RANKED_ON = {"dd-test": "dd-train"}
+_HIRR_VARIANTS = {"hirr-par": {"alpha": 1, "beta": 0}, "hirr-sib": {"alpha": 0, "beta": 1}}
 
 VERDICTS = ("reproduced", "better", "short")
 _CELL = ["protocol", "dataset", "method", "metric", "convention", "n_features"]
@@ -17,9 +28,23 @@ def _targets() -> pd.DataFrame:
     wrap = wrap.assign(protocol="classification", method=wrap["compare_with"])
     hifsot = pd.read_csv(shipped.PUBLISHED / "hifsot.csv")
     hifsot = hifsot.assign(protocol="selection", convention="standard")
-    both = pd.concat([wrap, hifsot], ignore_index=True)
-    both["uncertain"] = both["reading"] == "uncertain"
-    return both.astype({"n_features": "Int64"})[[*_CELL, "mean", "std", "uncertain"]]
+    every = pd.concat([wrap, hifsot, _hier_fs_targets()], ignore_index=True)
+    every["uncertain"] = every["reading"] == "uncertain"
+    return every.astype({"n_features": "Int64"})[[*_CELL, "mean", "std", "uncertain"]]
+
+
+def _hier_fs_targets() -> pd.DataFrame:
+    """Under our names, and with the tree-induced error per row instead of per fold."""
+    table = pd.read_csv(shipped.PUBLISHED / "hier-fs.csv")
+    is_sum = table["metric"] == "tree_induced_error_fold_sum"
+    rows = table["dataset"].map(_ROWS_PER_FOLD).where(is_sum, 1)
+    return table.assign(
+        protocol=_PER_NODE,
+        convention="standard",
+        method=table["method"].str.removesuffix("-per-node").replace("hirr-fam", "hirr"),
+        metric=table["metric"].str.removesuffix("_fold_sum"),
+        mean=table["value"] / rows,
+    )
 
 
 def compare(pool: Pool) -> pd.DataFrame:
@@ -37,6 +62,9 @@ def compare(pool: Pool) -> pd.DataFrame:
     hamming = cells["metric"] == "hamming_loss"
     tolerance = np.maximum(2 * cells["std"], np.where(hamming, 0.002, 0.01))
     cells["tolerance"] = tolerance.where(cells["std"].notna(), np.where(hamming, 0.002, 0.02))
+    in_edges = cells["metric"] == "tree_induced_error"
+    per_node = np.where(in_edges, _EDGE_TOLERANCE, _PER_NODE_TOLERANCE)
+    cells["tolerance"] = cells["tolerance"].mask(cells["protocol"] == _PER_NODE, per_node)
     signs = [1 if METRICS[name].higher_is_better else -1 for name in cells["metric"]]
     gain = (cells["ours"] - cells["mean"]) * signs
     beyond = gain.abs() > cells["tolerance"] + 1e-12
@@ -51,6 +79,8 @@ def compare(pool: Pool) -> pd.DataFrame:
 
 def _caveat(run: Run, dataset: str, method: str) -> str:
     manifest = run.manifest
+    if run.protocol(method).name == _PER_NODE:
+        return _per_node_caveat(manifest, dataset, method)
     # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.
     if dataset == "20newsgroups" or not manifest.datasets[dataset].catalog:
         return "not the paper's own data"
@@ -58,3 +88,33 @@ def _caveat(run: Run, dataset: str, method: str) -> str:
     if other_classifier or not manifest.methods[method].stock:
         return "not the paper's settings"
     return ""
+
+
+def _per_node_caveat(manifest: Manifest, dataset: str, method: str) -> str:
+    data = manifest.datasets[dataset]
+    entry = next((e for e in manifest.config.datasets if e.get("name") == dataset), {})
+    # The authors' folds are not known, so a file of splits is as good as any others.
+    only_other_folds = "splits" in entry and entry.keys() <= {
+        "name",
+        "splits",
+        "budgets",
+        "select_on",
+    }
+    if not (data.catalog or only_other_folds):
+        return "not the paper's own data"
+    ranked_on = data.select_on.name if data.select_on and data.select_on.catalog else ""
+    if method != "all-features" and ranked_on != _RANKED_ON.get(dataset):
+        return "not ranked on the paper's training part"
+    has_ten_folds = max(size.fold for size in data.folds) == 9
+    is_stock = _is_hirr_variant(manifest, method) or manifest.methods[method].stock
+    if manifest.config.classifier or manifest.config.stratify or not (has_ten_folds and is_stock):
+        return "not the paper's settings"
+    return ""
+
+
+def _is_hirr_variant(manifest: Manifest, method: str) -> bool:
+    record = manifest.methods[method]
+    if method not in _HIRR_VARIANTS or record.method not in ("hier-fs", "hirr"):
+        return False
+    papers = {"penalty": 10, "rounds": 10} | _HIRR_VARIANTS[method]
+    return record.params == papers and record.scaling == "none"

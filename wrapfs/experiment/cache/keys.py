@@ -23,6 +23,8 @@ def key_of(task: Task) -> str | None:
         task.data.hierarchy and task.data.hierarchy.nodes,
         sha(rows.tobytes()),
         None if groups is None else sha(pd.factorize(groups)[0].astype("<i8").tobytes()),
+        task.select_on and task.select_on._digest,
+        task.select_on and task.select_on.hierarchy and task.select_on.hierarchy.nodes,
         task.seed,
         task.budgets,
         task.tune_by and [task.tune_by.metric.name, task.tune_by.metric.higher_is_better],

@@ -135,6 +135,7 @@ class DatasetEntry(_Section):
     own_split: bool | None = None
     splits: str | None = None
     budgets: Budgets | None = None
+    select_on: "DatasetEntry | None" = None
     data: InstanceOf[Dataset] | None = Field(default=None, exclude=True)
 
     @classmethod
@@ -156,7 +157,7 @@ class DatasetEntry(_Section):
 
     def reading(self) -> dict[str, Any]:
         """The options that it sets for `load_dataset`."""
-        others = {"name", "path", "own_split", "splits", "budgets"}
+        others = {"name", "path", "own_split", "splits", "budgets", "select_on"}
         return self.model_dump(exclude_none=True, exclude=others)
 
     @model_validator(mode="after")
@@ -168,7 +169,18 @@ class DatasetEntry(_Section):
             raise ValueError("a data set needs a 'path', or the 'name' of a catalog entry")
         if self.own_split and self.splits is not None:
             raise ValueError("expected either 'own_split' or 'splits', found both")
+        for key in ("own_split", "splits", "budgets", "select_on"):
+            if self.select_on and getattr(self.select_on, key):
+                raise ValueError(f"{key!r} has no effect inside 'select_on', which is only ranked")
         return self
+
+    def entry_to_select_on(self) -> "DatasetEntry | None":
+        """A file with no options of its own is read with this entry's, but for those of rows."""
+        other = self.select_on
+        if other is None or not (self.path and other.path) or other.reading():
+            return other
+        shared = self.reading().keys() - {"sample", "label_file"}
+        return other.model_copy(update={key: getattr(self, key) for key in shared})
 
 
 class MethodEntry(_Section):

@@ -17,6 +17,7 @@ from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.classifiers.wrap import WRAP
 from wrapfs.selectors.fisher import FisherScore
 from wrapfs.selectors.forward import ForwardSelection
+from wrapfs.selectors.hier_fs import HierFS
 from wrapfs.selectors.hifsot import HiFSOT
 from wrapfs.selectors.mrmr import MRMR
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
@@ -56,6 +57,10 @@ _MLKNN = (
 )
 _LIFT = (
     "Zhang and Wu, LIFT: multi-label learning with label-specific features, IEEE TPAMI 37(1), 2015"
+)
+_HIRR = (
+    "Zhao, Hu, Zhu, Wang and Wang, A recursive regularization based feature selection framework "
+    "for hierarchical classification, IEEE TKDE, 2021; after Zhao, Zhu, Wang and Hu, IJCAI 2017"
 )
 _LAMBDAS = list(range(11))
 
@@ -128,6 +133,16 @@ METHODS = {
         "Hierarchical feature selection with orthogonal transfer",
         "Dong and Zhao, Hierarchical feature selection with orthogonal transfer; after Zhou, Xiao "
         "and Wu, ICML 2011",
+    ),
+    "hier-fs": Method(
+        HierFS, "A sparse regression at each inner node", _HIRR, protocol="per-node-selection"
+    ),
+    "hirr": Method(
+        HierFS,
+        "Hier-FS with each node near its parent and unlike its siblings",
+        _HIRR,
+        {"alpha": 1.0, "beta": 1.0},
+        protocol="per-node-selection",
     ),
     "fisher": Method(
         FisherScore, "Fisher score", "Duda, Hart and Stork, Pattern Classification, 2001"

@@ -83,6 +83,7 @@ def quoted_scores(
         source=str(path),
         quoted=True,
         classifier="",
+        select_on="",
         data="",
         folds="",
         test_share=np.nan,

@@ -1,0 +1,91 @@
+"""Rank the features at each inner node, and fit a top-down classifier at every budget."""
+
+import warnings
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.isolation import call
+from wrapfs.protocols.base import GridPoint, Model, Predictions, Setup
+from wrapfs.protocols.node_ranking import nearest_order, rank_at_nodes
+from wrapfs.protocols.ranking import input_for, rows_to_rank
+from wrapfs.protocols.selection import Selection, new_classifier
+from wrapfs.selectors.branches import Branching, branchings
+
+
+class _Step(NamedTuple):
+    """How rows go from a node to its children. Nodes are positions in the hierarchy's."""
+
+    node: int
+    children: Array  # those that have training rows
+    columns: Array | None = None  # these two, if there is more than one such child
+    classifier: Any = None
+
+
+class PerNodeSelection(Selection):
+    name = "per-node-selection"
+    control = "hier-fs"
+    prefixes_keys = True
+
+    def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
+        hierarchy = setup.hierarchy
+        assert hierarchy
+        rankings = rank_at_nodes(setup, point, *rows_to_rank(setup, X, y))
+        branching = branchings(hierarchy, y)
+        if not branching.keys().isdisjoint(y.tolist()):
+            message = "some rows are on inner nodes, but a prediction goes down as far as it can"
+            warnings.warn(message, stacklevel=2)
+        orders = {
+            node: nearest_order(hierarchy, rankings.orders, node)[: max(setup.budgets)]
+            for node, each in branching.items()
+            if each.has_choice
+        }
+        steps = [_fit_steps(setup, X, branching, orders, budget) for budget in setup.budgets]
+        selected = {node: order.tolist() for node, order in orders.items()}
+        return Model(rankings.selector, steps, rankings.record | {"selected_by_node": selected})
+
+    def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
+        """A row per budget, of positions in the hierarchy's nodes."""
+        assert setup.hierarchy
+        root = setup.hierarchy.nodes.index(setup.hierarchy.root)
+        predicted = np.full((len(model.parts), X.shape[0]), root)
+        for places, steps in zip(predicted, model.parts, strict=True):
+            for step in steps:
+                rows = np.flatnonzero(places == step.node)
+                if len(rows):
+                    places[rows] = _choose(step, X[rows])
+        return {"predicted": predicted}
+
+
+def _fit_steps(
+    setup: Setup, X: Matrix, branching: dict[Any, Branching], orders: dict[Any, Array], budget: int
+) -> list[_Step]:
+    """Parents first."""
+    assert setup.hierarchy
+    steps = []
+    for node, (rows, classes) in branching.items():
+        position = setup.hierarchy.nodes.index(node)
+        children = np.unique(classes)
+        if len(children) == 1:
+            steps.append(_Step(position, children))
+            continue
+        columns = np.sort(orders[node][:budget])
+        classifier = new_classifier(replace(setup, hierarchy=Hierarchy.flat(children)))
+        call(classifier, "fit", input_for(classifier, X[:, columns][rows]), classes)
+        steps.append(_Step(position, children, columns, classifier))
+    return steps
+
+
+def _choose(step: _Step, X: Matrix) -> Array:
+    if step.classifier is None:
+        return step.children
+    chosen = call(step.classifier, "predict", input_for(step.classifier, X[:, step.columns]))
+    chosen = np.ravel(chosen)
+    if len(chosen) != X.shape[0]:
+        raise ValueError(f"predict returned {len(chosen)} classes for {X.shape[0]} rows")
+    if not np.isin(chosen, step.children).all():
+        raise ValueError("predict returned a class that it was not fitted to")
+    return chosen
