@@ -26,13 +26,20 @@ if TYPE_CHECKING:
     from wrapfs.data.hierarchy import Hierarchy as Hierarchy
     from wrapfs.data.load import load_dataset as load_dataset
     from wrapfs.errors import InputError as InputError
+    from wrapfs.selectors.d2f import D2F as D2F
+    from wrapfs.selectors.fimf import FIMF as FIMF
     from wrapfs.selectors.fisher import FisherScore as FisherScore
     from wrapfs.selectors.forward import ForwardSelection as ForwardSelection
+    from wrapfs.selectors.grro import GRRO as GRRO
     from wrapfs.selectors.hier_fs import HierFS as HierFS
     from wrapfs.selectors.hifsot import HiFSOT as HiFSOT
+    from wrapfs.selectors.mdfs import MDFS as MDFS
+    from wrapfs.selectors.mim import MIM as MIM
     from wrapfs.selectors.mrmr import MRMR as MRMR
+    from wrapfs.selectors.pmu import PMU as PMU
     from wrapfs.selectors.relief import ReliefF as ReliefF
     from wrapfs.selectors.rfs import RFS as RFS
+    from wrapfs.selectors.scls import SCLS as SCLS
 
 __version__ = "0.1.0"
 
@@ -62,6 +69,13 @@ _HOMES = {
     "ReliefF": "selectors.relief",
     "MRMR": "selectors.mrmr",
     "RFS": "selectors.rfs",
+    "MIM": "selectors.mim",
+    "FIMF": "selectors.fimf",
+    "PMU": "selectors.pmu",
+    "D2F": "selectors.d2f",
+    "SCLS": "selectors.scls",
+    "GRRO": "selectors.grro",
+    "MDFS": "selectors.mdfs",
 }
 __all__ = list(_HOMES)
 

@@ -10,7 +10,22 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests import generated
-from wrapfs import MRMR, RFS, FisherScore, ForwardSelection, Hierarchy, HiFSOT, ReliefF
+from wrapfs import (
+    D2F,
+    FIMF,
+    GRRO,
+    MDFS,
+    MIM,
+    MRMR,
+    PMU,
+    RFS,
+    SCLS,
+    FisherScore,
+    ForwardSelection,
+    Hierarchy,
+    HiFSOT,
+    ReliefF,
+)
 
 CLASSES = [HiFSOT, FisherScore, ReliefF, MRMR, RFS, ForwardSelection]
 each_selector = pytest.mark.parametrize("cls", CLASSES)
@@ -22,7 +37,7 @@ def build(cls, **params):
     return cls(**params)
 
 
-@parametrize_with_checks([cls() for cls in CLASSES])
+@parametrize_with_checks([cls() for cls in [*CLASSES, MIM, FIMF, PMU, D2F, SCLS, GRRO, MDFS]])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

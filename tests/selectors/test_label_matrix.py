@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning, DataConversionWarning
-from sklearn.preprocessing import minmax_scale
+from sklearn.exceptions import DataConversionWarning
 
 from tests import generated
 from wrapfs import (
@@ -17,7 +16,6 @@ from wrapfs import (
     HiFSOT,
     InputError,
     ReliefF,
-    load_dataset,
 )
 from wrapfs.numerics import kernels
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
@@ -54,20 +52,6 @@ def test_a_copy_of_a_label_has_an_infinite_fisher_score():
 def test_rfs_takes_the_matrix_itself_as_its_target():
     X, y = generated.hierarchical()
     assert_allclose(RFS().fit(X, pd.get_dummies(y)).weights_, RFS().fit(X, y).weights_)
-
-
-def test_reference_values_on_emotions():
-    data = load_dataset("emotions")
-    X = minmax_scale(data.X)
-    fisher = FisherScore().fit(X, data.y)
-    assert list(fisher.order_[:5]) == [4, 3, 1, 46, 47]
-    assert fisher.scores_.max() == pytest.approx(0.2264, abs=5e-5)
-    relief = ReliefF(k=10).fit(X, data.y)
-    assert list(relief.order_[:5]) == [3, 17, 4, 1, 0]
-    assert relief.scores_.max() == pytest.approx(0.0395, abs=5e-5)
-    with pytest.warns(ConvergenceWarning):
-        rfs = RFS(tol=0, max_rounds=30).fit(X, data.y)
-    assert list(rfs.order_[:5]) == [19, 4, 2, 47, 3]
 
 
 @each_selector

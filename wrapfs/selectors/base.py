@@ -66,10 +66,8 @@ class Selector(SelectorMixin, BaseEstimator):
         X = canonical(X)
         self._varies = column_ranges(X) > 0
         with default_settings():  # weights that decay to zero underflow
-            scores = self._score(_varying_columns(X, self._varies), y)
-            self.scores_ = self._for_all_columns(scores)
-            lowest = self.scores_[self._varies].min(initial=np.inf)
-            self.scores_[~self._varies] = min(0, np.nextafter(lowest, -np.inf))
+            scores = self._score(varying_columns(X, self._varies), y)
+            self.scores_ = widened_last(scores, self._varies)
         self.order_ = np.argsort(-self.scores_, kind="stable")
         return self
 
@@ -82,14 +80,9 @@ class Selector(SelectorMixin, BaseEstimator):
         if not self._takes_labels:
             raise InputError(
                 f"{type(self).__name__} needs one class per row, but y has {y.shape[1]} columns; "
-                "FisherScore, ReliefF and RFS take a label matrix"
+                "for a label matrix, use a selector such as ForwardSelection or PMU"
             )
-        others = y[(y != 0) & (y != 1)]
-        if others.size:
-            found = others.tolist()[0]
-            raise InputError(f"a label matrix should hold only 0 and 1, but y holds {found!r}")
-        memory.require(y.size, "the label matrix", "keep fewer labels")
-        return y.astype(np.float64, order="C")
+        return _label_matrix(y)
 
     def _for_all_columns(self, values: Array) -> Array:
         """From a row per column that `_score` saw to a row per feature, 0 for the constant ones."""
@@ -111,7 +104,41 @@ class Selector(SelectorMixin, BaseEstimator):
         return tags
 
 
-def _varying_columns(X: Matrix, varies: Array) -> Matrix:
+@parameters
+class LabelSelector(Selector):
+    """A selector whose `_score` is always given a label matrix, of one column or more.
+
+    Two classes make one label, and more make a label each.
+    """
+
+    _takes_labels = True
+
+    def _target(self, y: Array) -> Array:
+        if y.ndim == 2 and ((y == 0) | (y == 1)).all():
+            return _label_matrix(y)
+        Y = one_hot(super()._target(y))
+        return Y[:, 1:].copy() if Y.shape[1] == 2 else Y
+
+
+def _label_matrix(y: Array) -> Array:
+    others = y[(y != 0) & (y != 1)]
+    if others.size:
+        found = others.tolist()[0]
+        raise InputError(f"a label matrix should hold only 0 and 1, but y holds {found!r}")
+    memory.require(y.size, "the label matrix", "keep fewer labels")
+    return y.astype(np.float64, order="C")
+
+
+def widened_last(scores: Array, was_scored: Array) -> Array:
+    """Scores for all columns: those left out get 0, or just below the lowest if that is less."""
+    widened = np.zeros(len(was_scored))
+    widened[was_scored] = scores
+    lowest = widened[was_scored].min(initial=np.inf)
+    widened[~was_scored] = min(0, np.nextafter(lowest, -np.inf))
+    return widened
+
+
+def varying_columns(X: Matrix, varies: Array) -> Matrix:
     """If none varies, one column of zeros, so that a method still sets its attributes."""
     if varies.all():
         return X

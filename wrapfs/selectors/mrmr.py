@@ -2,16 +2,17 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import xlogy
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.information import Information
 from wrapfs.numerics.linalg import dense
 from wrapfs.params import parameters
-from wrapfs.selectors.base import Selector, one_hot, scores_of_order
+from wrapfs.selectors.base import Selector
+from wrapfs.selectors.bins import states
 from wrapfs.selectors.columns import means_and_variances, range_scaled
+from wrapfs.selectors.criterion import greedy_scores
 
 _LEAST_GREEDY = 200  # features that are chosen one by one, however few are asked for
-_MOST_PAIRED = 2000  # features; up to here one product for all pairs beats one for each step
 
 
 @parameters
@@ -56,28 +57,19 @@ class MRMR(Selector):
     """
 
     def _score(self, X: Matrix, y: Array) -> Array:
-        n_features = X.shape[1]
-        n_greedy = min(n_features, max(self.n_features_to_select, _LEAST_GREEDY))
-        features = _DiscreteFeatures(X)
-        # relevance = I(f; y)
-        relevance = features.information_with(one_hot(y)[:, 1:])
-        redundancy = np.zeros(n_features)
-        criterion = relevance.round(12)  # so that ties are exact
-        chosen: list[int] = []
-        while len(chosen) < n_greedy:
-            best = int(criterion.argmax())
-            chosen.append(best)
-            # redundancy = sum_s I(f; s), over the chosen features s
-            redundancy += features.information_with_feature(best)
-            # criterion = I(f; y) - mean_s I(f; s)
-            criterion = (relevance - redundancy / len(chosen)).round(12)
-            criterion[chosen] = -np.inf
-        rest = np.argsort(-criterion, kind="stable")[: n_features - n_greedy]
-        return scores_of_order(np.concatenate([chosen, rest]))
+        information = Information(_discretise(X))
+        _, classes = np.unique(y, return_inverse=True)
+        # I(f; y) - mean_s I(f; s), over the chosen features s
+        return greedy_scores(
+            information.with_variable(classes),
+            lambda s: information.with_variable(information.feature(s)),
+            max(self.n_features_to_select, _LEAST_GREEDY),
+            mean=True,
+        )
 
 
 def _discretise(X: Matrix) -> Matrix:
-    """Each value's state: 0, 1 or 2. Zero is always in state 0, so sparse X stays sparse."""
+    """Each value's state: 0, 1 or 2."""
     by_presence = _is_cut_by_presence(X)
     X = range_scaled(X)
     mean, variance = means_and_variances(X)
@@ -85,14 +77,7 @@ def _discretise(X: Matrix) -> Matrix:
     half_width = np.sqrt(variance) * (1 + 1e-9)
     low = np.where(by_presence, 0, mean - half_width)
     high = np.where(by_presence, 0, mean + half_width)
-    is_sparse = sparse.issparse(X)
-    values = X.data if is_sparse else X
-    columns = X.indices if is_sparse else np.arange(X.shape[1])
-    # level = -1 below `low`, 1 above `high`, and 0 between them
-    levels = (values > high[columns]).astype(np.int8) - (values < low[columns])
-    level_of_zero = (high < 0).astype(np.int8) - (low > 0)
-    states = (levels - level_of_zero[columns]) % 3
-    return sparse.csr_matrix((states, X.indices, X.indptr), X.shape) if is_sparse else states
+    return states(X, np.array([np.nextafter(low, -np.inf), high]))
 
 
 def _is_cut_by_presence(X: Matrix) -> Array:
@@ -103,48 +88,3 @@ def _is_cut_by_presence(X: Matrix) -> Array:
     if mostly_zero and (values == abs(values.round())).all():
         return dense(X.min(axis=0)).ravel() == 0
     return np.zeros(m, dtype=bool)
-
-
-class _DiscreteFeatures:
-    """The m features as 2m rows of indicators: those of state 1, then those of state 2."""
-
-    def __init__(self, X: Matrix) -> None:
-        self.n, self.m = X.shape
-        is_sparse = sparse.issparse(X)
-        states = _discretise(X)
-        blocks = [(states == state).T.astype(np.float32) for state in (1, 2)]
-        self.indicators = sparse.vstack(blocks, "csr") if is_sparse else np.vstack(blocks)
-        counts = np.asarray(self.indicators.sum(axis=1))
-        self.counts = counts.reshape(2, self.m).astype(np.int64)
-        self.n_log_n = xlogy(np.arange(self.n + 1), np.arange(self.n + 1))
-        self.pair_counts = None
-        if not is_sparse and self.m <= _MOST_PAIRED:
-            self.pair_counts = self.indicators @ self.indicators.T
-
-    def information_with_feature(self, feature: int) -> Array:
-        """Each feature's mutual information with this one."""
-        its_rows = [feature, self.m + feature]
-        if self.pair_counts is None:
-            return self.information_with(dense(self.indicators[its_rows]).T)
-        return self._information(self.pair_counts[its_rows].T, self.counts[:, feature])
-
-    def information_with(self, other: Array) -> Array:
-        """Each feature's mutual information with a variable, given all its indicators but one."""
-        joint = self.indicators @ other.astype(np.float32)
-        return self._information(joint, other.sum(axis=0).astype(np.int64))
-
-    def _information(self, joint: Array, other_counts: Array) -> Array:
-        """In nats, from counts that leave out one state on each side."""
-        # joint[a, f, b] counts the rows where feature f is in state a and the other in state b.
-        joint = joint.astype(np.int64, order="C").reshape(2, self.m, -1)
-        # The states that were left out hold what remains of the margins.
-        last_column = self.counts - joint.sum(axis=2)
-        joint = np.concatenate([joint, last_column[..., None]], axis=2)
-        other_counts = np.append(other_counts, self.n - other_counts.sum())
-        last_row = other_counts - joint.sum(axis=0)
-        joint = np.concatenate([joint, last_row[None]])
-        # n I = sum_ab n_ab log n_ab - sum_a n_a log n_a - sum_b n_b log n_b + n log n
-        joint_term = self.n_log_n[joint].sum(axis=(0, 2))
-        feature_term = self.n_log_n[joint.sum(axis=2)].sum(axis=0)
-        other_term = self.n_log_n[other_counts].sum()
-        return (joint_term - feature_term - other_term + self.n_log_n[self.n]) / self.n

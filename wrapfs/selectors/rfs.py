@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import LinAlgWarning, cho_factor, cho_solve
+from scipy.linalg import LinAlgWarning
 from sklearn.exceptions import ConvergenceWarning
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.cholesky import ridge_solve
 from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.linalg import for_products, inner_products, scaled
 from wrapfs.params import Count, NonNegative, Positive, parameters
@@ -17,7 +18,6 @@ from wrapfs.selectors.base import Selector, one_hot, significant
 
 _LEAST_RESIDUAL = 1e-8
 _LEAST_NORM = 1e-70  # products of smaller numbers underflow, which is slow
-_JITTER = 1e-13  # the share of itself that is added to the diagonal of a Gram matrix
 _PLAIN_ROUNDS = 4  # before the norms have a trend to follow
 _MOST_MOMENTUM = 0.9
 
@@ -157,11 +157,11 @@ def _reweighted_step(
         gram = _lower_products(A.T)
         gram *= feature_scale
         gram *= feature_scale.T
-        solution, is_accurate = _ridge_solve(gram, gamma, feature_scale * (A.T @ B))
+        solution, is_accurate = ridge_solve(gram, gamma, feature_scale * (A.T @ B))
         return feature_scale * solution, is_accurate
     # W = S (AS)' (AS (AS)' + gamma I)^-1 B
     AS = scaled(A, columns=feature_scale[:, 0])
-    solution, is_accurate = _ridge_solve(_lower_products(AS), gamma, B)
+    solution, is_accurate = ridge_solve(_lower_products(AS), gamma, B)
     return feature_scale * (AS.T @ solution), is_accurate
 
 
@@ -200,14 +200,3 @@ def _add_lower_products(
             end[column] += 1
             for q in range(np.uint64(column_start[column]), np.uint64(end[column])):
                 line[np.uint64(rows[q])] += value * column_values[q]
-
-
-def _ridge_solve(gram: Array, gamma: float, B: Array) -> tuple[Array, bool]:
-    """(gram + gamma I)^-1 B, from the lower triangle, and whether it is accurate. Overwrites."""
-    # The jitter keeps the matrix positive definite when gamma is below its rounding error.
-    diagonal = gram.diagonal() * (1 + _JITTER) + gamma
-    np.fill_diagonal(gram, diagonal)
-    factor, is_lower = cho_factor(gram.T, overwrite_a=True, check_finite=False)
-    pivots = factor.diagonal() ** 2
-    is_accurate = bool((pivots > 100 * _JITTER * diagonal).all())
-    return cho_solve((factor, is_lower), B, check_finite=False), is_accurate

@@ -15,14 +15,21 @@ from wrapfs.classifiers.mlsf import MLSF
 from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.classifiers.wrap import WRAP
+from wrapfs.selectors.d2f import D2F
+from wrapfs.selectors.fimf import FIMF
 from wrapfs.selectors.fisher import FisherScore
 from wrapfs.selectors.forward import ForwardSelection
+from wrapfs.selectors.grro import GRRO
 from wrapfs.selectors.hier_fs import HierFS
 from wrapfs.selectors.hifsot import HiFSOT
+from wrapfs.selectors.mdfs import MDFS
+from wrapfs.selectors.mim import MIM
 from wrapfs.selectors.mrmr import MRMR
+from wrapfs.selectors.pmu import PMU
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
 from wrapfs.selectors.relief import ReliefF
 from wrapfs.selectors.rfs import RFS
+from wrapfs.selectors.scls import SCLS
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,7 @@ _HIRR = (
     "Zhao, Hu, Zhu, Wang and Wang, A recursive regularization based feature selection framework "
     "for hierarchical classification, IEEE TKDE, 2021; after Zhao, Zhu, Wang and Hu, IJCAI 2017"
 )
+_LABEL_SETS = "multilabel-selection"
 _LAMBDAS = list(range(11))
 
 METHODS = {
@@ -164,6 +172,48 @@ METHODS = {
         "Robust feature selection",
         "Nie, Huang, Cai and Ding, Efficient and robust feature selection via joint l2,1-norms "
         "minimization, NIPS 2010",
+    ),
+    "mim": Method(
+        MIM,
+        "Mutual information, summed over the labels",
+        "the usual baseline; after Lewis, Workshop on Speech and Natural Language, 1992",
+        protocol=_LABEL_SETS,
+    ),
+    "fimf": Method(
+        FIMF,
+        "Mutual information, less interactions with pairs of labels",
+        "Lee and Kim, Pattern Recognition 48(9), 2015",
+        protocol=_LABEL_SETS,
+    ),
+    "pmu": Method(
+        PMU,
+        "Greedy multivariate mutual information",
+        "Lee and Kim, Pattern Recognition Letters 34(3), 2013",
+        protocol=_LABEL_SETS,
+    ),
+    "d2f": Method(
+        D2F,
+        "Greedy interaction information",
+        "Lee and Kim, Expert Systems with Applications 42(4), 2015",
+        protocol=_LABEL_SETS,
+    ),
+    "scls": Method(
+        SCLS,
+        "A greedy criterion for large label sets",
+        "Lee and Kim, Pattern Recognition 66, 2017",
+        protocol=_LABEL_SETS,
+    ),
+    "grro": Method(
+        GRRO,
+        "Global relevance and redundancy optimisation",
+        "Zhang, Lin, Jiang, Li, Tang and Tan, IJCAI 2020",
+        protocol=_LABEL_SETS,
+    ),
+    "mdfs": Method(
+        MDFS,
+        "Sparse regression on labels smoothed over neighbours",
+        "Zhang, Luo, Li, Zhou and Li, Pattern Recognition 95, 2019",
+        protocol=_LABEL_SETS,
     ),
     "forward": Method(
         ForwardSelection,

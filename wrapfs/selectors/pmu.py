@@ -1,0 +1,58 @@
+"""Multi-label feature selection by multivariate mutual information."""
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.information import Information
+from wrapfs.params import parameters
+from wrapfs.selectors.criterion import Criterion, relevance
+
+
+@parameters
+class PMU(Criterion):
+    """Choose greedily by relevance, less the interactions with label pairs and chosen features.
+
+    For a label matrix. Each step maximises
+    ``sum_l I(f; l) - sum_{a<b} I(f; a; b) - sum_s sum_l I(f; s; l)``, over labels l, a and b and
+    chosen features s, where ``I(f; a; b) = I(f; a) - I(f; a | b)``.
+
+    Parameters
+    ----------
+    n_features_to_select : int, default=10
+        How many of the best features `transform` keeps. The greedy search runs this far, and at
+        least to 50. The remaining features follow in the order of their criterion at that point.
+    n_bins : int, default=2
+        How many bins each feature is cut into, at most 100. A feature that fills only one is
+        ranked after the others.
+    binning : {"frequency", "width"}, default="frequency"
+        Bins hold equally many rows, as far as ties allow, or equal parts of the feature's range.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_features,)
+        Falls evenly from 1 along `order_`, as the method only ranks. 0 for a constant feature.
+    order_ : ndarray of shape (n_features,)
+        All the columns, best first. Of equals, the lower column comes first.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+    feature_names_in_ : ndarray of shape (n_features,)
+        Their names. Set only if X is a data frame whose column names are all strings.
+
+    References
+    ----------
+    J. Lee and D.-W. Kim, "Feature Selection for Multi-Label Classification Using Multivariate
+    Mutual Information", Pattern Recognition Letters 34(3), 2013.
+
+    Examples
+    --------
+    Feature 1 is a copy of feature 0, so it comes last.
+
+    >>> from wrapfs import PMU
+    >>> X = [[0, 0, 0], [0, 0, 1], [1, 1, 0], [1, 1, 1]]
+    >>> Y = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> PMU().fit(X, Y).order_
+    array([0, 2, 1])
+    """
+
+    def _score_states(self, states: Matrix, Y: Array) -> Array:
+        information = Information(states, Y)
+        merit = relevance(information) - information.label_interaction()
+        return self._greedy(merit, lambda s: information.interaction(information.feature(s)))
