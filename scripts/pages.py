@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from wrapfs.report.document import Block
 from wrapfs.report.plain import as_markdown
+from wrapfs.results.pool import Pool, gather
 
 ROOT = Path(__file__).resolve().parents[1]
+RESULTS = ROOT / "results/paper"
 PAGES = (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
 PART = re.compile(r"<!-- (\w+) -->.*?<!-- end -->", re.DOTALL)
 
 Parts = Mapping[str, Callable[[], Iterable[Block]]]
+
+
+@cache
+def pool() -> Pool:
+    return gather([RESULTS])
 
 
 def filled(text: str, parts: Parts) -> str:

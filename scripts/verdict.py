@@ -6,14 +6,15 @@ Each part comes from the function of its name here.
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 
 import pandas as pd
 
-from scripts import pages
+from scripts import choosing, pages
+from scripts.pages import RESULTS, pool
 from wrapfs import shipped
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.metrics import METRICS, MULTILABEL_METRICS
+from wrapfs.protocols import protocol_for_metric
 from wrapfs.report import statistics
 from wrapfs.report.ablation import Ablation, record_table
 from wrapfs.report.comparison import cell_table, totals
@@ -25,7 +26,6 @@ from wrapfs.stats import published
 from wrapfs.stats.analysis import Analysis, analyse
 from wrapfs.stats.paired import tally
 
-RESULTS = pages.ROOT / "results/paper"
 FIVE = list(METRICS)[:5]
 TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
 DEVELOPMENT = ["emotions", "birds", "cal500", "medical", "yeast", "scene", "slashdot", "corel5k"]
@@ -44,18 +44,15 @@ GROUPS = {
 }
 
 
-@cache
-def pool() -> Pool:
-    return gather([RESULTS])
-
-
 def analyses(
     methods: list[str], convention: str, metrics: list[str], datasets: list[str] | None = None
 ) -> list[Analysis]:
     """With the first method as the control, on the data sets that all of them were run on."""
     scores = pool().scores
     chosen = Pool(scores[scores["dataset"].isin(datasets)] if datasets else scores, {})
-    return [analyse(t, methods[0]) for t in metric_tables(chosen, metrics, methods, convention)]
+    protocol = protocol_for_metric(metrics[0]).name
+    tables = metric_tables(chosen, metrics, methods, convention, protocol=protocol)
+    return [analyse(table, methods[0]) for table in tables]
 
 
 def _place(analysis: Analysis) -> list[str]:
@@ -170,7 +167,7 @@ def auto_ranks() -> Iterator[Block]:
 
 
 def large() -> Iterator[Block]:
-    (table,) = metric_tables(pool(), ["average_precision"])
+    (table,) = metric_tables(pool(), ["average_precision"], protocol="classification")
     means = table.means.drop(columns=TABLE_3).dropna(how="all")
     columns = {name: score_cells(column, column * math.nan, True) for name, column in means.items()}
     yield Table.of_columns("Average precision, standard convention:", list(means.index), columns)
@@ -196,6 +193,7 @@ PARTS: pages.Parts = {
         large,
         auto_cells,
         auto_ranks,
+        *choosing.PARTS,
     )
 }
 

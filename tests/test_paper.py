@@ -8,6 +8,7 @@ import pytest
 from scripts import verdict
 from wrapfs.experiment.config.load import find_config, load_config
 from wrapfs.experiment.methods.resolve import resolve
+from wrapfs.protocols import PROTOCOLS, protocol_named
 from wrapfs.results.manifest import read_manifest
 from wrapfs.results.pool import gather
 from wrapfs.stats import published
@@ -22,8 +23,9 @@ def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
 
 def test_the_committed_runs_have_todays_settings():
     for file in verdict.RESULTS.glob("*/run.json"):
-        entries = load_config(find_config(file.parent.name)).settings.methods
-        entrants = [entrant for entry in entries for entrant in resolve(entry)]
+        settings = load_config(find_config(file.parent.name)).settings
+        protocols = [protocol_named(settings.protocol)] if settings.protocol else PROTOCOLS
+        entrants = [e for entry in settings.methods for e in resolve(entry, protocols=protocols)]
         today = {entrant.recipe.name: entrant.describe().settings() for entrant in entrants}
         saved = read_manifest(file).methods
         assert {name: method.settings() for name, method in saved.items()} == today

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from wrapfs import FisherScore, load_dataset
+from wrapfs import FisherScore, ForwardSelection, load_dataset
 
 
 def test_a_config_may_mix_both_tasks_and_choose_its_classifier(project, cli):
@@ -66,5 +66,16 @@ def test_select_draws_hifsots_tree_and_init_writes_its_config(project, cli):
 
 
 def test_select_refuses_what_it_cannot_do(project, cli):
-    assert "multi-label" in cli("select", "toy.arff", status=2).stderr
+    assert "multi-label" in cli("select", "toy.arff", "--method", "hifsot", status=2).stderr
     assert "did you mean 'relief'" in cli("select", "glass", "--method", "relieff", status=2).stderr
+
+
+def test_select_ranks_for_a_label_matrix_and_takes_a_percentage(project, cli):
+    shown = cli("select", "emotions", "-k", "10%", "--out", "top.csv").stdout
+    assert "The top 8 of the 72 features of emotions, by forward" in shown
+    emotions = load_dataset("emotions")
+    expected = ForwardSelection().fit(emotions.X, emotions.y).order_[:8]
+    assert list(pd.read_csv("top.csv")["column"]) == list(expected)
+    own = cli("select", "emotions", "-k", 5, "--method", "sklearn.feature_selection.SelectKBest")
+    fisher = cli("select", "emotions", "-k", 5, "--method", "fisher")
+    assert own.stdout.splitlines()[1:] == fisher.stdout.splitlines()[1:]

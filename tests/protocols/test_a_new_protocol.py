@@ -76,5 +76,4 @@ def test_it_reaches_the_scores_the_statistics_and_the_report(cli):
     results = wrapfs.load_results("results")
     assert results.table("top-label/one_error").loc["toy", "ridge"] == own["toy"]
     assert results.table("one_error", protocol="classification").loc["toy", "ridge"] == usual["toy"]
-    with pytest.raises(wrapfs.InputError, match="its 'protocol'"):
-        results.table("one_error")
+    assert results.table("one_error").loc["toy", "ridge"] == usual["toy"]

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 import pandas as pd
 
@@ -18,12 +18,12 @@ from wrapfs.report.paper_table import Style
 from wrapfs.report.plain import as_text
 from wrapfs.report.statistics import score_table
 from wrapfs.report.summary import failure_notes, fit_notes, summary_tables
+from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool, gather
 from wrapfs.results.run import LABEL_COLUMNS, SCORE_COLUMNS
 from wrapfs.stats.pooled import Choices, analyse_pool
 from wrapfs.terminal import visible
 
-_Item = TypeVar("_Item")
 _OPTIONS = (
     "methods",
     "protocol",
@@ -109,7 +109,8 @@ class Results:
         DataFrame
             A row per data set and a column per method. A missing score is NaN.
         """
-        table = _only(self._choices([metric], (), options).tables(self._pool), metric)
+        tables = self._choices([metric], (), options).tables(self._pool)
+        table = tables[_meant(tables, metric)]
         return table.means.T.rename_axis(index="dataset", columns="method")
 
     def stats(self, metric: str, control: str | None = None, **options: Any) -> dict[str, Any]:
@@ -120,7 +121,7 @@ class Results:
         metric : str
             Its name, such as "one_error". A quoted table that names no metric holds this one.
         control : str, optional
-            The method to test the others against. By default wrap, hifsot or the best ranked.
+            The method to test the others against. By default the protocol's, or the best ranked.
         **options
             As the class describes.
 
@@ -130,7 +131,8 @@ class Results:
             The metric's entry in the output of `wrapfs stats --format json`.
         """
         analyses = analyse_pool(self._pool, self._choices([metric], control, options))
-        return json.loads(json.dumps(_only(analyses, metric).as_dict()))
+        analysis = analyses[_meant([each.table for each in analyses], metric)]
+        return json.loads(json.dumps(analysis.as_dict()))
 
     def report(
         self,
@@ -272,7 +274,11 @@ def _names(names: str | Iterable[str] | None) -> list[str]:
     return [str(name) for name in names]
 
 
-def _only(found: list[_Item], metric: str) -> _Item:
-    if len(found) > 1:
-        raise InputError(f"{metric!r} fits {len(found)} tables; name one metric and its 'protocol'")
-    return found[0]
+def _meant(tables: list[MetricTable], metric: str) -> int:
+    """Its position. As in the JSON, a bare name is that of `classification` or `selection`."""
+    bare = [at for at, table in enumerate(tables) if not table.protocol.prefixes_keys]
+    meant = bare or range(len(tables))
+    if len(meant) > 1 or len({table.metric.name for table in tables}) > 1:
+        keys = ", ".join(table.key for table in tables)
+        raise InputError(f"{metric!r} fits {len(tables)} tables; name one of {keys}")
+    return meant[0]

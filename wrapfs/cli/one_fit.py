@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
+from wrapfs.data.dataset import KINDS
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.builtin import METHODS
@@ -17,17 +18,33 @@ from wrapfs.protocols.base import Protocol
 from wrapfs.terminal import tell, tell_notes
 
 
-def entrant_named(method: str, protocols: Sequence[Protocol], kind: str) -> Entrant:
-    """A built-in method of one of the `protocols`, or a user's module.Class."""
+def check_name(method: str, protocols: Sequence[Protocol], kind: str) -> None:
+    """It should be a built-in method of one of the `protocols`, or a user's module.Class."""
     names = [
         name
         for name, known in METHODS.items()
         if not known.reference and set(protocols_of(known.estimator())) & set(protocols)
     ]
-    is_class = module_of(method) != "" and not method.startswith("__main__")
-    if not is_class and method not in names:
-        raise InputError(unknown(kind, method, names))
-    entry = MethodEntry.model_validate({"class" if is_class else "method": method})
+    if _is_class(method) or method in names:
+        return
+    if method in METHODS and not METHODS[method].reference:
+        own = protocols_of(METHODS[method].estimator())[0].data_kind
+        wanted = {protocol.data_kind for protocol in protocols}
+        if own not in wanted:
+            raise InputError(
+                f"{method} is for {KINDS[own]}; a {kind} for {KINDS[wanted.pop()]} is one of "
+                f"{', '.join(names)}"
+            )
+    raise InputError(unknown(kind, method, names))
+
+
+def _is_class(method: str) -> bool:
+    return module_of(method) != "" and not method.startswith("__main__")
+
+
+def entrant_named(method: str, protocols: Sequence[Protocol], kind: str) -> Entrant:
+    check_name(method, protocols, kind)
+    entry = MethodEntry.model_validate({"class" if _is_class(method) else "method": method})
     with redirect_stdout(sys.stderr):
         return resolve(entry, protocols=protocols)[0]
 

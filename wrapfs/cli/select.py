@@ -1,5 +1,6 @@
 """`wrapfs select`."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wrapfs.cli.options import data_options
-from wrapfs.errors import InputError
 from wrapfs.terminal import show, tell, tell_notes
 
 if TYPE_CHECKING:
@@ -16,29 +16,38 @@ if TYPE_CHECKING:
     from wrapfs.protocols.ranking import Ranking
 
 
+def _budget(written: object) -> int | str:
+    from wrapfs.experiment.budgets import checked_budget
+
+    with suppress(ValueError):
+        written = int(str(written))
+    return checked_budget(written)
+
+
 @click.command()
 @click.argument("data")
 @click.option(
-    "--method", default="hifsot", show_default=True, help="A selector, or your own module.Class."
+    "--method", help="A selector, or your own module.Class.  [default: hifsot; forward for labels]"
 )
 @click.option(
     "-k",
     "--top",
-    type=click.IntRange(min=1),
+    type=_budget,
+    metavar="N|P%",
     default=10,
     show_default=True,
-    help="Features to keep.",
+    help="Features to keep: a number, or a percentage.",
 )
 @click.option(
     "--scaling",
     type=click.Choice(["none", "minmax", "standard"]),
     help="HiFSOT and RFS depend on the features' units.  "
-    "[default: standard; minmax for a sparse file; none for a catalog set]",
+    "[default: standard; minmax for labels or a sparse file; none for a catalog set of classes]",
 )
 @click.option("--out", type=click.Path(path_type=Path, dir_okay=False), help="Save as a CSV file.")
 @data_options
 def select(
-    data: str, method: str, top: int, scaling: Any, out: Path | None, **reading: Any
+    data: str, method: str | None, top: int | str, scaling: Any, out: Path | None, **reading: Any
 ) -> None:
     """Rank the features of DATA, a file or a catalog name, on all of its rows.
 
@@ -47,34 +56,41 @@ def select(
     """
     import pandas as pd
 
-    from wrapfs.cli.one_fit import check_out, entrant_named, fitting
+    from wrapfs.cli.one_fit import check_name, check_out, entrant_named, fitting
     from wrapfs.data import catalog
     from wrapfs.data.load import load_dataset
+    from wrapfs.experiment.budgets import feature_counts
     from wrapfs.experiment.units import unit_free_scaling
     from wrapfs.protocols import PROTOCOLS
     from wrapfs.report.class_tree import draw_tree
     from wrapfs.results.files import to_csv, write_atomically
 
     protocols = [protocol for protocol in PROTOCOLS if protocol.selects_features]
-    recipe = entrant_named(method, protocols, "selector").recipe
+    if method:
+        check_name(method, protocols, "selector")
     check_out(out, (data, reading["tree"], reading["label_file"]))
     dataset = load_dataset(data, **reading)
-    if not dataset.hierarchy:
-        raise InputError(f"{data} is multi-label data; the selectors need one class per row")
+    protocols = [protocol for protocol in protocols if protocol.data_kind == dataset._kind]
+    method = method or protocols[0].control
+    recipe = entrant_named(method, protocols, "selector").recipe
+    (count,) = feature_counts([top], dataset.X.shape[1])
     tell_notes(dataset.notes)
+    if scaling is None and recipe.scaling != "none":
+        scaling = recipe.scaling
     if scaling is None and data not in catalog.entries():
         scaling = unit_free_scaling(dataset)
         done = "standardised" if scaling == "standard" else "min-max scaled"
         tell(f"Note: the features are {done}, so units do not decide; --scaling none keeps them")
     with fitting(method):
-        ranking = _rank(recipe, dataset, scaling or "none", top)
+        ranking = _rank(recipe, dataset, scaling or "none", count)
     tell_notes(ranking.record.get("notes", ()))
 
-    chosen = ranking.order[:top]
+    chosen = ranking.order[:count]
     names = dataset.feature_names
     show(f"The top {len(chosen)} of the {len(names)} features of {dataset.name}, by {method}\n")
     show("\n".join(f"{rank:>4}  {names[j]}" for rank, j in enumerate(chosen, 1)))
-    if lists := getattr(ranking.selector, "node_features_", None):
+    lists = getattr(ranking.selector, "node_features_", None)
+    if lists and dataset.hierarchy:
         captions = {
             node: ", ".join(names[j] for j in own[:3]) or "-" for node, own in lists.items()
         }

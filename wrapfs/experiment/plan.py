@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from wrapfs.data import catalog
 from wrapfs.data.dataset import KINDS, Dataset
 from wrapfs.errors import InputError
+from wrapfs.experiment.budgets import DEFAULT_BUDGETS, feature_counts
 from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import DatasetEntry
 from wrapfs.experiment.exchange.folds_file import read_splits
@@ -208,13 +209,13 @@ def _add_tasks(plan: Plan, entry: DatasetEntry, data: Dataset) -> None:
     settings = plan.config.settings
     entrants = [entrant for entrant in plan.entrants if entrant.protocol.data_kind == data._kind]
     if not entrants:
-        raise InputError(f"none of the methods is for {KINDS[data._kind]}")
+        problem = f"none of the methods is for {KINDS[data._kind]}"
+        raise InputError(problem + _selectors_elsewhere(plan, data))
     selects = any(entrant.protocol.selects_features for entrant in entrants)
     for key in ("budgets", "select_on"):
         if getattr(entry, key) and not selects:
-            raise InputError(
-                f"{key!r} is for feature selection, and no method selects from this data"
-            )
+            problem = f"{key!r} is for feature selection, and no method selects from this data"
+            raise InputError(problem + _selectors_elsewhere(plan, data))
     plan.splits[data] = _splits(plan.config, entry, data)
     for recipe, protocol in entrants:
         budgets = _budgets(entry, data, recipe) if protocol.selects_features else ()
@@ -229,6 +230,17 @@ def _add_tasks(plan: Plan, entry: DatasetEntry, data: Dataset) -> None:
                 protocol, data, recipe, split, seed, budgets, classifier, tune_by, select_on
             )
             plan.tasks.append(task)
+
+
+def _selectors_elsewhere(plan: Plan, data: Dataset) -> str:
+    """Advice, where selectors that might be meant for this data went to the other kind."""
+    protocols = [p for p in PROTOCOLS if p.selects_features and p.data_kind == data._kind]
+    if not any(entrant.protocol.selects_features for entrant in plan.entrants):
+        return ""
+    return (
+        ". A method runs on one kind of data in a config: to select from this set too, give it a "
+        f"config of its own, with 'protocol: {protocols[0].name}'"
+    )
 
 
 def _import_predictions(plan: Plan) -> None:
@@ -258,15 +270,14 @@ def _splits(config: Config, entry: DatasetEntry, data: Dataset) -> list[Split]:
 def _budgets(entry: DatasetEntry, data: Dataset, recipe: Recipe) -> tuple[int, ...]:
     n_features = data.X.shape[1]
     known = catalog.entries()[data.name].budgets if entry.in_catalog else ()
-    tenths = [-(-n_features * tenth // 10) for tenth in range(1, 6)]
-    budgets = entry.budgets or known or tenths
+    budgets = feature_counts(entry.budgets or known or DEFAULT_BUDGETS, n_features)
     if max(budgets) > n_features:
         raise InputError(
             f"a budget of {max(budgets)} features is more than the {n_features} there are"
         )
     if recipe.source.built_in and recipe.source.built_in.keeps_all:
         return (n_features,)
-    return tuple(sorted(set(budgets)))
+    return budgets
 
 
 def _require_distinct(names: Iterable[str], kind: str) -> None:

@@ -2,10 +2,13 @@
 
 import warnings
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
+from sklearn.exceptions import DataConversionWarning
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
@@ -16,7 +19,8 @@ from wrapfs.protocols.base import GridPoint, Model, Setup
 from wrapfs.protocols.preprocessing import Preprocessing, known_ranges
 from wrapfs.selectors.base import Selector
 
-_ATTRIBUTES = ("order_", "ranking_", "scores_", "feature_importances_")
+_SCORES = ("scores_", "feature_importances_")
+_ATTRIBUTES = ("order_", "ranking_", *_SCORES)
 
 
 class Ranking(NamedTuple):
@@ -59,7 +63,10 @@ def fit_selector(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> tuple[A
     selector = give_hierarchy(setup.build(point), setup.hierarchy)
     if isinstance(selector, Selector):
         selector.set_params(n_features_to_select=max(setup.budgets))
-    call(selector, "fit", input_for(selector, X), y)
+    if y.ndim == 2 and not is_ours(selector):
+        selector = _fit_to_labels(selector, input_for(selector, X), y, setup.budgets)
+    else:
+        call(selector, "fit", input_for(selector, X), y)
     return selector, selector._fit_record() if isinstance(selector, Selector) else {}
 
 
@@ -71,6 +78,46 @@ def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Rankin
     if not is_ours(selector):  # ours see to it themselves
         order = constants_last(order, X)
     return Ranking(selector, order, record)
+
+
+def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...]) -> Any:
+    """A user's selector sees only the labels that vary, as one constant label makes chi2 all NaN.
+
+    One that refuses a label matrix, and does not claim to take one, is fitted once per label.
+    """
+    varies = Y.any(axis=0) & ~Y.all(axis=0)
+    Y = Y[:, varies].astype(int) if varies.any() else Y.astype(int)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DataConversionWarning)  # about a single column
+            call(selector, "fit", X, Y)
+        return selector
+    except ValueError as refusal:
+        if tags_of(selector).target_tags.multi_output:
+            raise
+        copies = [clone(selector) for _ in Y.T]
+        try:
+            for copy, label in zip(copies, Y.T, strict=True):
+                call(copy, "fit", X, label)
+        except Exception:
+            raise refusal from None
+    warnings.warn("takes no label matrix, so it was averaged over the labels", stacklevel=2)
+    return _averaged(copies, X.shape[1], budgets)
+
+
+def _averaged(selectors: list[Any], n_features: int, budgets: tuple[int, ...]) -> Any:
+    """A selector with their mean scores; or, if they give only an order, by their mean ranks."""
+    orders = [read_order(selector, n_features, budgets) for selector in selectors]
+    name = _attribute(selectors[0])
+    if name in _SCORES:
+        scores = np.array([getattr(selector, name) for selector in selectors], float)
+        with np.errstate(invalid="ignore"):
+            means = np.nansum(scores, axis=0) / (~np.isnan(scores)).sum(axis=0)
+        return SimpleNamespace(scores_=means)
+    ranks = np.full((len(orders), n_features), n_features)
+    for own, order in zip(ranks, orders, strict=True):
+        own[order] = np.arange(len(order))
+    return SimpleNamespace(order_=np.argsort(ranks.sum(axis=0), kind="stable"))
 
 
 def constants_last(order: Array, X: Matrix) -> Array:
@@ -94,10 +141,15 @@ def input_for(estimator: Any, X: Matrix) -> Matrix:
     return np.ascontiguousarray(dense(X))
 
 
-def read_order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Array:
+def _attribute(selector: Any) -> str:
     name = next((name for name in _ATTRIBUTES if hasattr(selector, name)), None)
     if name is None:
         raise TypeError(f"a selector should set one of {', '.join(_ATTRIBUTES)} in fit")
+    return name
+
+
+def read_order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Array:
+    name = _attribute(selector)
     values = np.asarray(getattr(selector, name))
     if name == "order_":
         return checked_order(values, n_features, max(budgets), name)

@@ -19,7 +19,7 @@ from wrapfs.report.page import as_html
 from wrapfs.report.paper_table import Style, paper_tables
 from wrapfs.report.plain import as_markdown
 from wrapfs.report.studies import Studies
-from wrapfs.report.summary import budget_tables
+from wrapfs.report.summary import budget_tables, is_shown_by_budget
 from wrapfs.report.sweeps import sweep_points, without_points
 from wrapfs.report.table_files import Entry, table_files
 from wrapfs.results.files import write_atomically
@@ -121,7 +121,7 @@ def _blocks(
     for protocol in PROTOCOLS:
         own = [analysis for analysis in shown if analysis.table.protocol is protocol]
         datasets = {name for analysis in own for name in analysis.table.means}
-        if len(own) > 1 and len(datasets) == 1 and not protocol.selects_features:
+        if len(own) > 1 and len(datasets) == 1 and protocol.predicts_labels:
             yield statistics.all_metrics(own, style.digits)
     for bare, analysis in zip(analyses, shown, strict=True):
         if points.isdisjoint(analysis.ranks):
@@ -171,6 +171,8 @@ def _diagrams(analysis: Analysis) -> Iterator[Picture]:
 def _budgets(analysis: Analysis, names: Names, style: Style, drawn: bool) -> Iterator[Block]:
     """The headline metric has curves even if the others are not `drawn`."""
     table = analysis.table
+    if not (drawn or is_shown_by_budget(table.protocol, table.metric)):
+        return
     tables = budget_tables(names.table(table), style.digits)
     budgeted = table.per_budget.dropna(subset="n_features")
     for dataset, rows in budgeted.groupby("dataset", sort=False):

@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 import pandas as pd
 
 from wrapfs.metrics import TIME_METRICS, Metric
+from wrapfs.protocols import protocol_named
 from wrapfs.report import statistics
 from wrapfs.report.document import (
     Cell,
@@ -116,12 +117,32 @@ def time_numbers(pool: Pool, analyses: Sequence[Analysis], names: Names) -> pd.D
     if times.empty:
         return pd.DataFrame()
     times = times[~times["method"].isin(names.imported)]
-    means = times.pivot_table("value", PAIR, "metric", sort=False)
+    means = times.pivot_table("value", _pair_of(times), "metric", sort=False)
     return means.reindex(columns=list(TIME_METRICS)).reset_index()
 
 
-def time_table(numbers: pd.DataFrame, names: Names, style: Style) -> Table:
-    rows = names.rows(numbers)
+def _pair_of(rows: pd.DataFrame) -> list[str]:
+    """The columns that tell methods apart, as one may have run under two protocols."""
+    prefixed = any(protocol_named(name).prefixes_keys for name in rows["protocol"].unique())
+    return [*PAIR, "protocol"] if prefixed else [*PAIR]
+
+
+def _by_protocol(numbers: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each one's rows, after the words that name it in a title."""
+    if "protocol" not in numbers:
+        yield "", numbers
+        return
+    for name, rows in numbers.groupby("protocol", sort=False):
+        yield f" ({name})", rows
+
+
+def time_tables(numbers: pd.DataFrame, names: Names, style: Style) -> Iterator[Table]:
+    for protocol, rows in _by_protocol(names.rows(numbers)):
+        title = f"Running times{protocol}: the mean seconds of a fold"
+        yield stacked(title, _time_blocks(rows, names, style))
+
+
+def _time_blocks(rows: pd.DataFrame, names: Names, style: Style) -> list[tuple[str, Table]]:
     blocks = []
     for metric in TIME_METRICS.values():
         means = _by_method(rows, "dataset", metric.name)
@@ -132,7 +153,7 @@ def time_table(numbers: pd.DataFrame, names: Names, style: Style) -> Table:
         ]
         header = ["Method" if style.transpose else "Data set", *means.columns]
         blocks.append((names.metric(metric).title, Table.of_rows("", header, cells)))
-    return stacked("Running times: the mean seconds of a fold", blocks)
+    return blocks
 
 
 def _seconds(seconds: float, digits: int | None) -> str:
@@ -148,11 +169,16 @@ def label_numbers(pool: Pool, analyses: Sequence[Analysis]) -> pd.DataFrame:
     rows = analysed(pool.of_tasks({f: run.labels for f, run in pool.runs.items()}), analyses)
     if rows.empty:
         return pd.DataFrame()
-    return rows.groupby([*PAIR, "label"], sort=False)[_LABEL_SCORES].mean().reset_index()
+    return rows.groupby([*_pair_of(rows), "label"], sort=False)[_LABEL_SCORES].mean().reset_index()
 
 
 def label_tables(numbers: pd.DataFrame, names: Names, style: Style) -> Iterator[Table]:
-    for dataset, rows in names.rows(numbers).groupby("dataset", sort=False):
+    for protocol, rows in _by_protocol(names.rows(numbers)):
+        yield from _label_tables(rows, protocol, style)
+
+
+def _label_tables(numbers: pd.DataFrame, protocol: str, style: Style) -> Iterator[Table]:
+    for dataset, rows in numbers.groupby("dataset", sort=False):
         header = ["Label", *rows["method"].unique()]
         body = []
         for metric in _SHOWN_PER_LABEL:
@@ -160,7 +186,7 @@ def label_tables(numbers: pd.DataFrame, names: Names, style: Style) -> Iterator[
             for label, means in _by_method(rows, "label", metric.name).iterrows():
                 cells = score_cells(means, means * float("nan"), True, digits=style.digits)
                 body.append([Cell(str(label)), *cells])
-        yield Table(f"{dataset} by label: means over the folds", header, body)
+        yield Table(f"{dataset} by label{protocol}: means over the folds", header, body)
 
 
 def _by_method(rows: pd.DataFrame, index: str, values: str) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from wrapfs.report.document import Block, Cell, Heading, Table, score_cells
+from wrapfs.results.metric_table import MetricTable
 from wrapfs.stats.analysis import Analysis
 
 
@@ -43,7 +44,10 @@ def leading(analyses: Sequence[Analysis]) -> list[Analysis]:
 
 def title_of(analysis: Analysis) -> str:
     table = analysis.table
-    title = table.protocol.qualified(table.heading, table.convention)
+    return _over_budgets(table.protocol.qualified(table.heading, table.convention), table)
+
+
+def _over_budgets(title: str, table: MetricTable) -> str:
     if table.per_budget["n_features"].notna().any():
         return f"{title}, averaged over feature budgets"
     return title
@@ -84,8 +88,8 @@ def all_metrics(analyses: Sequence[Analysis], digits: int | None = None) -> Tabl
         )
         for t in tables
     }
-    title = f"{tables[0].protocol.qualified(dataset, tables[0].convention)}: mean ± std"
-    return Table.of_columns(title, methods, columns)
+    title = tables[0].protocol.qualified(dataset, tables[0].convention)
+    return Table.of_columns(f"{_over_budgets(title, tables[0])}: mean ± std", methods, columns)
 
 
 def details(

@@ -1,12 +1,13 @@
 """What closes a run: for each data set, methods by metrics or by budgets; and the notes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from wrapfs.metrics import Metric
 from wrapfs.protocols import protocol_named
+from wrapfs.protocols.base import Protocol
 from wrapfs.report.document import Table, score_cells
 from wrapfs.report.names import Names
 from wrapfs.results.metric_table import MetricTable
@@ -36,12 +37,25 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
         for metric in metrics:
             some = rows[rows["metric"] == metric.name]
             title = f"{marked}: {metric.heading} by number of features, {over}"
-            if len(some):
+            if len(some) and is_shown_by_budget(protocol, metric):
                 yield budget_table(some, list(methods), references, metric, title)
+        if protocol.predicts_labels:
+            folds = rows.groupby(["method", "metric", "repeat", "fold"], as_index=False)
+            title = f"{marked}: averaged over feature budgets, {over}"
+            yield from _by_metric(folds["value"].mean(), list(methods), metrics, title, references)
+
+
+def is_shown_by_budget(protocol: Protocol, metric: Metric) -> bool:
+    """Unasked. Label sets have too many metrics for a table each, on each data set."""
+    return metric.name == protocol.headline or not protocol.predicts_labels
 
 
 def _by_metric(
-    rows: pd.DataFrame, methods: list[str], metrics: list[Metric], title: str
+    rows: pd.DataFrame,
+    methods: list[str],
+    metrics: list[Metric],
+    title: str,
+    references: Sequence[str] = (),
 ) -> Iterator[Table]:
     grouped = rows.groupby(["method", "metric"])["value"]
     means = grouped.mean().unstack().reindex(methods)
@@ -49,7 +63,7 @@ def _by_metric(
     metrics = [metric for metric in metrics if metric.name in means]
     for first in range(0, len(metrics), _METRICS_PER_TABLE):
         columns = {
-            m.heading: score_cells(means[m.name], stds[m.name], m.higher_is_better)
+            m.heading: score_cells(means[m.name], stds[m.name], m.higher_is_better, references)
             for m in metrics[first : first + _METRICS_PER_TABLE]
         }
         yield Table.of_columns("" if first else title, methods, columns)

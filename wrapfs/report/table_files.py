@@ -57,7 +57,7 @@ def _as_printed(
     for protocol in PROTOCOLS:
         own = [analysis for analysis in bare if analysis.table.protocol is protocol]
         datasets = {name for analysis in own for name in analysis.table.means}
-        if len(own) > 1 and len(datasets) == 1 and not protocol.selects_features:
+        if len(own) > 1 and len(datasets) == 1 and protocol.predicts_labels:
             own_shown = [analysis for analysis in shown if analysis.table.protocol is protocol]
             table = statistics.all_metrics(own_shown, style.digits)
             csv = as_csv(statistics.all_metrics(own))
@@ -84,7 +84,8 @@ def _of_numbers(
         yield Entry("data-sets", [side_tables.dataset_table(datasets, names)], to_csv(datasets))
     times = side_tables.time_numbers(pool, bare, names)
     if len(times):
-        yield Entry("running-times", [side_tables.time_table(times, names, style)], to_csv(times))
+        tables = list(side_tables.time_tables(times, names, style))
+        yield Entry("running-times", tables, to_csv(times))
     labels = side_tables.label_numbers(pool, bare)
     if len(labels):
         tables = list(side_tables.label_tables(labels, names, style))

@@ -19,6 +19,7 @@ from pydantic import (
 from wrapfs.data.attributes import Nominal
 from wrapfs.data.dataset import Dataset
 from wrapfs.errors import unknown
+from wrapfs.experiment.budgets import Budget, checked_budget
 from wrapfs.protocols.preprocessing import Scaling
 
 FILE_OPTIONS = {"xml", "tree", "label_file", "splits"}
@@ -80,7 +81,9 @@ ClassName = Annotated[str, BeforeValidator(_class_name)]
 Estimator = Annotated[Any, AfterValidator(_estimator)]
 Name = Annotated[str, AfterValidator(printable_name)]
 Budgets = Annotated[
-    list[Annotated[int, Field(ge=1)]], BeforeValidator(_listed), Field(min_length=1)
+    list[Annotated[Budget, BeforeValidator(checked_budget)]],
+    BeforeValidator(_listed),
+    Field(min_length=1),
 ]
 Values = Annotated[list[Any], BeforeValidator(_as_in_yaml), Field(min_length=1)]
 

@@ -11,7 +11,7 @@ from wrapfs.data import catalog
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.errors import InputError
 from wrapfs.protocols import protocol_for_data, protocol_for_metric, protocol_named
-from wrapfs.results.quoted.headings import known_metric, letters, metric_name
+from wrapfs.results.quoted.headings import known_metric, letters, metric_name, with_protocol
 from wrapfs.results.quoted.layout import read_layout
 from wrapfs.results.quoted.scales import on_one_scale
 from wrapfs.results.run import PAIR, SCORE_COLUMNS, Run
@@ -73,6 +73,7 @@ def quoted_scores(
     scores["reference"] = methods.str.casefold().isin(_REFERENCES)
     if ours:
         _require_fitting_metrics(scores, ours, path)
+        notes += _kept_apart(scores, ours, path)
         scores["method"] += QUOTED
     else:
         notes.append(f"The figures are quoted from {path.name}, not computed by wrapfs.")
@@ -98,6 +99,8 @@ def _with_metrics(scores: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     for heading in headings.unique():
         metrics[heading] = metric_name(heading)
         protocols[heading] = protocol_for_metric(metrics[heading]).name
+        if prefixed := with_protocol(heading):
+            protocols[heading], metrics[heading] = prefixed
         if known := known_metric(heading):
             protocol, metric = known
             if ("↓" if metric.higher_is_better else "↑") in heading:
@@ -112,6 +115,19 @@ def _with_metrics(scores: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
         protocol=headings.map(protocols),
         percent=scores["percent"] | headings.str.contains(r"[\s(\[]%"),
     )
+
+
+def _kept_apart(scores: pd.DataFrame, ours: list[pd.DataFrame], path: Path) -> list[str]:
+    """A note, if the runs have one of its metrics, but only under another protocol."""
+    of_runs = pd.concat(part[["metric", "protocol"]].drop_duplicates() for part in ours)
+    for metric, protocol in scores[["metric", "protocol"]].drop_duplicates().to_numpy():
+        others = list(of_runs["protocol"][of_runs["metric"] == metric])
+        if others and protocol not in others:
+            return [
+                f"{path.name} is taken to follow the protocol {protocol}, so it is not ranked with "
+                f"the runs. If it follows theirs, call its metric {others[0]}/{metric}."
+            ]
+    return []
 
 
 def _require_distinct_names(scores: pd.DataFrame, sheet: Sheet) -> None:

@@ -66,6 +66,15 @@ def metric_name(written: str) -> str:
     return re.sub(r"[\s_-]+", "_", _DECORATION.sub("", written).strip().lower())
 
 
+def with_protocol(written: str) -> tuple[str, str] | None:
+    """The two names in 'multilabel-selection/example_f1', whether or not the metric is known."""
+    prefix, _, metric = written.partition("/")
+    for protocol in PROTOCOLS:
+        if metric and letters(prefix) == letters(protocol.name):
+            return protocol.name, metric_name(metric)
+    return None
+
+
 @cache
 def _spellings() -> dict[str, tuple[Protocol, Metric]]:
     """A bare name means the first protocol that has the metric."""
