@@ -1,23 +1,30 @@
-"""wrap-auto: its time against kernel WRAP's search, and what each of its parts adds."""
+"""wrap-auto: its time against kernel WRAP's search, its rivals, and what each of its parts adds."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
+from mlrl.boosting import BoomerClassifier
+from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.common import Fold, Row, all_folds, first_fold, ratio, timed
-from scripts import verdict
 from wrapfs import AutoWRAP
+from wrapfs.arrays import Array
+from wrapfs.classifiers.ridge import MultiLabelKernelRidge
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.recipe import combinations
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.tuning import choose
 from wrapfs.metrics.multilabel import average_precision
-from wrapfs.numerics.auto.coupling import Coupling, LeaveOneOut
+from wrapfs.numerics.linalg import dense
 from wrapfs.protocols.base import Setup
-from wrapfs.results.metric_table import metric_tables
 
-STAGES = ("+ kernel blend", "+ label coupling", "+ calibration")
+RIVAL_SETS = "emotions", "birds", "medical", "enron", "scene", "yeast", "flags", "genbase"
+ABLATION_SETS = "emotions", "birds", "cal500", "medical", "yeast", "scene", "slashdot", "corel5k"
+# How many of the calibration's further terms each stage sees
+STAGES = {"+ calibration": 0, "+ second fit": 1, "+ label coupling": 2, "+ highest score": 3}
 
 
 def tuned(method: str, fold: Fold) -> float:
@@ -34,28 +41,71 @@ def speed(name: str) -> Iterator[Row]:
     yield ratio("wrap-auto", name, "wrap-kernel's search", ours, theirs, quality, peer)
 
 
-class Uncoupled(AutoWRAP):
-    """Plain kernel ridge on the blended kernel."""
+def auto(fold: Fold) -> tuple[Array, Array]:
+    scores = AutoWRAP().fit(fold.X, fold.y).decision_function(fold.X_test)
+    return scores, scores > 0
 
-    def _couple(self, leave_one_out: LeaveOneOut) -> Coupling:
-        return leave_one_out.tune("independent labels", np.eye(len(self.classes_)))
+
+def boomer(fold: Fold) -> tuple[Array, Array]:
+    model = BoomerClassifier(random_state=1).fit(fold.X, fold.y)
+    scores = model.predict(fold.X_test, predict_scores=True)
+    return dense(scores), dense(model.predict(fold.X_test))
+
+
+def forest(fold: Fold) -> tuple[Array, Array]:
+    model = RandomForestClassifier(200, random_state=0).fit(fold.X, fold.y)
+    by_label = zip(model.predict_proba(fold.X_test), model.classes_, strict=True)
+    scores = np.column_stack([probabilities @ classes for probabilities, classes in by_label])
+    return scores, scores > 0.5
+
+
+def rivals(name: str) -> Iterator[Row]:
+    fold = first_fold(name, "none")
+    cells = {"Data": name}
+    for heading, method in {"wrap-auto": auto, "BOOMER": boomer, "Random forest": forest}.items():
+        started = time.process_time()
+        scores, predictions = method(fold)
+        seconds = time.process_time() - started
+        precision = average_precision(fold.y_test, scores)
+        loss = np.mean(predictions != fold.y_test)
+        cells[heading] = f"{precision:.3f}, {loss:.4f}, {seconds:.1f} s"
+    yield Row("rivals", cells)
+
+
+class Staged(AutoWRAP):
+    """Can be calibrated again, with less evidence."""
+
+    n_terms = max(STAGES.values())
+
+    def _calibrate(self, Y: Array) -> None:
+        self.shuffled_Y = Y
+        super()._calibrate(Y)
+
+    def _evidence(self, *arguments: Any) -> list[Array]:
+        return super()._evidence(*arguments)[: self.n_terms]
 
 
 def stages(fold: Fold) -> list[float]:
-    plain, full = (model.fit(fold.X, fold.y) for model in (Uncoupled(), AutoWRAP()))
-    steps = plain._regression, full._regression, full.decision_function
-    return [average_precision(fold.y_test, step(fold.X_test)) for step in steps]
+    plain = MultiLabelKernelRidge().fit(fold.X, fold.y)
+    model = Staged().fit(fold.X, fold.y)
+    blended, _ = np.hsplit(model._solution.predict(model._kernel, fold.X_test), 2)
+    scores = [plain.decision_function(fold.X_test), blended]
+    for n_terms in STAGES.values():
+        model.n_terms = n_terms
+        model._calibrate(model.shuffled_Y)
+        scores.append(model.decision_function(fold.X_test))
+    return [average_precision(fold.y_test, each) for each in scores]
 
 
 def ablation(name: str) -> Iterator[Row]:
-    (saved,) = metric_tables(verdict.pool(), ["average_precision"], ["kernel-ridge"])
-    start = f"{saved.means[name].iloc[0]:.3f}" if name in saved.means else "-"
     means = np.mean([stages(fold) for fold in all_folds(name)], axis=0)
-    cells = {stage: f"{mean:.3f}" for stage, mean in zip(STAGES, means, strict=True)}
-    yield Row("ablation", {"Data": name, "kernel-ridge": start, **cells})
+    headings = ["kernel-ridge", "+ kernel blend", *STAGES]
+    cells = {heading: f"{mean:.3f}" for heading, mean in zip(headings, means, strict=True)}
+    yield Row("ablation", {"Data": name, **cells})
 
 
 CASES = {
     **{name: partial(speed, name) for name in ("yeast", "medical")},
-    **{f"ablation/{name}": partial(ablation, name) for name in verdict.DEVELOPMENT},
+    **{f"rivals/{name}": partial(rivals, name) for name in RIVAL_SETS},
+    **{f"ablation/{name}": partial(ablation, name) for name in ABLATION_SETS},
 }

@@ -21,6 +21,7 @@ from wrapfs.results.read import read_run
 RELEASED = Path(__file__).with_name("released")
 # The default was an approximation, and is now the exact model. The old value keeps its meaning.
 BETTER_DEFAULTS = {
+    "AutoWRAP(n_landmarks=2000)": "AutoWRAP(n_landmarks=None)",
     "KernelWRAP(n_landmarks=2000)": "KernelWRAP(n_landmarks=None)",
     "MultiLabelKernelRidge(n_landmarks=2000)": "MultiLabelKernelRidge(n_landmarks=None)",
 }

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 from sklearn.metrics import f1_score
 
 from tests import generated
 from wrapfs import AutoWRAP, load_dataset
+from wrapfs.experiment.config.schema import MethodEntry
+from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.metrics.multilabel import macro_auc
 
 
@@ -52,3 +55,25 @@ def test_it_says_what_it_chose():
     chosen = AutoWRAP().fit(emotions.X, emotions.y).chosen_
     assert sum(chosen["kernels"].values()) == pytest.approx(1, abs=0.05)
     assert "labels" in chosen["coupling"] and chosen["penalty"] > 0
+
+
+@pytest.mark.parametrize("density", [1.0, 0.2])
+def test_shuffled_labels_score_at_chance_and_promise_no_more(density):
+    X, Y = generated.multilabel(1500, 20, density=density)
+    Y = np.random.default_rng(0).permutation(Y)
+    probabilities = AutoWRAP().fit(X[:300], Y[:300]).predict_proba(X[300:])
+    assert macro_auc(Y[300:], probabilities) == pytest.approx(0.5, abs=0.025)
+    assert np.abs(probabilities - Y[:300].mean(axis=0)).mean() < 0.05
+
+
+def test_text_may_meet_negative_values_in_new_rows():
+    X, Y = generated.multilabel(100, 20, density=0.2)
+    model = AutoWRAP().fit(sparse.csr_matrix(X), Y)
+    assert np.isfinite(model.decision_function(-X)).all()
+
+
+@pytest.mark.parametrize("given, used", [(None, "none"), ("minmax", "minmax")])
+def test_a_run_leaves_the_scaling_to_it(given, used):
+    (entrant,) = resolve(MethodEntry(method="wrap-auto", scaling=given))
+    assert entrant.recipe.scaling == used
+    assert entrant.recipe.scaling_is_given  # so no warning asks for one

@@ -31,14 +31,13 @@ def recipe_of(method, **settings):
 
 @pytest.mark.parametrize("method", ["wrap", "wrap-kernel", "wrap-auto"])
 def test_shuffled_labels_score_at_chance_even_with_tuning(emotions, method):
-    data = replace(emotions, y=np.random.default_rng(0).permutation(emotions.y))
-    aucs = [
-        macro_auc(
-            data.y[s.test],
-            attempt(Task(Classification(), data, recipe_of(method), s, 0)).arrays["scores"],
-        )
-        for s in make_splits(data.y, 5, 1, 0, False)
-    ]
+    rng = np.random.default_rng(0)
+    aucs = []
+    for split in make_splits(emotions.y, 5, 1, 0, False):
+        # A shuffle for each fold, as a single one may itself lie 0.03 from chance
+        data = replace(emotions, y=rng.permutation(emotions.y))
+        outcome = attempt(Task(Classification(), data, recipe_of(method), split, 0))
+        aucs.append(macro_auc(data.y[split.test], outcome.arrays["scores"]))
     assert np.mean(aucs) == pytest.approx(0.5, abs=0.03)
 
 

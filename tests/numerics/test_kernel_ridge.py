@@ -33,12 +33,13 @@ def test_fits_and_left_out_residuals_are_those_of_the_linear_system(
     store, n_landmarks, penalty, tolerance, monkeypatch
 ):
     monkeypatch.setattr(kernels, "_BLOCK", 500)
+    monkeypatch.setattr(kernel_ridge, "_BAND", 16)
     K = np.exp(-cdist(X, X, "sqeuclidean") / 0.5)
     if n_landmarks:
         K = K[:, :20] @ np.linalg.solve(K[:20, :20], K[:20])
     train = np.arange(70)
     problem = kernel_ridge.pose(KERNEL, store(X[:70]), Y[:70], n_landmarks, 15)
-    problem.solve(3.0, again=True)
+    problem.solve(3.0)
     solution = problem.solve(penalty)
     expected = literal(K, Y, penalty, train, np.arange(70, 90))
     assert_allclose(solution.predict(KERNEL, store(X[70:])), expected, atol=tolerance)

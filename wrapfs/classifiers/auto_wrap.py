@@ -1,4 +1,4 @@
-"""WRAP that chooses its own settings."""
+"""Kernel ridge on a learned blend of kernels, calibrated for each label."""
 
 from typing import Any, Literal
 
@@ -9,33 +9,38 @@ from sklearn.utils import check_random_state
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.calibrated import Calibrated
 from wrapfs.metrics.multilabel import set_metrics
-from wrapfs.numerics.auto.calibration import Calibration
-from wrapfs.numerics.auto.coupling import Coupling, LeaveOneOut
+from wrapfs.numerics import kernel_ridge
+from wrapfs.numerics.auto.calibration import Calibration, spread_out
+from wrapfs.numerics.auto.coupling import Coupling
 from wrapfs.numerics.auto.kernel_blend import KernelBlend
-from wrapfs.numerics.kernels import row_blocks
-from wrapfs.numerics.nystrom import LANDMARKS, Landmarks
+from wrapfs.numerics.kernel_ridge import Solution
 from wrapfs.params import Count, Seed, parameters
 
-_BLEND_ROWS = 1500
-_LEAVE_ONE_OUT_ROWS = 3000
+_BLEND_ROWS = 1200  # or an eighth of the rows, if that is more
+_MOST_BLEND_ROWS = 3000
+_LEFT_OUT_ROWS = 8000
+_LEFT_OUT_SCORES = 4_000_000
+_SMOOTHER = 4  # times the penalty, for the second fit
+_SLIGHT = 0.125  # smaller penalties all give much the same fit
 _F1_CUTS = np.linspace(-5, 1, 61)
 
 
 @parameters
 class AutoWRAP(Calibrated):
-    """Kernel WRAP with nothing to tune.
+    """A kernel method with nothing to tune, grown out of kernel WRAP.
 
     An extension by this project, not the paper's method. From the training data alone, by
-    leave-one-out, it blends kernels and feature scalings, chooses how to couple the labels and how
-    hard to penalise, and calibrates its scores. Features need no scaling.
+    leave-one-out, it blends kernels and feature scalings, chooses how hard to penalise, and
+    calibrates each label's scores with the help of the other labels'. Features need no scaling.
 
     Parameters
     ----------
     metric : {"hamming_loss", "micro_f1", "macro_f1"}, default "hamming_loss"
         What `predict` should be good at. It sets one threshold, and changes no ranking.
-    n_landmarks : int, default 2000
+    n_landmarks : int or None, default None
         With more than twice this many training rows, the kernel is approximated from this many of
-        them, drawn at random (the Nystrom method).
+        them, drawn at random (the Nystrom method). None is exact up to 25,000 rows, and takes 6,000
+        landmarks beyond.
     random_state : int, RandomState or None, default 0
         Seeds the choice of landmarks, and of the rows on which errors are measured.
 
@@ -54,7 +59,7 @@ class AutoWRAP(Calibrated):
     References
     ----------
     Yu and Zhang, "Multi-label classification with label-specific feature generation: a wrapped
-    approach", IEEE TPAMI. The model that this one extends.
+    approach", IEEE TPAMI. The model that this one started from.
 
     Examples
     --------
@@ -68,41 +73,64 @@ class AutoWRAP(Calibrated):
     """
 
     metric: Literal["hamming_loss", "micro_f1", "macro_f1"] = "hamming_loss"
-    n_landmarks: Count = LANDMARKS
+    n_landmarks: Count | None = None
     random_state: Seed = 0
 
     def _fit(self, X: Matrix, Y: Array) -> None:
-        rng = check_random_state(self.random_state)
-        rows = rng.permutation(len(Y))[:_LEAVE_ONE_OUT_ROWS]
-        self._landmarks = Landmarks.choose(X, self.n_landmarks, rng)
+        n_rows, n_labels = Y.shape
+        kernel_ridge.require_memory(n_rows, self.n_landmarks)
+        order = check_random_state(self.random_state).permutation(n_rows)
+        X = X[order]
+        Y = Y[order]
         # K = sum_i w_i K_i
-        self._kernel = KernelBlend(X, Y, rows[:_BLEND_ROWS])
-        K = self._kernel(X, self._landmarks.rows)
-        # Features F with FF' = centred K and F'F diagonal; G = F'Y and Z = F[rows]
-        spectrum = self._landmarks.spectrum(K)
-        G = spectrum.correlate(K, Y)
-        Z = spectrum.project(K[rows])
-        del K
-        leave_one_out = LeaveOneOut(spectrum.values, G, Z, Y, rows)
-        coupling = self._couple(leave_one_out)
-        # HU, with H from WRAP's Eq. 23 for the chosen U and penalty
-        self._coef = spectrum.coefficients(leave_one_out.coefficients(coupling))
-        # Eq. 24: b = mean(Y - KHU)
-        self._intercept = Y.mean(axis=0) - spectrum.mean @ self._coef
-        scores = leave_one_out.scores(coupling) + Y.mean(axis=0)
-        # Laplace's rule: frequency = (positives + 1) / (n + 2)
-        frequencies = (Y.sum(axis=0) + 1) / (len(Y) + 2)
-        self._calibration = Calibration(scores, Y[rows], frequencies)
-        self._cut = self._threshold(self._calibration(scores), Y[rows] == 1)
+        self._kernel = KernelBlend(X, Y, max(_BLEND_ROWS, min(n_rows // 8, _MOST_BLEND_ROWS)))
+        penalty = max(self._kernel.penalty, kernel_ridge.least_single_penalty(self._kernel, n_rows))
+        n_left_out = min(n_rows, _LEFT_OUT_ROWS, max(_LEFT_OUT_SCORES // n_labels, 1))
+        self._solution = self._regress(X, Y, penalty, n_left_out)
+        self._calibrate(Y)
+        self._notes = kernel_ridge.record(n_rows, self.n_landmarks)
         self.chosen_ = {
             "kernels": {name: round(share, 2) for name, share in self._kernel.shares.items()},
-            "coupling": coupling.name,
-            "penalty": round(coupling.penalty, 2),
+            "coupling": "correlated labels" if n_labels > 1 else "independent labels",
+            "penalty": float(f"{penalty:.2g}"),
             "threshold": round(float(expit(self._cut)), 3),
         }
 
-    def _couple(self, leave_one_out: LeaveOneOut) -> Coupling:
-        return leave_one_out.best()
+    def _regress(self, X: Matrix, Y: Array, penalty: float, n_left_out: int) -> Solution:
+        """Kernel ridge with the penalty and with a larger one, side by side."""
+        problem = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks, n_left_out)
+        first = problem.solve(penalty)
+        second = problem.solve(_SMOOTHER * max(penalty, _SLIGHT))
+        return Solution(
+            first.rows,
+            np.hstack([first.coef, second.coef]),
+            np.hstack([first.intercept, second.intercept]),
+            np.hstack([first.residuals, second.residuals]),
+        )
+
+    def _calibrate(self, Y: Array) -> None:
+        """On what the last rows would have scored if each had been left out."""
+        left_out_Y = Y[-len(self._solution.residuals) :]
+        # Leaving a row out also moves the means away from its labels, which would give them away.
+        mean_shifts = (left_out_Y - Y.mean(axis=0)) / max(len(Y) - 1, 1)
+        scores, smoother = (
+            left_out_Y - residuals + mean_shifts
+            for residuals in np.hsplit(self._solution.residuals, 2)
+        )
+        # Laplace's rule: frequency = (positives + 1) / (n + 2)
+        frequencies = (Y.sum(axis=0) + 1) / (len(Y) + 2)
+        self._coupling = Coupling(Y, frequencies)
+        evidence = self._evidence(scores, smoother, self._coupling.left_out(scores, left_out_Y))
+        self._calibration = Calibration(scores, evidence, left_out_Y, frequencies)
+        self._cut = self._threshold(self._calibration(scores, evidence), left_out_Y == 1)
+
+    def _evidence(self, scores: Array, smoother: Array, from_other_labels: Array) -> list[Array]:
+        """What the calibration sees beside a label's own score."""
+        evidence = [spread_out(smoother) - spread_out(scores)]
+        if scores.shape[1] > 1:
+            evidence.append(from_other_labels)
+            evidence.append(scores.max(axis=1, keepdims=True))
+        return evidence
 
     def _threshold(self, log_odds: Array, Y: Array) -> float:
         if self.metric == "hamming_loss":
@@ -111,18 +139,13 @@ class AutoWRAP(Calibrated):
         best = np.argmax(np.nan_to_num(f1, nan=1.0))
         return float(_F1_CUTS[best])
 
-    def _regression(self, X: Matrix) -> Array:
-        # Eq. 16: g(x) = k(x) HU + b
-        landmarks = self._landmarks.rows
-        blocks = row_blocks(X.shape[0], landmarks.shape[0])
-        products = [self._kernel(X[block], landmarks) @ self._coef for block in blocks]
-        return np.vstack(products) + self._intercept
-
     def _scores(self, X: Matrix) -> Array:
-        return self._calibration(self._regression(X)) - self._cut
+        scores, smoother = np.hsplit(self._solution.predict(self._kernel, X), 2)
+        evidence = self._evidence(scores, smoother, self._coupling(scores))
+        return self._calibration(scores, evidence) - self._cut
 
     def _probabilities(self, scores: Array) -> Array:
         return expit(scores + self._cut)
 
     def _fit_record(self) -> dict[str, Any]:
-        return self.chosen_ | self._landmarks.record()
+        return self.chosen_ | self._notes

@@ -84,7 +84,7 @@ def _search(
         problem = kernel_ridge.pose(kernels[k], X, Y, n_landmarks, _LEFT_OUT_ROWS)
 
         def error(p: int) -> float:
-            return float(np.mean(problem.solve(penalties[p], again=True).residuals ** 2))
+            return float(np.mean(problem.solve(penalties[p]).residuals ** 2))
 
         # A kernel twice as wide varies about half as much, and wants the next smaller penalty.
         expected = best_penalty.get(first_kernel, first_penalty) - (k - first_kernel)

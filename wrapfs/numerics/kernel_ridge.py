@@ -4,7 +4,6 @@ The rows should come in random order: the first ones are the landmarks, if the k
 approximated, and the last ones are those whose leave-one-out residuals are found.
 """
 
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -22,6 +21,7 @@ LANDMARKS_BEYOND = 6000
 _LEAST_IN_SINGLE = 1e-4
 _LEAST_IN_DOUBLE = 1e-11
 _JITTER = 1e-8  # keeps the landmarks' kernel matrix definite, even with duplicate rows
+_BAND = 256  # rows that are mirrored at a time
 _ADVICE = "set a low n_landmarks, or use a 'sample' of the rows"
 
 
@@ -70,6 +70,11 @@ def record(n_rows: int, n_landmarks: int | None) -> dict[str, list[str]]:
     return {} if count == n_rows else {"notes": [f"Nystrom features on {count} landmarks"]}
 
 
+def least_single_penalty(kernel: Kernel, n_rows: int) -> float:
+    """A smaller one takes double precision, and so twice the time and memory."""
+    return float(_LEAST_IN_SINGLE * np.sqrt(n_rows) * kernel.size)
+
+
 def pose(
     kernel: Kernel, X: Matrix, Y: Array, n_landmarks: int | None, n_left_out: int = 0
 ) -> "Exact | Nystrom":
@@ -89,22 +94,33 @@ class Exact:
         self._X = X
         self._Y = Y
         self._n_left_out = n_left_out
+        self._single: Array | None = None
 
-    @cached_property
-    def _kept(self) -> Array:
-        return self._kernel.single(self._X)
-
-    def solve(self, penalty: float, *, again: bool = False) -> Solution:
-        """With `again`, the kernel matrix is kept for the next call, which doubles the memory."""
-        rounding = np.sqrt(len(self._Y)) * self._kernel.size
+    def solve(self, penalty: float) -> Solution:
         L = None
-        if penalty >= _LEAST_IN_SINGLE * rounding:
-            L = _factor(self._kept.copy() if again else self._kernel.single(self._X), penalty)
-        penalty = max(penalty, _LEAST_IN_DOUBLE * rounding)
+        if penalty >= least_single_penalty(self._kernel, len(self._Y)):
+            L = _factor(self._in_single(), penalty)
+        penalty = max(penalty, _LEAST_IN_DOUBLE * np.sqrt(len(self._Y)) * self._kernel.size)
         while L is None:
+            self._single = None
             L = _factor(self._in_double(), penalty)
             penalty *= 100
         return self._solution(L)
+
+    def _in_single(self) -> Array:
+        """One matrix serves every penalty: a factor overwrites only its upper triangle."""
+        if self._single is None:
+            self._single = self._kernel.single(self._X)
+            self._diagonal = self._single.diagonal().copy()
+            return self._single
+        K = self._single
+        for start in range(0, len(K), _BAND):
+            band = slice(start, start + _BAND)
+            K[:start, band] = K[band, :start].T
+            below = np.tril(K[band, band], -1)
+            K[band, band] = below + below.T
+        np.fill_diagonal(K, self._diagonal)
+        return K
 
     def _in_double(self) -> Array:
         n = len(self._Y)
@@ -115,7 +131,7 @@ class Exact:
         return np.asarray_chkfinite(K)
 
     def _solution(self, L: Array) -> Solution:
-        """From A = K + penalty I = LL'."""
+        """From A = K + penalty I = LL'. What lies above the diagonal of L is not read."""
         mean = self._Y.mean(axis=0)
         sides = np.ones((len(L), len(mean) + 1), L.dtype, order="F")
         sides[:, :-1] = self._Y - mean
@@ -135,19 +151,19 @@ def _factor(K: Array, penalty: float) -> Array | None:
     """L of K + penalty I = LL', in the memory of K; None if rounding made that indefinite."""
     K.flat[:: len(K) + 1] += min(penalty, 1e30)
     potrf = get_lapack_funcs("potrf", (K,))
-    L, failed = potrf(K.T, lower=True, overwrite_a=True)
+    L, failed = potrf(K.T, lower=True, overwrite_a=True, clean=False)
     return None if failed or not np.isfinite(L.diagonal()).all() else L
 
 
 def _inverse_diagonal(L: Array) -> Array:
-    """diag((LL')^-1). L is overwritten.
+    """diag((LL')^-1), from the lower triangle of L.
 
     The last entries depend on the last rows and columns of L alone, so a few cost little.
     """
     if not len(L):
         return np.empty(0)
     trtri = get_lapack_funcs("trtri", (L,))
-    inverse, _ = trtri(L, lower=True, overwrite_c=True)
+    inverse, _ = trtri(np.triu(L.T).T, lower=True, overwrite_c=True)
     return np.einsum("ij,ij->j", inverse, inverse).astype(float)
 
 
@@ -186,9 +202,8 @@ class Nystrom:
         K = self._kernel(X, self._landmarks)
         return solve_triangular(self._R, K.T, trans="T", overwrite_b=True, check_finite=False).T
 
-    def solve(self, penalty: float, *, again: bool = False) -> Solution:
-        """With `again`, the problem can be solved once more."""
-        S = self._scatter.copy(order="F") if again else self._scatter
+    def solve(self, penalty: float) -> Solution:
+        S = self._scatter.copy(order="F")
         least = _LEAST_IN_DOUBLE * np.sqrt(self._n) * self._kernel.size
         S[np.diag_indices_from(S)] += max(penalty, least)
         # W = (Z'Z + penalty I)^-1 Z'Y = (C'C)^-1 G

@@ -13,7 +13,6 @@ from wrapfs.numerics.kernels import squared_distances
 from wrapfs.numerics.linalg import scatter
 from wrapfs.numerics.spectrum import Spectrum, kernel_spectrum
 
-LANDMARKS = 2000
 _JITTER = 1e-8  # keeps the landmarks' kernel matrix definite, even with duplicate rows
 
 

@@ -16,38 +16,24 @@ class RidgeFit(NamedTuple):
     intercept: Array
 
 
-class LeftOut:
-    """Some of n rows, Z, of centred features whose scatter matrix is diag(values)."""
-
-    def __init__(self, values: Array, Z: Array, n: int) -> None:
-        self._values = values
-        self._Z = Z
-        self._squares = Z * Z
-        self._n = n
-
-    def residuals(self, G: Array, targets: Array, penalties: Array | float) -> Array:
-        """Of each row if it is left out, for G = F'Y and one penalty, or one for each target."""
-        # (F'F + penalty I)^-1 = diag(shrink), F being all n rows
-        shrink = 1 / (self._values[:, None] + penalties)
-        # e_i = y_i - z_i diag(shrink) G
-        residuals = targets - self._Z @ (G * shrink)
-        # The leverage is h_i = 1/n + sum_j z_ij^2 shrink_j.
-        one_minus_leverage = 1 - 1 / self._n - self._squares @ shrink
-        # Left out, row i has the residual e_i / (1 - h_i).
-        return residuals / np.maximum(one_minus_leverage, 1e-9)
-
-
 def fit_ridge(spectrum: Spectrum, inputs: Matrix, Y: Array, penalty: float | None) -> RidgeFit:
     """Fit with `penalty`, or with the best of PENALTIES."""
     Z = spectrum.project(inputs)
     centred_Y = Y - Y.mean(axis=0)
     G = Z.T @ centred_Y
-    left_out = LeftOut(spectrum.values, Z, len(Y))
-    errors = {
-        float(candidate): float(np.mean(left_out.residuals(G, centred_Y, candidate) ** 2))
-        for candidate in (PENALTIES if penalty is None else [penalty])
-    }
-    best = min(errors, key=errors.__getitem__)
+    squares = Z * Z
+
+    def error(candidate: float) -> float:
+        # (Z'Z + penalty I)^-1 = diag(shrink)
+        shrink = 1 / (spectrum.values[:, None] + candidate)
+        # e_i = y_i - z_i diag(shrink) G
+        residuals = centred_Y - Z @ (G * shrink)
+        # The leverage is h_i = 1/n + sum_j z_ij^2 shrink_j.
+        one_minus_leverage = 1 - 1 / len(Y) - squares @ shrink
+        # Left out, row i has the residual e_i / (1 - h_i).
+        return float(np.mean((residuals / np.maximum(one_minus_leverage, 1e-9)) ** 2))
+
+    best = float(min(PENALTIES, key=error) if penalty is None else penalty)
     # coef = axes (diag(values) + penalty I)^-1 Z'Y
     coef = spectrum.coefficients(G / (spectrum.values + best)[:, None])
     # intercept = mean(Y) - mean(inputs) coef

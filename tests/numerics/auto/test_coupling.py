@@ -2,24 +2,21 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from tests import generated
-from wrapfs.numerics.auto.coupling import Coupling, LeaveOneOut
-from wrapfs.numerics.spectrum import linear_spectrum
-from wrapfs.numerics.wrap.solver import learned_embedding, random_start
+from wrapfs.numerics.auto.coupling import Coupling
 
 
-def test_leave_one_out_is_the_v_step_refitted_without_each_row():
-    X, Y = generated.multilabel(30)
-    Y = Y.astype(float)
-    U = random_start(5, 5, np.random.RandomState(0))
-    rows = np.array([7, 2, 11])
-    spectrum = linear_spectrum(X)
-    leave_one_out = LeaveOneOut(
-        spectrum.values, spectrum.correlate(X, Y), spectrum.project(X[rows]), Y, rows
-    )
-    for row, scores in zip(rows, leave_one_out.scores(Coupling("", U, 0.7, 0)), strict=True):
-        rest = np.arange(30) != row
-        own = linear_spectrum(X[rest])
-        V = learned_embedding(own.values, own.correlate(X[rest], Y[rest]))(
-            U[None], np.array([0.7])
-        ).V
-        assert_allclose(scores, own.project(X[row]) @ V[0] @ U, atol=1e-9)
+def test_the_evidence_is_its_definition_with_and_without_each_row():
+    _, Y = generated.multilabel(30)
+    scores = np.random.default_rng(0).random(Y.shape)
+    frequencies = np.linspace(0.2, 0.6, 5)
+
+    def evidence(i, j, counted):
+        others = np.arange(5) != j
+        conditional = counted[:, j] @ counted / (counted.sum(axis=0) + 5)
+        total = ((scores[i] - Y.mean(axis=0)) * conditional)[others].sum()
+        return total / np.sqrt(frequencies[j] * (1 - frequencies[j]))
+
+    coupling = Coupling(Y.astype(float), frequencies)
+    assert_allclose(coupling(scores), [[evidence(i, j, Y) for j in range(5)] for i in range(30)])
+    without = [[evidence(i, j, np.delete(Y, i, axis=0)) for j in range(5)] for i in range(30)]
+    assert_allclose(coupling.left_out(scores, Y), without)

@@ -1,7 +1,15 @@
 import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import rbf_kernel
 
-from wrapfs.numerics.auto.kernel_blend import _leave_one_out_weights
+from tests import generated
+from wrapfs.numerics import kernels
+from wrapfs.numerics.auto import kernel_blend
+from wrapfs.numerics.auto.kernel_blend import KernelBlend, Scalings, _leave_one_out_weights
+from wrapfs.numerics.linalg import dense
 
 
 def test_the_blend_weighs_the_kernel_that_made_the_labels():
@@ -11,3 +19,32 @@ def test_the_blend_weighs_the_kernel_that_made_the_labels():
     grams = np.array([rbf_kernel(X[:, [j]], gamma=2) for j in range(3)], dtype="f4")
     weights = _leave_one_out_weights(grams, Y - Y.mean())
     assert weights[1] > 0.9 * weights.sum()
+
+
+@pytest.mark.parametrize("density, count", [(1.0, 10), (0.2, 9)])
+def test_both_precisions_give_the_blend_that_its_shares_name(density, count, monkeypatch):
+    monkeypatch.setattr(kernel_blend, "_LEAST_SHARE", 0)
+    monkeypatch.setattr(kernels, "_BLOCK", 1000)
+    X, Y = generated.multilabel(70, 20, density=density)
+    blend = KernelBlend(X, Y, 70)
+    scalings = Scalings(X)(X)
+    expected = np.zeros((70, 70))
+    for name, share in blend.shares.items():
+        kernel, _, rest = name.partition(" on ")
+        scaling, _, width = rest.partition(", width ")
+        Z = dense(scalings[scaling])
+        K = Z @ Z.T
+        if kernel != "linear":
+            D = cdist(Z, Z, "sqeuclidean" if kernel == "Gaussian" else "cityblock")
+            K = np.exp(-D / (float(width) * D.mean()))
+        expected += share * K / (K.diagonal().mean() - K.mean())
+    assert len(blend.shares) == count
+    assert_allclose(blend(X, X), expected, atol=1e-5)
+    assert_allclose(blend.single(X), expected, atol=1e-5)
+
+
+def test_text_keeps_its_column_weights_unless_one_would_drown_the_others():
+    X = np.vstack([[1, 4, 1, 1, 900], np.zeros((9, 5))])
+    scalings = Scalings(X)(sparse.csr_matrix(X[:1]))
+    assert_allclose(dense(scalings["min-max"]), 1)
+    assert_allclose(dense(scalings["cosine"])[0], np.array([1, 2, 1, 1, 4]) / np.sqrt(23))

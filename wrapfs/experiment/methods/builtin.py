@@ -15,6 +15,7 @@ from wrapfs.classifiers.mlsf import MLSF
 from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.classifiers.wrap import WRAP
+from wrapfs.protocols.preprocessing import Scaling
 from wrapfs.selectors.d2f import D2F
 from wrapfs.selectors.fimf import FIMF
 from wrapfs.selectors.fisher import FisherScore
@@ -44,6 +45,7 @@ class Method:
     # Its only one, which it brings to a config, as "multilabel-selection" for a criterion of label
     # sets. Without it, a selector takes label sets if its `target_tags.multi_output` is true.
     protocol: str = ""
+    scaling: Scaling | None = None  # in place of the protocol's
 
 
 _WRAP = (
@@ -81,7 +83,10 @@ METHODS = {
         WRAP, "WRAP with no embedding", _WRAP, {"embed": False}, {"lambda2": _LAMBDAS}
     ),
     "wrap-auto": Method(
-        AutoWRAP, "WRAP that chooses its own settings", "an extension by wrapfs, not in the paper"
+        AutoWRAP,
+        "A calibrated blend of kernels that chooses its own settings",
+        "an extension by wrapfs, not in the paper",
+        scaling="none",
     ),
     "br": Method(BinaryRelevance, "A linear SVM per label", _BR),
     "br-kernel": Method(BinaryRelevance, "A Gaussian SVM per label", _BR, {"kernel": "rbf"}),

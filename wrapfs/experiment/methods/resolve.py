@@ -92,6 +92,7 @@ def resolve(
         _check_ours(estimators, given, grid)
     protocol = place(estimators[0], source.name, protocols, spare)
     name = entry.name or source.name.rpartition(".")[2]
+    scaling = entry.scaling or (source.built_in.scaling if source.built_in else None)
     recipes = [
         Recipe(
             plain_name(name + _suffix(swept)),
@@ -99,9 +100,9 @@ def resolve(
             params | swept,
             grid,
             swept,
-            entry.scaling or protocol.scaling,
+            scaling or protocol.scaling,
             entry.trace,
-            scaling_is_given=entry.scaling is not None,
+            scaling_is_given=scaling is not None,
         )
         for swept in combinations(entry.sweep)
     ]

@@ -1,56 +1,115 @@
-"""One logistic model, shared by all labels, from regression scores to log-odds."""
+"""A logistic model for each label, from regression scores to log-odds.
+
+Labels of like frequency have like models, so a rare label borrows from the others:
+
+    minimise  sum_j [log loss_j(w_j) + POOLING/2 |w_j - B phi_j|^2] + PENALTY/2 |B|^2
+
+over each label's weights w_j and a shared trend B, where phi_j = (1, log-odds of its frequency).
+"""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from wrapfs.arrays import Array
 
-_MOST_ENTRIES = 500_000
+_POOLING = 10.0
 _PENALTY = 0.1
+_LEAST_SLOPE = 1e-3
+_MAX_STEPS = 50
 
 
 class Calibration:
-    """Log-odds from a label's score and frequency, and from the row's highest and summed scores.
+    """A label's log-odds rise with its score, and move with any further evidence."""
 
-    Within a row, labels of equal frequency keep their order. Others may change places.
-    """
+    def __init__(self, scores: Array, evidence: list[Array], Y: Array, frequencies: Array) -> None:
+        """`scores` and `evidence` are out of sample; `frequencies` are never 0 or 1."""
+        F = _terms(scores, evidence)
+        centre = F[:, :-1].mean(axis=(0, 2))
+        scale = np.maximum(F[:, :-1].std(axis=(0, 2)), 0.01)
+        F[:, :-1] -= centre[:, None]
+        F[:, :-1] /= scale[:, None]
+        prior = logit(frequencies)
+        W = _fit(F, Y.T, prior)
+        self._weights = W.copy()
+        self._weights[:, :-1] /= scale
+        self._weights[:, -1] -= self._weights[:, :-1] @ centre
 
-    def __init__(self, scores: Array, Y: Array, frequencies: Array) -> None:
-        """`scores` are out of sample, in rows of random order; `frequencies` are never 0 or 1."""
-        self._prior = logit(frequencies)
-        rows = slice(max(1, _MOST_ENTRIES // Y.shape[1]))
-        F = np.stack([term.ravel() for term in self._terms(scores[rows])])
-        y = Y[rows].ravel()
-        centre = F.mean(axis=1)
-        scale = np.maximum(F.std(axis=1), 0.01)
-        F = np.vstack([(F - centre[:, None]) / scale[:, None], np.ones(len(y))])
+    def __call__(self, scores: Array, evidence: list[Array]) -> Array:
+        # log-odds_j = sum_t w_jt term_t
+        return np.einsum("jt,jti->ij", self._weights, _terms(scores, evidence), order="C")
 
-        def cost(w: Array) -> tuple[float, Array]:
-            # loss = sum(log(1 + exp(z)) - y z) + penalty/2 |w|^2, for z = w'F
-            z = w @ F
-            loss = np.logaddexp(0, z).sum() - z @ y + _PENALTY * w @ w / 2
-            gradient = F @ (expit(z) - y) + _PENALTY * w
-            return loss / len(y), gradient / len(y)
 
-        # The first two terms rise with the score, and so must the log-odds.
-        bounds = [(1e-3 if term < 2 else None, None) for term in range(len(F))]
-        options = {"ftol": 1e-11, "gtol": 1e-7}
-        w = minimize(cost, np.full(len(F), 0.1), jac=True, bounds=bounds, options=options).x
-        self._weights = w[:-1] / scale
-        self._offset = w[-1] - self._weights @ centre
+def spread_out(scores: Array) -> Array:
+    """Stretch the scores near zero, where most labels lie."""
+    return np.arcsinh(20 * scores)
 
-    def _terms(self, scores: Array) -> list[Array]:
-        # The arcsinh spreads out the scores near zero, where most labels lie.
-        terms = [scores, np.arcsinh(20 * scores), self._prior]
-        if scores.shape[1] > 1:  # with one label, these would only repeat the score
-            terms.append(scores.max(axis=1, keepdims=True))
-            terms.append(scores.sum(axis=1, keepdims=True))
-        return list(np.broadcast_arrays(*terms))
 
-    def __call__(self, scores: Array) -> Array:
-        # log-odds = offset + sum_t w_t term_t
-        log_odds = np.full(scores.shape, self._offset)
-        for weight, term in zip(self._weights, self._terms(scores), strict=True):
-            log_odds += weight * term
-        return log_odds
+def _terms(scores: Array, evidence: list[Array]) -> Array:
+    """Of shape (labels, terms, rows). The first two rise with the score, and the last is 1."""
+    n_rows, n_labels = scores.shape
+    F = np.ones((n_labels, len(evidence) + 3, n_rows))
+    F[:, 0] = scores.T
+    F[:, 1] = spread_out(scores.T)
+    for position, term in enumerate(evidence, start=2):
+        F[:, position] = term.T
+    return F
+
+
+def _fit(F: Array, Y: Array, prior: Array) -> Array:
+    """The weights, by Newton's method, projected to keep each label's first two positive."""
+    n_labels, n_terms, _ = F.shape
+    phi = np.column_stack([np.ones(n_labels), prior - prior.mean()])
+    least = np.where(np.arange(n_terms) < 2, _LEAST_SLOPE, -np.inf)
+    identity = np.eye(n_terms)
+
+    def trend(W: Array) -> Array:
+        """The best B for W."""
+        return np.linalg.solve(phi.T @ phi + _PENALTY / _POOLING * np.eye(2), phi.T @ W).T
+
+    def cost(W: Array) -> tuple[float, Array]:
+        z = (W[:, None] @ F)[:, 0]
+        # log(1 + exp(z)), and p = 1 / (1 + exp(-z))
+        softplus = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+        B = trend(W)
+        penalty = _POOLING * np.sum((W - phi @ B.T) ** 2) + _PENALTY * np.sum(B**2)
+        return softplus.sum() - np.sum(z * Y) + penalty / 2, np.exp(z - softplus)
+
+    W = np.zeros((n_labels, n_terms))
+    W[:, :2] = 0.1
+    W[:, -1] = prior
+    value, p = cost(W)
+    for _ in range(_MAX_STEPS):
+        gradient = (F @ (p - Y)[:, :, None])[:, :, 0] + _POOLING * (W - phi @ trend(W).T)
+        hessians = (F * (p * (1 - p))[:, None]) @ F.transpose(0, 2, 1) + _POOLING * identity
+        # A weight that is pressed against its bound takes no part in the step.
+        room = W - least
+        is_free = (room > _LEAST_SLOPE) | (gradient < 0)
+        both_free = is_free[:, :, None] & is_free[:, None]
+        inverses = np.linalg.inv(np.where(both_free, hessians, identity)) * both_free
+        step = _newton_step(inverses, gradient, phi)
+        for length in 0.5 ** np.arange(20):
+            moved = np.maximum(W - length * step, least)
+            moved_value, p = cost(moved)
+            if moved_value <= value:
+                break
+        gain = value - moved_value
+        W = moved
+        value = moved_value
+        if gain < 1e-6 * value:
+            break
+    return W
+
+
+def _newton_step(inverses: Array, gradient: Array, phi: Array) -> Array:
+    """From the inverse of each label's own Hessian. Only B ties the labels, so it comes first."""
+    n_terms = gradient.shape[1]
+    size = 2 * n_terms
+    alone = np.einsum("jst,jt->js", inverses, gradient)
+    # The Schur complement: sum_j (POOLING I - POOLING^2 H_j^-1) x phi_j phi_j' + PENALTY I
+    blocks = _POOLING * np.eye(n_terms) - _POOLING**2 * inverses
+    schur = np.einsum("jst,ja,jb->satb", blocks, phi, phi).reshape(size, size)
+    trend_step = np.linalg.solve(
+        schur + _PENALTY * np.eye(size), _POOLING * (alone.T @ phi).ravel()
+    )
+    pull = _POOLING * phi @ trend_step.reshape(n_terms, 2).T
+    return alone + np.einsum("jst,jt->js", inverses, pull)

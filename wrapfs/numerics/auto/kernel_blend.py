@@ -1,6 +1,7 @@
 """A weighted sum of kernels on several scalings of the features, learned by leave-one-out."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -8,32 +9,57 @@ from scipy import sparse
 from scipy.linalg import lapack
 from scipy.optimize import minimize
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, QuantileTransformer, normalize
+from sklearn.preprocessing import MinMaxScaler, QuantileTransformer, normalize
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.kernels import row_blocks, squared_distances
-from wrapfs.numerics.linalg import dense, inner_products, never_zero, shifted
+from wrapfs.numerics.gaussian_ridge import mean_squared_distance
+from wrapfs.numerics.gram import gram
+from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
+from wrapfs.numerics.linalg import dense, inner_products, never_zero, scaled, shifted
 from wrapfs.numerics.manhattan import dense_distances
 from wrapfs.numerics.units import Units
 
 _TEXT_DENSITY = 0.25
-_WIDTHS = (0.25, 1.0)  # times the mean distance between rows
+_LOUDEST = 4  # times the median, for the largest square root in a column of text
 _EVALUATIONS = 15
 _LEAST_SHARE = 0.01
-_MEASURES = {"linear": inner_products, "Gaussian": squared_distances, "Laplacian": dense_distances}
+_LEAST_WIDTH = 1e-9  # scaled rows that are closer differ by rounding alone
 
 
 class BaseKernel(NamedTuple):
+    """A kernel on one scaling of the features."""
+
+    kernel: str
+    scaling: str
+    width: float  # the mean distance between rows; unused by the linear kernel
+
+    def between(self, A: Matrix, B: Matrix, single: bool) -> Array:
+        """a'b, or exp(-distance / width)."""
+        if self.kernel == "Laplacian":
+            distances = dense_distances(A, B)
+            return gaussian(distances.astype(np.float32) if single else distances, 1 / self.width)
+        gamma = 1 / self.width if self.kernel == "Gaussian" else None
+        if single:
+            return gram(A, None if B is A else B, gamma)
+        return gaussian(squared_distances(A, B), gamma) if gamma else inner_products(A, B)
+
+
+class Term(NamedTuple):
     """One term of the blend."""
 
-    scaling: str
-    kernel: str
-    width: float  # absolute; unused by the linear kernel
-    name: str
+    base: BaseKernel
+    is_narrow: bool  # a quarter as wide as its base
 
-    def gram(self, measure: Array) -> Array:
-        """The kernel's values, from inner products or distances: exp(-distance / width)."""
-        return measure if self.kernel == "linear" else np.exp(measure / -self.width)
+    @property
+    def name(self) -> str:
+        name = f"{self.base.kernel} on {self.base.scaling}"
+        if self.base.kernel == "linear":
+            return name
+        return f"{name}, width {0.25 if self.is_narrow else 1}"
+
+    def values(self, of_base: Array) -> Array:
+        # exp(-distance / (width / 4)) = exp(-distance / width)^4
+        return np.square(np.square(of_base)) if self.is_narrow else of_base
 
 
 class Scalings:
@@ -50,9 +76,14 @@ class Scalings:
         self._floor = np.minimum(dense(X.min(axis=0)).ravel(), 0)
         self.text = is_mostly_zero and never_zero(X)[self._floor < 0].all()
         if self.text:
-            X = shifted(sparse.csr_matrix(X), self._floor)
-            self._range = MaxAbsScaler().fit(X)
-            self._tfidf = TfidfTransformer().fit(X)
+            roots = self._roots(X)
+            highs = dense(roots.max(axis=0)).ravel()
+            usual = np.median(highs[highs > 0]) if highs.any() else 1.0
+            highs[highs == 0] = usual
+            self._to_range = 1 / highs
+            # Columns keep the weights that they came with, short of drowning the others.
+            self._to_weights = np.minimum(_LOUDEST * usual / highs, 1)
+            self._tfidf = TfidfTransformer().fit(roots)
         else:
             self._range = MinMaxScaler((-0.5, 0.5)).fit(dense(X))
             self._ranks = QuantileTransformer(n_quantiles=min(100, X.shape[0]), subsample=None)
@@ -63,58 +94,94 @@ class Scalings:
         if not self.text:
             X = dense(X)
             return {"min-max": self._range.transform(X), "rank": self._ranks.transform(X) - 0.5}
-        X = self._range.transform(shifted(sparse.csr_matrix(X), self._floor))
-        return {"min-max": X, "cosine": normalize(X), "tf-idf cosine": self._tfidf.transform(X)}
+        roots = self._roots(X)
+        weighted = scaled(roots, columns=self._to_weights)
+        return {
+            "min-max": scaled(roots, columns=self._to_range),
+            "cosine": normalize(weighted),
+            "tf-idf cosine": self._tfidf.transform(weighted),
+        }
+
+    def _roots(self, X: Matrix) -> Matrix:
+        """A word's tenth occurrence says less than its first. New rows may be negative."""
+        X = shifted(sparse.csr_matrix(X), self._floor).copy()
+        X.eliminate_zeros()
+        X.data = np.sign(X.data) * np.sqrt(np.abs(X.data))
+        return X
 
 
 class KernelBlend:
-    """The weights are scaled so that kernel ridge's best penalty on the given rows is 1."""
+    """K = sum_i w_i K_i, of variance 1, and the penalty that suits it."""
 
-    def __init__(self, X: Matrix, Y: Array, rows: Array) -> None:
-        """Scalings are fitted to all of X, and weights to its `rows`."""
+    def __init__(self, X: Matrix, Y: Array, n_rows: int) -> None:
+        """Scalings are fitted to all of X, and weights to its first `n_rows`."""
         self._scalings = Scalings(X)
-        bases, grams = zip(*self._candidates(X[rows]), strict=True)
+        terms, grams = zip(*self._candidates(X[:n_rows]), strict=True)
+        diagonals = np.array([K.diagonal().mean(dtype=float) for K in grams])
         # The variance in a kernel's feature space: mean(diag K) - mean(K)
-        spreads = np.array([K.diagonal().mean(dtype=float) - K.mean(dtype=float) for K in grams])
-        spreads = np.where(spreads > 1e-6, spreads, np.inf)  # a constant kernel gets no weight
+        spreads = diagonals - [K.mean(dtype=float) for K in grams]
+        varies = spreads > 1e-5 * np.maximum(diagonals, 0.1)
+        spreads = np.where(varies, spreads, np.inf)  # a constant kernel gets no weight
         stack = np.array(grams)
         del grams
         stack /= spreads[:, None, None].astype(np.float32)
-        weights = _leave_one_out_weights(stack, Y[rows] - Y[rows].mean(axis=0))
+        weights = _leave_one_out_weights(stack, Y[:n_rows] - Y[:n_rows].mean(axis=0))
         kept = np.flatnonzero(weights >= _LEAST_SHARE * weights.sum())
-        self._weights = {bases[i]: weights[i] / spreads[i] for i in kept}
-        self.shares = {bases[i].name: float(weights[i] / weights[kept].sum()) for i in kept}
+        self.penalty = float(1 / weights[kept].sum())
+        shares = weights * self.penalty
+        self.shares = {terms[i].name: float(shares[i]) for i in kept}
+        self._weights = {terms[i]: float(shares[i] / spreads[i]) for i in kept}
+        self.size = max(float(np.sum((shares * diagonals / spreads)[kept])), 1.0)
 
-    def _candidates(self, X: Matrix) -> Iterator[tuple[BaseKernel, Array]]:
-        kernels = ["linear", "Gaussian"]
-        # Text is mostly zeros and ones, where the Laplacian kernel is the Gaussian one.
-        if not self._scalings.text:
-            kernels.append("Laplacian")
+    def _candidates(self, X: Matrix) -> Iterator[tuple[Term, Array]]:
         for scaling, Z in self._scalings(X).items():
-            for kernel in kernels:
-                measure = _MEASURES[kernel](Z, Z).astype(np.float32)
-                for relative_width in (1.0,) if kernel == "linear" else _WIDTHS:
-                    name = f"{kernel} on {scaling}"
-                    if kernel != "linear":
-                        name += f", width {relative_width:g}"
-                    width = relative_width * float(measure.mean()) or 1.0
-                    base = BaseKernel(scaling, kernel, width, name)
-                    yield base, base.gram(measure)
+            widths = {"linear": 1.0, "Gaussian": mean_squared_distance(Z)}
+            # Text is mostly zeros and ones, where the Laplacian kernel is the Gaussian one.
+            if not self._scalings.text:
+                widths["Laplacian"] = _mean_manhattan_distance(Z)
+            for kernel, width in widths.items():
+                base = BaseKernel(kernel, scaling, max(width, _LEAST_WIDTH))
+                of_base = base.between(Z, Z, single=True)
+                for is_narrow in (False,) if kernel == "linear" else (True, False):
+                    term = Term(base, is_narrow)
+                    yield term, term.values(of_base)
+
+    def single(self, X: Matrix) -> Array:
+        """Among the rows of X, in single precision. Half is computed, and half mirrored."""
+        scalings = self._scalings(X)
+        n = X.shape[0]
+        K = np.zeros((n, n), np.float32)
+        for block in row_blocks(n, n):
+            earlier = slice(block.start)
+            rows = {name: Z[block] for name, Z in scalings.items()}
+            self._add(K[block, block], rows, rows)
+            if block.start:
+                columns = {name: Z[earlier] for name, Z in scalings.items()}
+                self._add(K[block, earlier], rows, columns)
+                K[earlier, block] = K[block, earlier].T
+        return K
 
     def __call__(self, A: Matrix, B: Matrix) -> Array:
-        """K = sum_i w_i K_i, between the rows of A and those of B."""
+        """Between the rows of A and those of B, in double precision."""
         K = np.zeros((A.shape[0], B.shape[0]))
-        columns = self._scalings(B)
-        for block in row_blocks(*K.shape):
-            rows = self._scalings(A[block])
-            measured = None
-            for base, weight in self._weights.items():
-                # The widths of one kernel are adjacent, and share their distances.
-                if (base.scaling, base.kernel) != measured:
-                    measured = (base.scaling, base.kernel)
-                    measure = _MEASURES[base.kernel](rows[base.scaling], columns[base.scaling])
-                K[block] += weight * base.gram(measure)
+        self._add(K, self._scalings(A), self._scalings(B))
         return K
+
+    def _add(self, K: Array, rows: dict[str, Matrix], columns: dict[str, Matrix]) -> None:
+        single = K.dtype == np.float32
+        for base, terms in groupby(self._weights, key=lambda term: term.base):
+            of_base = base.between(rows[base.scaling], columns[base.scaling], single)
+            for term in terms:
+                K += self._weights[term] * term.values(of_base)
+
+
+def _mean_manhattan_distance(X: Array) -> float:
+    """Over all pairs of rows."""
+    n = len(X)
+    # In a sorted column, the gap after the i-th value lies between i (n - i) pairs.
+    gaps = np.diff(np.sort(X, axis=0), axis=0).sum(axis=1)
+    below = np.arange(1, n)
+    return float(2 * (below * (n - below)) @ gaps / n**2)
 
 
 def _leave_one_out_weights(grams: Array, Y: Array) -> Array:
