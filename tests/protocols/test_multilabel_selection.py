@@ -88,8 +88,7 @@ def test_all_features_scores_as_the_classifier_does(project, classifier):
     metrics = ["example_f1", {"function": lambda Y, s, p: p.mean(), "higher_is_better": True}]
     judge = {"classifier": classifier} if classifier else {}
     run(["all-features", classifier or "mlknn"], metrics=metrics, out="out", **judge)
-    (file,) = project.glob("out/**/scores.csv")
-    values = pd.read_csv(file).pivot(
+    values = pd.read_csv("out/study/scores.csv").pivot(
         index=["fold", "convention", "metric"], columns="method", values="value"
     )
     assert values.shape == (3 * 2 * 11, 2)
@@ -156,7 +155,6 @@ def test_a_selectors_own_error_is_reported():
 def test_the_figures_of_single_labels_are_means_over_the_budgets(project):
     def recalls(budgets):
         run(["fisher"], budgets, per_label=True, out="out")
-        (file,) = project.glob("out/**/label-scores.csv")
-        return pd.read_csv(file)["recall"].to_numpy()
+        return pd.read_csv("out/study/label-scores.csv")["recall"].to_numpy()
 
     assert recalls([2, 5]) == pytest.approx((recalls([2]) + recalls([5])) / 2, abs=1e-5)
