@@ -33,14 +33,18 @@ class SparseRows(NamedTuple):
 
 def compact(X: Matrix) -> Matrix:
     """X in the form that suits its share of non-zeros, however it was stored."""
-    count = X.nnz if sparse.issparse(X) else np.count_nonzero(X != 0)
+    count = np.count_nonzero(X.data if sparse.issparse(X) else X != 0)
     is_sparse = count < _SPARSE_SHARE * X.shape[0] * X.shape[1]
     return _as_sparse(X) if is_sparse else dense(X)
 
 
 def _as_sparse(X: Matrix) -> sparse.csr_matrix:
     if sparse.issparse(X):
-        return sparse.csr_matrix(canonical(X))
+        X = sparse.csr_matrix(canonical(X))
+        if not X.data.all():
+            X = X.copy()
+            X.eliminate_zeros()
+        return X
     # Several times as fast as SciPy's conversion
     places = np.flatnonzero(X != 0)
     starts = np.searchsorted(places, np.arange(len(X) + 1) * X.shape[1])

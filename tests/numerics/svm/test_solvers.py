@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from wrapfs import ECC, BinaryRelevance, RAkEL
+from wrapfs import ECC, BinaryRelevance, RAkEL, memory
 from wrapfs.numerics.gram import gram
+from wrapfs.numerics.linalg import dense
 from wrapfs.numerics.svm import solvers
 
 MAKERS = {
@@ -101,3 +103,59 @@ def test_where_the_svm_is_constant_newton_still_ranks_the_rows():
     fit = solvers.ByNewton(X, 1.0).fit(y, np.ones(3000, int))
     assert_allclose(fit.decisions, -1, atol=1e-3)
     assert roc_auc_score(y, fit.decisions) == pytest.approx(roc_auc_score(y, X[:, 4]), abs=0.02)
+
+
+def two_labels(n_rows, n_features, share):
+    rng = np.random.default_rng(0)
+    X = rng.random((n_rows, n_features)) * (rng.random((n_rows, n_features)) < share)
+    signal = X @ rng.normal(size=(n_features, 2))
+    noisy = signal + 0.4 * signal.std() * rng.normal(size=signal.shape)
+    return X, (noisy > noisy.mean(axis=0)).astype(int)
+
+
+@pytest.mark.parametrize("model", [BinaryRelevance(), ECC(n_chains=2)], ids=repr)
+@pytest.mark.parametrize("shape", [(200, 10, 1), (900, 40, 0.08)], ids=["smo", "coordinates"])
+def test_newton_takes_over_where_an_unscaled_column_stalls_a_solver(model, shape, monkeypatch):
+    monkeypatch.setattr(solvers, "MAX_STEPS", 20_000)
+    monkeypatch.setattr(solvers, "_MAX_PASSES", 100)
+    X, Y = two_labels(*shape)
+    X[:, 0] *= 1e5
+    scores = model.fit(X, Y).decision_function(X)
+    monkeypatch.setattr(solvers, "choose", lambda X, C, *_: solvers.ByNewton(dense(X), C))
+    assert_allclose(scores, model.fit(X, Y).decision_function(X), atol=1e-3)
+    assert roc_auc_score(Y, scores) > 0.9
+
+
+def test_smo_keeps_the_tiny_dual_variables_of_huge_features():
+    X, Y = two_labels(60, 100, 1)
+    scores = BinaryRelevance(calibrate=False).fit(X * 1e7, Y).decision_function(X * 1e7)
+    hard_margin = SVC(kernel="linear", C=1e6, tol=1e-6).fit(X, Y[:, 0])
+    assert_allclose(scores[:, 0], hard_margin.decision_function(X), atol=0.01)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_stored_zeros_do_not_change_the_solver(kernel):
+    X, Y = two_labels(520, 30, 0.08)
+    stored = sparse.csr_matrix(X + 1)
+    stored.data = X.ravel()
+    model = BinaryRelevance(kernel=kernel)
+    scores = model.fit(stored, Y).decision_function(X)
+    assert stored.nnz == X.size
+    assert_allclose(scores, model.fit(X, Y).decision_function(X), atol=1e-4)
+
+
+def test_large_dual_coefficients_predict_in_double_precision():
+    X, Y = two_labels(600, 12, 1)
+    model = BinaryRelevance(kernel="rbf", gamma=1e-6, C=1e4, calibrate=False).fit(X, Y)
+    svms = model._svms
+    expected = rbf_kernel(X, svms.rows, gamma=1e-6) @ svms.coef + svms.intercept
+    assert len(svms.rows) > 300
+    assert_allclose(model.decision_function(X), expected, atol=1e-6)
+
+
+def test_a_chains_copy_of_the_gram_matrix_is_refused_if_it_does_not_fit(monkeypatch):
+    solver = MAKERS["gram"](np.eye(40), 1.0)
+    monkeypatch.setattr(memory, "_SURELY_FITS", 0)
+    monkeypatch.setattr(memory, "available", lambda: 1000)
+    with pytest.raises(MemoryError, match="30 drawn rows"):
+        solver.subset(np.arange(30))

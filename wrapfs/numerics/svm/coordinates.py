@@ -36,7 +36,7 @@ def solve(X: SparseRows, y: Array, cost: Array, max_steps: int) -> tuple[Array, 
     for t in range(len(y)):
         if cost[t] > 0:
             for entry in range(X.starts[t], X.starts[t + 1]):
-                squared_lengths[t] += X.values[entry] ** 2
+                squared_lengths[t] += np.float64(X.values[entry]) ** 2
             total_length += squared_lengths[t]
             total_cost += cost[t]
             majority += y[t] * cost[t]

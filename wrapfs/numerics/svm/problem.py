@@ -18,10 +18,11 @@ TOL = 1e-3
 
 
 class Fit(NamedTuple):
-    coef: Array  # w, or b from a solver that holds a kernel
+    coef: Array  # b if `is_dual`, or else w
     intercept: float
     decisions: Array  # of every training row, those with no cost included
     converged: bool = True
+    is_dual: bool = False
 
 
 @compiled()

@@ -134,9 +134,10 @@ def _descend(dual: _Dual, rows: Array, target: float, max_steps: int, relaxation
             b[r] += move
             change[t] += move
             # Within rounding of a bound is at the bound.
-            if high[r] - b[r] < 1e-12 * (high[r] - low[r]):
+            rounding = 1e-12 * (abs(b[r]) + step)
+            if high[r] - b[r] < rounding:
                 b[r] = high[r]
-            elif b[r] - low[r] < 1e-12 * (high[r] - low[r]):
+            elif b[r] - low[r] < rounding:
                 b[r] = low[r]
             no_rise[t] = 0 if b[r] < high[r] else _BLOCKED
             no_fall[t] = 0 if b[r] > low[r] else _BLOCKED

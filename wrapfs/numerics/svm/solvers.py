@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import SVC
 
+from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.gram import SparseRows, gram
 from wrapfs.numerics.kernels import kernel_times
-from wrapfs.numerics.linalg import indexed_by_int32
+from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.numerics.svm import coordinates, newton, smo
 from wrapfs.numerics.svm.problem import Fit, best_intercept
 
@@ -20,6 +21,8 @@ MAX_GRAM_ROWS = 25_000
 MAX_STEPS = 5_000_000
 _MAX_PASSES = 3000  # of coordinate descent, counted in rows
 _MAX_NEWTON_FEATURES = 4096
+_MAX_RESCUED_FEATURES = 1024
+_MAX_RESCUED_ENTRIES = 2**25
 # Beyond these many rows a Gram matrix no longer pays:
 _ROWS_PER_ENTRY = 120  # for each non-zero of a sparse row,
 _ROWS_PER_FEATURE = 60  # for each dense feature,
@@ -51,6 +54,13 @@ class Solver:
         """Give later linear fits one more feature, of zeros and ones."""
         raise NotImplementedError
 
+    def rescuer(self) -> "ByNewton | None":
+        """A solver for the linear problems on which this one stalls, if they are small enough."""
+        n_rows, n_features = self.X.shape
+        if n_features > _MAX_RESCUED_FEATURES or n_rows * n_features > _MAX_RESCUED_ENTRIES:
+            return None
+        return ByNewton(dense(self.X), self.C)
+
     def _with_intercept(self, w: Array, y: Array, weight: Array, converged: bool) -> Fit:
         products = self.X @ w
         intercept = best_intercept(products, y, weight)
@@ -68,7 +78,8 @@ class OnGram(Solver):
     def fit(self, y: Array, weight: Array) -> Fit:
         cost = self.C * weight
         b, intercept, decisions, converged = smo.solve(self.K, self._diagonal, y, cost, MAX_STEPS)
-        return Fit(np.concatenate([b, self._appended @ b]), intercept, decisions, converged)
+        coef = np.concatenate([b, self._appended @ b])
+        return Fit(coef, intercept, decisions, converged, is_dual=True)
 
     def n_coef(self) -> int:
         return len(self.K) + len(self._appended)
@@ -79,12 +90,20 @@ class OnGram(Solver):
         return np.vstack([self.X.T @ b, of_appended])
 
     def subset(self, rows: Array) -> Self:
+        what = f"a kernel matrix of {len(rows):,} drawn rows"
+        memory.require(len(rows) ** 2 / 2, what, "use a 'sample' of the rows")
         return replace(self, X=self.X[rows], K=_submatrix(self.K, rows.astype(np.uint32)))
 
     def append_feature(self, column: Array) -> None:
         self._appended = np.vstack([self._appended, column])
         _add_square(self.K, column.astype(np.float32))
         self._diagonal += column
+
+    def rescuer(self) -> "ByNewton | None":
+        rescuer = super().rescuer()
+        if rescuer:
+            rescuer.X = np.hstack([rescuer.X, self._appended.T])
+        return rescuer
 
 
 class ByNewton(Solver):
@@ -95,6 +114,9 @@ class ByNewton(Solver):
 
     def append_feature(self, column: Array) -> None:
         self.X = np.column_stack([self.X, column])
+
+    def rescuer(self) -> None:
+        return None
 
 
 @dataclass
@@ -133,7 +155,7 @@ class ByLibsvm(Solver):
         support = used[svm.support_]
         b[support] = sparse.csr_matrix(svm.dual_coef_).toarray()[0]
         products = kernel_times(self.X, self.X[support], self.gamma, b[support])
-        return Fit(b, svm.intercept_[0], products + svm.intercept_[0])
+        return Fit(b, svm.intercept_[0], products + svm.intercept_[0], is_dual=True)
 
 
 def choose(X: Matrix, C: float, gamma: float | None, n_labels: int) -> Solver:

@@ -20,6 +20,7 @@ from wrapfs.numerics.units import warn_if_negligible
 
 _NOT_CONVERGED = "not converged: some SVMs hit their step limit; scale the features or lower C"
 _FEW_SUPPORT_ROWS = 300  # double precision then costs next to nothing
+_LONGEST_SINGLE_COEF = 1000  # single precision moves a decision by up to 1e-6 of this length
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class Machines:
     def decision_function(self, X: Matrix) -> Array:
         if self.rows is None:
             return X @ self.coef + self.intercept
-        if len(self.coef) <= _FEW_SUPPORT_ROWS:
+        longest = np.linalg.norm(self.coef, axis=0).max()
+        if len(self.coef) <= _FEW_SUPPORT_ROWS or longest > _LONGEST_SINGLE_COEF:
             return kernel_times(X, self.rows, self.gamma, self.coef) + self.intercept
         coef = self.coef.astype(np.float32)
         blocks = row_blocks(X.shape[0], len(coef))
@@ -78,6 +80,7 @@ class Trainer:
         self._origin = origin_of(self._X)
         self._gamma = gamma
         self._solver = solvers.choose(shifted(self._X, self._origin), float(C), gamma, n_labels)
+        self._has_stalled = False
 
     def subset(self, rows: Array) -> "Trainer":
         """A linear trainer on these rows, which can be given features without changing this one."""
@@ -97,21 +100,35 @@ class Trainer:
         if abs(balance) == weight.sum():
             intercept = 1.0 if balance > 0 else -1.0
             return Fit(np.zeros(0), intercept, np.full(len(y), intercept))
-        fit = self._solver.fit(y, weight)
+        fit = self._solve(y, weight)
         if not fit.converged:
             warnings.warn(_NOT_CONVERGED, ConvergenceWarning, stacklevel=2)
         return fit
+
+    def _solve(self, y: Array, weight: Array) -> Fit:
+        """Unscaled features stall all solvers but Newton's, which then takes the remaining fits."""
+        rescuer = self._solver.rescuer() if self._has_stalled else None
+        fit = (rescuer or self._solver).fit(y, weight)
+        if fit.converged or self._has_stalled or self._gamma:
+            return fit
+        self._has_stalled = True
+        rescuer = self._solver.rescuer()
+        return rescuer.fit(y, weight) if rescuer else fit
 
     def machines(self, fits: Sequence[Fit]) -> Machines:
         """The fits as a model that no longer holds the Gram matrix."""
         coef = np.zeros((self._solver.n_coef(), len(fits)))
         for j, fit in enumerate(fits):
-            coef[: len(fit.coef), j] = fit.coef
+            if fit.is_dual:
+                coef[: len(fit.coef), j] = fit.coef
         intercept = np.array([fit.intercept for fit in fits])
         if self._gamma:
             support = np.asarray(coef.any(axis=1))
             support[0] = True  # never empty, even if every label is constant
             return Machines(coef[support], intercept, self._X[support], self._gamma)
         w = self._solver.weights(coef)
+        for j, fit in enumerate(fits):
+            if not fit.is_dual:
+                w[: len(fit.coef), j] = fit.coef
         # w'(x - origin) + intercept = w'x + (intercept - w'origin)
         return Machines(w, intercept - self._origin @ w[: len(self._origin)])
