@@ -10,7 +10,8 @@ from benchmarks import record
 from wrapfs.data.catalog import Unavailable
 
 MODULES = """
-experiments wrap_search baselines auto selectors loading limits growth shapes nystrom exact
+experiments wrap_search baselines auto selectors label_selectors loading limits
+growth shapes nystrom exact
 large_baselines
 """
 

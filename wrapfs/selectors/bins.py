@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.numerics.linalg import dense
+from wrapfs.numerics.linalg import column_extremes, dense
 from wrapfs.selectors.columns import range_scaled
 
 Binning = Literal["frequency", "width"]
@@ -21,7 +21,8 @@ def binned(X: Matrix, n_bins: int, binning: Binning) -> Matrix:
     X = range_scaled(X)
     # A value on a cut goes to the upper bin.
     steps = np.arange(1, n_bins)[:, None] / n_bins - _ON_THE_CUT
-    return states(X, dense(X.min(axis=0)).ravel() + steps)
+    lowest, _ = column_extremes(X)
+    return states(X, lowest + steps)
 
 
 def states(X: Matrix, cuts: Array) -> Matrix:
@@ -47,8 +48,7 @@ def _equal_frequency_cuts(X: Matrix, n_bins: int) -> Array:
     # The cuts of a column are all zero unless it has non-zeros enough to fill a bin.
     filled = np.bincount(X.indices, minlength=m) >= n // n_bins if is_sparse else slice(None)
     cuts[:, filled] = np.sort(dense(X[:, filled]), axis=0)[ranks - 1]
-    lowest = dense(X.min(axis=0)).ravel()
-    highest = dense(X.max(axis=0)).ravel()
+    lowest, highest = column_extremes(X)
     if is_sparse:
         is_inner = (X.data > lowest[X.indices]) & (X.data < highest[X.indices])
         has_inner = np.bincount(X.indices[is_inner], minlength=m) > 0
