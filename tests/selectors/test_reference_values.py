@@ -25,7 +25,7 @@ from wrapfs.numerics.information import Information
 from wrapfs.protocols.preprocessing import prepare
 from wrapfs.selectors.bins import binned
 
-pytestmark = pytest.mark.filterwarnings("ignore:not converged: RFS")
+pytestmark = pytest.mark.filterwarnings("ignore:not converged")
 
 # The selector; the first five on emotions; average precision on emotions, and on arts
 REFERENCE = {
