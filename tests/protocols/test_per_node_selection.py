@@ -188,3 +188,17 @@ def test_compare_says_where_a_run_was_not_ranked_as_the_authors_did(project, cli
     }
     errors = cells.query("method == 'fisher' and metric == 'tree_induced_error'")
     assert errors["quoted_mean"].item() == pytest.approx(93.8 / 60.5)
+
+
+@pytest.mark.parametrize("options", [["--method", "hirr"], ["--per-node", "--method", "fisher"]])
+def test_select_gives_a_ranking_per_node(project, cli, options):
+    y = np.tile(["a/x", "a/y", "b/z", "b/z"], 30)
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 3)), columns=list("pqr"))
+    table["r"] += np.tile([0, 0, 4, 4], 30)
+    table["q"] += np.tile([4, -4, 0, 0], 30)
+    table.assign(kind=y).to_csv("taxa.csv", index=False)
+    options = [*options, "--target", "kind", "--scaling", "none"]
+    shown = cli("select", "taxa.csv", "-k", 1, "--out", "top.csv", *options)
+    assert "root: r\n├── a: q\n" in shown.stdout and "└── b\n" in shown.stdout
+    assert Path("top.csv").read_text() == "node,rank,feature,column\nroot,1,r,2\na,1,q,1\n"
+    assert "one class per row" in cli("select", "toy.arff", "--per-node", status=2).stderr

@@ -1,5 +1,6 @@
 """`wrapfs select`."""
 
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -8,11 +9,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wrapfs.cli.options import data_options
+from wrapfs.errors import InputError
 from wrapfs.terminal import show, tell, tell_notes
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from wrapfs.data.dataset import Dataset
     from wrapfs.experiment.methods.recipe import Recipe
+    from wrapfs.protocols.node_ranking import NodeRankings
     from wrapfs.protocols.ranking import Ranking
 
 
@@ -27,7 +32,9 @@ def _budget(written: object) -> int | str:
 @click.command()
 @click.argument("data")
 @click.option(
-    "--method", help="A selector, or your own module.Class.  [default: hifsot; forward for labels]"
+    "--method",
+    help="A selector, or your own module.Class.  "
+    "[default: hifsot; hier-fs per node; forward for labels]",
 )
 @click.option(
     "-k",
@@ -44,25 +51,34 @@ def _budget(written: object) -> int | str:
     help="HiFSOT and RFS depend on the features' units.  "
     "[default: standard; minmax for labels or a sparse file; none for a catalog set of classes]",
 )
+@click.option(
+    "--per-node", is_flag=True, help="Rank at each inner node of the class tree, as hier-fs does."
+)
 @click.option("--out", type=click.Path(path_type=Path, dir_okay=False), help="Save as a CSV file.")
 @data_options
 def select(
-    data: str, method: str | None, top: int | str, scaling: Any, out: Path | None, **reading: Any
+    data: str,
+    method: str | None,
+    top: int | str,
+    scaling: Any,
+    per_node: bool,
+    out: Path | None,
+    **reading: Any,
 ) -> None:
     """Rank the features of DATA, a file or a catalog name, on all of its rows.
 
     To estimate how well the chosen features predict, use `wrapfs run`: it selects inside each
     training fold.
     """
-    import pandas as pd
-
     from wrapfs.cli.one_fit import check_name, check_out, entrant_named, fitting
     from wrapfs.data import catalog
     from wrapfs.data.load import load_dataset
     from wrapfs.experiment.budgets import feature_counts
     from wrapfs.experiment.units import unit_free_scaling
     from wrapfs.protocols import PROTOCOLS
-    from wrapfs.report.class_tree import draw_tree
+    from wrapfs.protocols.node_ranking import rank_at_nodes
+    from wrapfs.protocols.per_node_selection import PerNodeSelection
+    from wrapfs.protocols.ranking import rank_features
     from wrapfs.results.files import to_csv, write_atomically
 
     protocols = [protocol for protocol in PROTOCOLS if protocol.selects_features]
@@ -71,8 +87,13 @@ def select(
     check_out(out, (data, reading["tree"], reading["label_file"]))
     dataset = load_dataset(data, **reading)
     protocols = [protocol for protocol in protocols if protocol.data_kind == dataset._kind]
+    if per_node:
+        protocols = [protocol for protocol in protocols if isinstance(protocol, PerNodeSelection)]
+    if not protocols:
+        raise InputError(f"--per-node needs one class per row, and {data} is multi-label data")
     method = method or protocols[0].control
-    recipe = entrant_named(method, protocols, "selector").recipe
+    recipe, protocol = entrant_named(method, protocols, "selector")
+    per_node = isinstance(protocol, PerNodeSelection)
     (count,) = feature_counts([top], dataset.X.shape[1])
     tell_notes(dataset.notes)
     if scaling is None and recipe.scaling != "none":
@@ -81,9 +102,18 @@ def select(
         scaling = unit_free_scaling(dataset)
         done = "standardised" if scaling == "standard" else "min-max scaled"
         tell(f"Note: the features are {done}, so units do not decide; --scaling none keeps them")
+    rank = rank_at_nodes if per_node else rank_features
     with fitting(method):
-        ranking = _rank(recipe, dataset, scaling or "none", count)
+        ranking = _rank(rank, recipe, dataset, scaling or "none", count)
     tell_notes(ranking.record.get("notes", ()))
+    table = (_show_per_node if per_node else _show_flat)(ranking, dataset, method, count)
+    if out:
+        write_atomically(out, to_csv(table))
+        tell(f"Saved in {out}")
+
+
+def _show_flat(ranking: "Ranking", dataset: "Dataset", method: str, count: int) -> "pd.DataFrame":
+    from wrapfs.report.class_tree import draw_tree
 
     chosen = ranking.order[:count]
     names = dataset.feature_names
@@ -95,20 +125,51 @@ def select(
             node: ", ".join(names[j] for j in own[:3]) or "-" for node, own in lists.items()
         }
         show(f"\nEach node's own best features\n\n{draw_tree(dataset.hierarchy, captions)}")
-    if out:
-        columns = {"feature": [names[j] for j in chosen], "column": chosen}
-        write_atomically(out, to_csv(pd.DataFrame({"rank": range(1, len(chosen) + 1), **columns})))
-        tell(f"Saved in {out}")
+    return _table(_rows(chosen, names))
 
 
-def _rank(recipe: "Recipe", dataset: "Dataset", scaling: Any, top: int) -> "Ranking":
+def _show_per_node(
+    ranking: "NodeRankings", dataset: "Dataset", method: str, count: int
+) -> "pd.DataFrame":
+    from wrapfs.report.class_tree import draw_tree
+
+    tree = dataset.hierarchy
+    assert tree
+    if not ranking.orders:
+        raise InputError(f"no node of {dataset.name} has rows under two children to tell apart")
+    names = dataset.feature_names
+    chosen = {node: order[:count] for node, order in ranking.orders.items()}
+    captions = {node: ", ".join(names[j] for j in own) for node, own in chosen.items()}
+    features = f"{min(count, len(names))} of the {len(names)} features of {dataset.name}"
+    show(f"The top {features} at each node that tells children apart, by {method}\n")
+    show(draw_tree(tree, captions))
+    rows = [
+        (str(node) or tree.name(node), *row)
+        for node, own in chosen.items()
+        for row in _rows(own, names)
+    ]
+    return _table(rows, "node")
+
+
+def _rows(chosen: Iterable[int], names: Sequence[str]) -> list[tuple[Any, ...]]:
+    return [(rank, names[column], column) for rank, column in enumerate(chosen, 1)]
+
+
+def _table(rows: list[tuple[Any, ...]], *leading: str) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=[*leading, "rank", "feature", "column"])
+
+
+def _rank(
+    rank: Callable[..., Any], recipe: "Recipe", dataset: "Dataset", scaling: Any, top: int
+) -> Any:
     from wrapfs.experiment.task import seed_generators
     from wrapfs.protocols.base import Setup
     from wrapfs.protocols.preprocessing import Preprocessing
-    from wrapfs.protocols.ranking import rank_features
 
     X = Preprocessing(dataset.X, scaling).apply(dataset.X)
     budgets = (min(top, X.shape[1]),)
     setup = Setup(partial(recipe.build, 0), hierarchy=dataset.hierarchy, budgets=budgets)
     seed_generators(0)
-    return rank_features(setup, {}, X, dataset.y)
+    return rank(setup, {}, X, dataset.y)
