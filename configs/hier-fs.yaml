@@ -1,7 +1,6 @@
 # The set-up of the Hier-FS papers (Zhao and others): rank unscaled features on dd-train, then
 # cross-validate a top-down linear SVM inside dd-test. `wrapfs compare` has their figures.
 protocol: per-node-selection
-role: analysis
 datasets:
   - {name: dd-test, select_on: dd-train, budgets: [10, 20, 30, 40, 47, 95]}
 methods:

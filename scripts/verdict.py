@@ -72,15 +72,21 @@ def standing(results: list[Analysis], title: str) -> Table:
     return Table.of_rows(f"{title}, on {len(results[0].datasets)} data sets:", header, rows)
 
 
+def _compared() -> pd.DataFrame:
+    """Without Hier-FS's cells, which docs/choosing.md has."""
+    every = published.compare(pool())
+    return every[~every["dataset"].isin(published.PER_NODE_SETS)]
+
+
 def cells() -> Iterator[Block]:
-    compared = published.compare(pool())
+    compared = _compared()
     larger = compared["n_features"].isna() & ~compared["dataset"].isin(TABLE_3)
     yield replace(totals(compared[~larger]), title="WRAP's Table 3, and HiFSOT's tables:")
     yield replace(totals(compared[larger]), title="WRAP's Table 4, the large sets:")
 
 
 def short_cells() -> Iterator[Block]:
-    yield cell_table("", published.compare(pool()).query("verdict == 'short'"))
+    yield cell_table("", _compared().query("verdict == 'short'"))
 
 
 def _both_ways(control: str) -> Iterator[Block]:

@@ -131,7 +131,7 @@ def own_files(project):
         (folder / "tree.csv").write_text(*blocks("docs/data.md", "csv"))
 
 
-@pytest.mark.parametrize("page", ["docs/data.md", "docs/selectors.md"])
+@pytest.mark.parametrize("page", ["docs/data.md", "docs/selectors.md", "docs/per-node.md"])
 def test_commands_on_own_files_succeed(own_files, cli, page):
     for line in "".join(blocks(page, "sh")).splitlines():
         assert cli(*shlex.split(line, comments=True)[1:]).output

@@ -85,7 +85,8 @@ def _caveat(run: Run, dataset: str, method: str) -> str:
     if dataset == "20newsgroups" or not manifest.datasets[dataset].catalog:
         return "not the paper's own data"
     other_classifier = run.protocol(method).selects_features and manifest.config.classifier
-    if other_classifier or not manifest.methods[method].stock:
+    other_rows = run.protocol(method).selects_features and manifest.datasets[dataset].select_on
+    if other_classifier or other_rows or not manifest.methods[method].stock:
         return "not the paper's settings"
     return ""
 
