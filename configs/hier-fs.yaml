@@ -5,9 +5,9 @@ datasets:
   - {name: dd-test, select_on: dd-train, budgets: [10, 20, 30, 40, 47, 95]}
 methods:
   - hier-fs
+  - hirr
   - {method: hirr, name: hirr-par, params: {beta: 0}}
   - {method: hirr, name: hirr-sib, params: {alpha: 0}}
-  - hirr
   - fisher
   - mrmr
   - rfs
