@@ -7,7 +7,8 @@ INSTALL := pip install --quiet --disable-pip-version-check --editable
 TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
 PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation sensitivity convergence
 # In order of cost, so that a run that is stopped early has done the most.
-FULL := hier-fs trees-flat trees-per-node trees-flat-unseen trees-per-node-unseen \
+FULL := label-selection-held-out label-selection \
+	hier-fs trees-flat trees-per-node trees-flat-unseen trees-per-node-unseen \
 	20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
 	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
 

@@ -131,7 +131,9 @@ def own_files(project):
         (folder / "tree.csv").write_text(*blocks("docs/data.md", "csv"))
 
 
-@pytest.mark.parametrize("page", ["docs/data.md", "docs/selectors.md", "docs/per-node.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/data.md", "docs/selectors.md", "docs/per-node.md", "docs/label-selection.md"]
+)
 def test_commands_on_own_files_succeed(own_files, cli, page):
     for line in "".join(blocks(page, "sh")).splitlines():
         assert cli(*shlex.split(line, comments=True)[1:]).output
@@ -143,6 +145,8 @@ def test_the_examples_of_configs_and_loading_work(own_files, cli, larger_sets):
     Path("b.yaml").write_text(blocks("docs/data.md", "yaml")[0] + "methods: [ridge]")
     assert "wrap[alpha=0.9]" in cli("run", "a.yaml", "--dry-run").stdout
     assert "2 tasks" in cli("run", "b.yaml", "--dry-run").stdout
+    Path("c.yaml").write_text(blocks("docs/label-selection.md", "yaml")[0])
+    assert "60 tasks" in cli("run", "c.yaml", "--dry-run").stdout
 
 
 def test_the_readme_shows_what_the_first_run_prints():

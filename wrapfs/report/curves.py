@@ -1,6 +1,7 @@
 """Figures of scores against a budget or a round."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,6 +10,9 @@ from matplotlib.ticker import MaxNLocator
 from wrapfs.metrics import Metric
 from wrapfs.report.canvas import PAGE, legend_beside, line_style, panels, wrapped
 
+_REFERENCE: dict[str, Any] = {"color": "0.55", "linewidth": 2.2, "zorder": 0}
+_MOST_MARKERS = 10
+
 
 def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric) -> Figure:
     """One data set's scores by number of features. A reference with one budget is a level line."""
@@ -16,10 +20,14 @@ def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric)
     lines = {}
     for index, (method, some) in enumerate(rows.groupby("method", sort=False)):
         means = some.groupby("n_features")["value"].mean()
+        budgets = means.index.astype(int)
         if method in references and len(means) == 1:
-            lines[method] = axes.axhline(means.iloc[0], color="0.55", linewidth=2.2, zorder=0)
+            lines[method] = axes.axhline(means.iloc[0], **_REFERENCE)
+        elif method in references:
+            (lines[method],) = axes.plot(budgets, means, linestyle=(0, (1, 1)), **_REFERENCE)
         else:
-            (lines[method],) = axes.plot(means.index.astype(int), means, **line_style(index))
+            every = -(-len(means) // _MOST_MARKERS)
+            (lines[method],) = axes.plot(budgets, means, markevery=every, **line_style(index))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(
         xlabel="Selected features", ylabel=metric.title, title=wrapped(rows["dataset"].iloc[0], 55)
