@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.linalg import blas
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.gram import compact
 from wrapfs.numerics.linalg import column_ranges, dense, scaled
 from wrapfs.params import Positive, parameters
@@ -101,11 +102,24 @@ class _Columns:
     def times_column(self, j: int) -> Array:
         if sparse.issparse(self._X):
             entries = slice(*self._by_column.indptr[j : j + 2])
-            sums = self._by_column.data[entries] @ self._X[self._by_column.indices[entries]]
+            rows = self._by_column.indices[entries]
+            sums = np.zeros(self._X.shape[1])
+            csr = self._X.indptr, self._X.indices, self._X.data
+            _add_rows(sums, *csr, rows, self._by_column.data[entries])
         else:
             sums = self._X[:, j] @ self._X
         centred = sums - self._X.shape[0] * self._mean[j] * self._mean
         return centred * self._factors * self._factors[j]
+
+
+@compiled()
+def _add_rows(
+    sums: Array, starts: Array, columns: Array, values: Array, rows: Array, amounts: Array
+) -> None:
+    """sums += amounts @ X[rows], for a CSR matrix X."""
+    for i, row in enumerate(rows):
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            sums[np.uint32(columns[entry])] += amounts[i] * values[entry]
 
 
 def _greedy_order(columns: _Columns, Y: Array, penalty: float, n_steps: int) -> Array:
