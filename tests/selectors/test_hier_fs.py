@@ -55,7 +55,7 @@ def transcription(X, y, penalty, alpha, beta):
 
 
 @pytest.mark.parametrize("alpha, beta", VARIANTS)
-@pytest.mark.parametrize("n, m", [(180, 8), (45, 12), (27, 40)])
+@pytest.mark.parametrize("n, m", [(180, 8), (180, 5), (18, 5), (45, 12), (27, 40)])
 def test_it_is_the_transcription_on_either_side_of_x(n, m, alpha, beta):
     X, y = problem(n, m)
     expected, objective = transcription(X, y, 2.0, alpha, beta)

@@ -41,7 +41,8 @@ def solve(nodes: list[Node], penalties: Penalties, rounds: int) -> tuple[Array, 
     regressions = [_Regression(node.X, node.Y) for node in nodes]
     W = np.zeros(shape)
     E = np.ones(shape[:2])
-    history = [_objective(nodes, parents, W, penalties)]
+    siblings = _Siblings(W, parents, penalties.siblings)
+    history = [_objective(nodes, W, siblings, penalties)]
     for _ in range(rounds):
         for v, regression in enumerate(regressions):
             # N(v): the parent and the children
@@ -50,56 +51,95 @@ def solve(nodes: list[Node], penalties: Penalties, rounds: int) -> tuple[Array, 
             diagonal = penalties.sparsity * E[v] + penalties.parent * len(neighbours)
             # P = alpha sum_{p in N(v)} W_p
             pull = penalties.parent * W[neighbours].sum(axis=0)
-            # S'S = 2 beta sum_u H W_u W_u' H
-            S = np.sqrt(2) * _sibling_rows(W, parents, v, penalties.siblings)
-            W[v] = regression.solve(diagonal, S, pull)
+            # W_v = (X'X + 2 G_v + D)^-1 (X'Y + P)
+            if siblings.are_many(v):
+                weights = regression.solve_in_features(diagonal, 2 * siblings.gram(v), pull)
+            else:
+                weights = regression.solve(diagonal, np.sqrt(2) * siblings.rows(v), pull)
+            siblings.assign(v, weights)
             # E_v = diag(1 / (2 |w_j|))
             E[v] = 0.5 / np.maximum(np.linalg.norm(W[v], axis=1), _LEAST_NORM)
-        history.append(_objective(nodes, parents, W, penalties))
+        history.append(_objective(nodes, W, siblings, penalties))
     return W, np.array(history)
 
 
-def _sibling_rows(W: Array, parents: Array, v: int, beta: float) -> Array:
-    """sqrt(beta) (H W_u)' of each sibling u of v, one below the other."""
-    n_features = W.shape[1]
-    if beta == 0:
-        return np.zeros((0, n_features))
-    siblings = (parents == parents[v]) & (np.arange(len(W)) != v)
-    rows = W[siblings].transpose(0, 2, 1).reshape(-1, n_features)
-    rows = rows[rows.any(axis=1)]
-    return np.sqrt(beta) * (rows - rows.mean(axis=1, keepdims=True))
+class _Siblings:
+    """G_v = beta sum_u H W_u W_u' H, as rows S with S'S = G_v, or for a large family as it is."""
+
+    def __init__(self, W: Array, parents: Array, beta: float) -> None:
+        self._W = W
+        self._parents = parents
+        self._beta = beta
+        _, n_features, width = W.shape
+        families, sizes = np.unique(parents, return_counts=True)
+        large = families[(sizes - 1) * width > n_features] if beta else []
+        self._sums = {parent: np.zeros((n_features, n_features)) for parent in large}
+
+    def are_many(self, v: int) -> bool:
+        return self._parents[v] in self._sums
+
+    def rows(self, v: int) -> Array:
+        is_sibling = self._parents == self._parents[v]
+        is_sibling[v] = False
+        return self._rows_of(np.flatnonzero(is_sibling) if self._beta else [])
+
+    def gram(self, v: int) -> Array:
+        own = self._rows_of([v])
+        return self._sums[self._parents[v]] - own.T @ own
+
+    def penalty(self, v: int) -> float:
+        """tr(W_v' G_v W_v)."""
+        W = self._W[v]
+        terms = W * (self.gram(v) @ W) if self.are_many(v) else (self.rows(v) @ W) ** 2
+        return float(terms.sum())
+
+    def assign(self, v: int, weights: Array) -> None:
+        """Set W_v, and keep its family's sum up to date."""
+        others = self.gram(v) if self.are_many(v) else None
+        self._W[v] = weights
+        if others is not None:
+            own = self._rows_of([v])
+            self._sums[self._parents[v]] = others + own.T @ own
+
+    def _rows_of(self, nodes: Array | list[int]) -> Array:
+        """sqrt(beta) (H W_u)' of each node, one below the other."""
+        rows = self._W[nodes].transpose(0, 2, 1).reshape(-1, self._W.shape[1])
+        rows = rows[rows.any(axis=1)]
+        return np.sqrt(self._beta) * (rows - rows.mean(axis=1, keepdims=True))
 
 
-def _objective(nodes: list[Node], parents: Array, W: Array, penalties: Penalties) -> float:
+def _objective(nodes: list[Node], W: Array, siblings: _Siblings, penalties: Penalties) -> float:
     total = penalties.sparsity * np.linalg.norm(W, axis=2).sum()
     for v, node in enumerate(nodes):
         total += np.sum((node.X @ W[v] - node.Y) ** 2)
-        total += np.sum((_sibling_rows(W, parents, v, penalties.siblings) @ W[v]) ** 2)
+        total += siblings.penalty(v)
         if node.parent >= 0:
             total += penalties.parent * np.sum((W[v] - W[node.parent]) ** 2)
     return float(total)
 
 
 class _Regression:
-    """W = (X'X + S'S + D)^-1 (X'Y + P) for a diagonal D, solved on the smaller side of X."""
+    """W = (X'X + S'S + D)^-1 (X'Y + P) for a diagonal D, solved on the smaller side of [X; S]."""
 
     def __init__(self, X: Matrix, Y: Array) -> None:
         self._X = for_products(X)
         self._Y = Y
-        self._is_tall = X.shape[0] >= X.shape[1]
-        if self._is_tall:
-            self._gram = inner_products(self._X.T)
-            self._moments = self._X.T @ Y
+        is_tall = X.shape[0] >= X.shape[1]
+        self._gram = inner_products(self._X.T) if is_tall else None  # kept only if smaller than X
+
+    def solve_in_features(self, diagonal: Array, coupling: Array, pull: Array) -> Array:
+        """With S'S given as `coupling`."""
+        # W = R (R (X'X + S'S) R + I)^-1 R (X'Y + P), where R = D^(-1/2)
+        R = diagonal[:, None] ** -0.5
+        gram = coupling + (inner_products(self._X.T) if self._gram is None else self._gram)
+        gram *= R
+        gram *= R.T
+        return R * _solve_plus_identity(gram, R * (self._X.T @ self._Y + pull))
 
     def solve(self, diagonal: Array, S: Array, pull: Array) -> Array:
-        # R = D^(-1/2)
+        if len(self._Y) + len(S) >= len(diagonal):
+            return self.solve_in_features(diagonal, S.T @ S, pull)
         R = diagonal[:, None] ** -0.5
-        if self._is_tall:
-            # W = R (R (X'X + S'S) R + I)^-1 R (X'Y + P)
-            gram = self._gram + S.T @ S
-            gram *= R
-            gram *= R.T
-            return R * _solve_plus_identity(gram, R * (self._moments + pull))
         # A = [X; S] R, B = [Y; 0]
         is_sparse = sparse.issparse(self._X)
         rows = sparse.vstack([self._X, sparse.csr_matrix(S)]) if is_sparse else np.r_[self._X, S]
