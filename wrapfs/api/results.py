@@ -122,6 +122,7 @@ class Results:
             Its name, such as "one_error". A quoted table that names no metric holds this one.
         control : str, optional
             The method to test the others against. By default the protocol's, or the best ranked.
+            If several protocols have the metric, the one that ranks this method is meant.
         **options
             As the class describes.
 
@@ -131,6 +132,7 @@ class Results:
             The metric's entry in the output of `wrapfs stats --format json`.
         """
         analyses = analyse_pool(self._pool, self._choices([metric], control, options))
+        analyses = [each for each in analyses if not each.stands_in] or analyses
         analysis = analyses[_meant([each.table for each in analyses], metric)]
         return json.loads(json.dumps(analysis.as_dict()))
 
