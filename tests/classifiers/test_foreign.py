@@ -18,7 +18,7 @@ from wrapfs.classifiers.foreign import Foreign
 from wrapfs.metrics.multilabel import macro_auc
 
 
-@pytest.mark.filterwarnings("ignore:takes no label matrix")
+@pytest.mark.filterwarnings("ignore:the classifier takes no label matrix")
 @pytest.mark.parametrize("n_labels", [1, 2, 4])
 @pytest.mark.parametrize(
     "estimator",

@@ -79,3 +79,10 @@ def test_select_ranks_for_a_label_matrix_and_takes_a_percentage(project, cli):
     own = cli("select", "emotions", "-k", 5, "--method", "sklearn.feature_selection.SelectKBest")
     fisher = cli("select", "emotions", "-k", 5, "--method", "fisher")
     assert own.stdout.splitlines()[1:] == fisher.stdout.splitlines()[1:]
+
+
+def test_methods_gives_the_scaling_of_each_protocol(cli):
+    entries = {entry.split(":")[0]: entry for entry in cli("methods").stdout.split("\n\n")}
+    assert "scaling: none; minmax under multilabel-selection\n" in entries["forward"]
+    assert "scaling: none\n" in entries["mrmr"]
+    assert "scaling: none\n" in entries["wrap-auto"]

@@ -102,3 +102,17 @@ def test_a_set_is_skipped_with_the_one_that_ranks_for_it(project, cli, monkeypat
         "methods: [fisher]\nfolds: 2"
     )
     assert "Skipped: test" in cli("run", "c.yaml", "--skip-unavailable", "--jobs", 1).stderr
+
+
+def test_levels_that_lack_a_class_are_refused_with_advice_that_works(project, cli):
+    species = ["cat,animal", "dog,animal", "oak,plant", "elm,plant"]
+    for name, kinds, start in [("a.csv", 4, 0.5), ("b.csv", 3, 100.5)]:
+        rows = [f"{start + i},{species[i % kinds]}" for i in range(24)]
+        Path(name).write_text("\n".join(["x,species,kind", *rows]))
+    Path("tree.csv").write_text("\n".join(["node,parent", *species]))
+    config = "{datasets: [{path: a.csv, select_on: b.csv, %s}], methods: [hier-fs]}"
+    Path("c.yaml").write_text(config % "levels: [kind, species]")
+    with pytest.raises(InputError, match="with 'target' instead of any 'levels'"):
+        wrapfs.run("c.yaml")
+    Path("c.yaml").write_text(config % "target: species, ignore: [kind], tree: tree.csv")
+    assert "5 to run" in cli("run", "c.yaml", "--dry-run").stdout

@@ -158,3 +158,27 @@ def test_the_figures_of_single_labels_are_means_over_the_budgets(project):
         return pd.read_csv("out/study/label-scores.csv")["recall"].to_numpy()
 
     assert recalls([2, 5]) == pytest.approx((recalls([2]) + recalls([5])) / 2, abs=1e-5)
+
+
+def test_one_label_has_a_table_by_budget_and_no_note_about_its_shape():
+    X, Y = generated.multilabel(90)
+    data = {"data": Dataset(X, Y[:, :1], name="toy"), "budgets": [2, 5]}
+    methods = ["forward", "fisher", "mim", "all-features"]
+    results = wrapfs.run(datasets=[data], methods=methods, folds=2, jobs=1)
+    assert len(results.notes) == len(methods)
+    assert all("undefined on the test rows" in note for note in results.notes)
+    assert f"toy ({NAME}): Hamming loss ↓ by number of features" in repr(results)
+
+
+def test_a_note_about_the_classifier_does_not_blame_the_selector():
+    (note,) = run(["mim"], classifier=LogisticRegression()).notes
+    assert "the classifier takes no label matrix" in note
+
+
+def test_the_control_says_which_protocols_statistics_are_meant():
+    results = run(["mim", "fimf", "mlknn", "ridge"])
+    selectors = results.stats("one_error", control="fimf")
+    assert selectors == results.stats(f"{NAME}/one_error", control="fimf")
+    assert selectors["control"] == "fimf"
+    assert results.stats("one_error", control="mlknn")["control"] == "mlknn"
+    assert results.stats("one_error")["control"] in {"mlknn", "ridge"}

@@ -149,7 +149,7 @@ def test_hier_fs_brings_the_protocol_for_the_others(project, cli):
     Path("c.yaml").write_text(
         "{datasets: [glass], folds: 2, methods: [fisher, hirr, all-features]}"
     )
-    cli("run", "c.yaml", "--jobs", 1)
+    assert "glass (per-node-selection): Accuracy" in cli("run", "c.yaml", "--jobs", 1).stdout
     methods = json.loads(Path("results/c/run.json").read_text())["methods"]
     assert {method["protocol"] for method in methods.values()} == {"per-node-selection"}
     assert all("Mg" in names for names in methods["hirr"]["fits"][0]["selected_by_node"].values())

@@ -47,7 +47,8 @@ class Foreign(MultiLabelClassifier):
                 self._models = [(np.array([j]), self._fitted(X, Y[:, j])) for j in varying]
             except Exception:
                 raise refusal from None
-            warnings.warn("takes no label matrix, so it was fitted once per label", stacklevel=2)
+            message = "the classifier takes no label matrix, so it was fitted once per label"
+            warnings.warn(message, stacklevel=2)
         if self._models[0][1] is None:
             raise TypeError(f"{type(self.estimator).__name__}.fit should return self")
 

@@ -19,11 +19,17 @@ def methods() -> None:
     for name, method in METHODS.items():
         (entrant,) = resolve(MethodEntry(method=name))
         record = entrant.describe()
+        protocols = protocols_of(method.estimator())
+        other_scalings = [
+            f"{each.scaling} under {each.name}"
+            for each in protocols
+            if not method.scaling and each.scaling != record.scaling
+        ]
         details = {
-            "protocol": ", ".join(each.name for each in protocols_of(method.estimator())),
+            "protocol": ", ".join(each.name for each in protocols),
             "params": record.params,
             "grid": record.grid,
-            "scaling": record.scaling,
+            "scaling": "; ".join([record.scaling, *other_scalings]),
             "citation": method.citation,
         }
         show(f"{name}: {method.summary}")

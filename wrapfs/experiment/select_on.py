@@ -48,7 +48,10 @@ def _other_tree(ours: Hierarchy, theirs: Hierarchy) -> str:
     differing = sorted(repr(node) for node, _ in our_links ^ their_links)
     if not differing:
         return ""
-    return f"has another class tree, as at the node {differing[0]}; give both the same 'tree'"
+    return (
+        f"has another class tree, as at the node {differing[0]}; give both the same 'tree', a file "
+        "that may also list classes with no rows, with 'target' instead of any 'levels'"
+    )
 
 
 def _overlap(data: Dataset, other: Dataset) -> str:

@@ -66,7 +66,8 @@ def fit_selector(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> tuple[A
     if y.ndim == 2 and not is_ours(selector):
         selector = _fit_to_labels(selector, input_for(selector, X), y, setup.budgets)
     else:
-        call(selector, "fit", input_for(selector, X), y)
+        is_one_label = y.ndim == 2 and y.shape[1] == 1  # as a column, it would draw a warning
+        call(selector, "fit", input_for(selector, X), y.ravel() if is_one_label else y)
     return selector, selector._fit_record() if isinstance(selector, Selector) else {}
 
 

@@ -30,15 +30,18 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
         over = protocol.qualified(over, shown)
         metrics = [*protocol.all_metrics, *run.own_metrics]
         marked = run.manifest.marked(dataset)
+        if protocol.prefixes_keys:
+            marked = f"{marked} ({protocol.name})"
         if not protocol.selects_features:
             yield from _by_metric(rows, list(methods), metrics, f"{marked}: {over}")
             continue
         references = [method for method, record in methods.items() if record.reference]
-        for metric in metrics:
+        scored = [metric for metric in metrics if (rows["metric"] == metric.name).any()]
+        by_budget = [metric for metric in scored if is_shown_by_budget(protocol, metric)]
+        for metric in by_budget or scored[:1]:  # with one label, the headline is undefined
             some = rows[rows["metric"] == metric.name]
             title = f"{marked}: {metric.heading} by number of features, {over}"
-            if len(some) and is_shown_by_budget(protocol, metric):
-                yield budget_table(some, list(methods), references, metric, title)
+            yield budget_table(some, list(methods), references, metric, title)
         if protocol.predicts_labels:
             folds = rows.groupby(["method", "metric", "repeat", "fold"], as_index=False)
             title = f"{marked}: averaged over feature budgets, {over}"
