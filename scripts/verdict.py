@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from scripts import choosing, pages
+from scripts import choosing, choosing_trees, pages
 from scripts.pages import RESULTS, pool
 from wrapfs import shipped
 from wrapfs.experiment.methods.builtin import METHODS
@@ -200,6 +200,7 @@ PARTS: pages.Parts = {
         auto_cells,
         auto_ranks,
         *choosing.PARTS,
+        *choosing_trees.PARTS,
     )
 }
 
