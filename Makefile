@@ -9,8 +9,8 @@ PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation 
 # In order of cost, so that a run that is stopped early has done the most.
 FULL := label-selection-held-out label-selection \
 	hier-fs trees-flat trees-per-node trees-flat-unseen trees-per-node-unseen \
-	20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
-	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
+	20newsgroups large-first auto-large auto-text auto-unseen large-second slashdot f194 awaphog \
+	voc2010 corel5k bibtex corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
 
 .PHONY: run test test-oldest docs reproduce reproduce-full benchmark
 

@@ -18,7 +18,7 @@ from wrapfs.experiment.methods.recipe import combinations
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.tuning import choose
 from wrapfs.metrics.multilabel import average_precision
-from wrapfs.numerics.linalg import dense
+from wrapfs.numerics.linalg import column_ranges, dense
 from wrapfs.protocols.base import Setup
 
 RIVAL_SETS = "emotions", "birds", "medical", "enron", "scene", "yeast", "flags", "genbase"
@@ -47,9 +47,12 @@ def auto(fold: Fold) -> tuple[Array, Array]:
 
 
 def boomer(fold: Fold) -> tuple[Array, Array]:
-    model = BoomerClassifier(random_state=1).fit(fold.X, fold.y)
-    scores = model.predict(fold.X_test, predict_scores=True)
-    return dense(scores), dense(model.predict(fold.X_test))
+    # It stops for good when it samples only constant columns, as it soon does if most are.
+    varies = column_ranges(fold.X) > 0
+    columns = varies if varies.mean() < 0.5 else slice(None)
+    model = BoomerClassifier(random_state=1).fit(fold.X[:, columns], fold.y)
+    X_test = fold.X_test[:, columns]
+    return dense(model.predict(X_test, predict_scores=True)), dense(model.predict(X_test))
 
 
 def forest(fold: Fold) -> tuple[Array, Array]:

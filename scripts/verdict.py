@@ -28,8 +28,7 @@ from wrapfs.stats.paired import tally
 
 FIVE = list(METRICS)[:5]
 TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
-DEVELOPMENT = ["emotions", "birds", "cal500", "medical", "yeast", "scene", "slashdot", "corel5k"]
-UNSEEN = ["langlog", "enron", "bibtex", "corel16k001", "delicious", "tmc2007-500"]
+TABLE_4 = ["slashdot", "corel5k", "bibtex", "corel16k001", "delicious", "tmc2007-500"]
 _PUBLISHED = ["rakel-as-published", "mlknn-as-published"]
 _CORRECT = ["rakel", "mlknn"]
 _LINEAR = ["wrap", "br", "lift", "ecc", "mlsf"]
@@ -139,8 +138,8 @@ def sparsity() -> Iterator[Block]:
 
 def auto_cells() -> Iterator[Block]:
     quoted = pd.read_csv(shipped.PUBLISHED / "wrap.csv").query("method != 'lift-kernel'")
-    tables = metric_tables(pool(), FIVE[:4], ["wrap-auto"], "paper")
-    for title, names in (("The development sets", DEVELOPMENT), ("The other sets", UNSEEN)):
+    tables = metric_tables(pool(), FIVE[:4], ["wrap-auto"], "paper", protocol="classification")
+    for title, names in (("The sets of Table 3", TABLE_3), ("The sets of Table 4", TABLE_4)):
         names = [name for name in names if name in tables[0].means]
         columns = {}
         for table in tables:
@@ -172,11 +171,28 @@ def auto_ranks() -> Iterator[Block]:
     )
 
 
+def _beside_others(run: str) -> Table:
+    (table,) = metric_tables(gather([RESULTS / run]), ["average_precision"])
+    return _precision_table(table.means)
+
+
+def auto_text() -> Iterator[Block]:
+    yield _beside_others("auto-text")
+
+
+def auto_unseen() -> Iterator[Block]:
+    yield _beside_others("auto-unseen")
+
+
+def _precision_table(means: pd.DataFrame) -> Table:
+    columns = {name: score_cells(column, column * math.nan, True) for name, column in means.items()}
+    return Table.of_columns("Average precision, standard convention:", list(means.index), columns)
+
+
 def large() -> Iterator[Block]:
     (table,) = metric_tables(pool(), ["average_precision"], protocol="classification")
-    means = table.means.drop(columns=TABLE_3).dropna(how="all")
-    columns = {name: score_cells(column, column * math.nan, True) for name, column in means.items()}
-    yield Table.of_columns("Average precision, standard convention:", list(means.index), columns)
+    means = table.means.filter([*TABLE_4, "eurlex-sm", "mediamill"])
+    yield _precision_table(means.dropna(how="all"))
 
 
 def hifsot() -> Iterator[Block]:
@@ -199,6 +215,8 @@ PARTS: pages.Parts = {
         large,
         auto_cells,
         auto_ranks,
+        auto_text,
+        auto_unseen,
         *choosing.PARTS,
         *choosing_trees.PARTS,
     )
