@@ -29,6 +29,7 @@ from wrapfs.stats.paired import tally
 FIVE = list(METRICS)[:5]
 TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
 TABLE_4 = ["slashdot", "corel5k", "bibtex", "corel16k001", "delicious", "tmc2007-500"]
+_NOT_IN_THE_PAPERS = ["arts", "health", "education", "business", "computers", "flags", "genbase"]
 _PUBLISHED = ["rakel-as-published", "mlknn-as-published"]
 _CORRECT = ["rakel", "mlknn"]
 _LINEAR = ["wrap", "br", "lift", "ecc", "mlsf"]
@@ -47,7 +48,7 @@ def analyses(
     methods: list[str], convention: str, metrics: list[str], datasets: list[str] | None = None
 ) -> list[Analysis]:
     """With the first method as the control, on the data sets that all of them were run on."""
-    scores = pool().scores
+    scores = pool().scores.query(f"dataset not in {_NOT_IN_THE_PAPERS}")
     chosen = Pool(scores[scores["dataset"].isin(datasets)] if datasets else scores, {})
     protocol = protocol_for_metric(metrics[0]).name
     tables = metric_tables(chosen, metrics, methods, convention, protocol=protocol)
