@@ -13,6 +13,9 @@ from wrapfs.results.manifest import read_manifest
 from wrapfs.results.pool import gather
 from wrapfs.stats import published
 
+WITH_LANDMARKS = "large-first", "slashdot"
+"""The verdict says of these runs that their kernel WRAP is not the default, exact one."""
+
 
 @pytest.mark.parametrize("name", ["emotions", "glass"])
 def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
@@ -27,6 +30,8 @@ def test_the_committed_runs_have_todays_settings():
         protocols = [protocol_named(settings.protocol)] if settings.protocol else PROTOCOLS
         entrants = [e for entry in settings.methods for e in resolve(entry, protocols=protocols)]
         today = {entrant.recipe.name: entrant.describe().settings() for entrant in entrants}
+        if file.parent.name in WITH_LANDMARKS:
+            today["wrap-kernel"]["params"]["n_landmarks"] = 2000
         saved = read_manifest(file).methods
         assert {name: method.settings() for name, method in saved.items()} == today
 

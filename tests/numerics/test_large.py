@@ -57,7 +57,7 @@ def test_the_shared_search_uses_the_same_landmarks_as_a_fit():
         (KernelWRAP(n_landmarks=20_000), "lower n_landmarks"),
         (WRAP(), "fewer features"),
         (LLSF(), "fewer features"),
-        (BinaryRelevance(), "sample"),
+        (BinaryRelevance(kernel="rbf"), "sample"),
         (MultiLabelForest(), "min_samples_leaf"),
         (RFS(), "fewer features"),
     ],

@@ -28,12 +28,12 @@ def check_name(method: str, protocols: Sequence[Protocol], kind: str) -> None:
     if _is_class(method) or method in names:
         return
     if method in METHODS and not METHODS[method].reference:
-        own = protocols_of(METHODS[method].estimator())[0].data_kind
+        own = {protocol.data_kind for protocol in protocols_of(METHODS[method].estimator())}
         wanted = {protocol.data_kind for protocol in protocols}
-        if own not in wanted:
+        if own.isdisjoint(wanted):
             raise InputError(
-                f"{method} is for {KINDS[own]}; a {kind} for {KINDS[wanted.pop()]} is one of "
-                f"{', '.join(names)}"
+                f"{method} is for {KINDS[own.pop()]}; a {kind} for {KINDS[wanted.pop()]} is "
+                f"one of {', '.join(names)}"
             )
     raise InputError(unknown(kind, method, names))
 
