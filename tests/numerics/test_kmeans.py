@@ -15,7 +15,7 @@ def test_the_result_is_a_fixed_point_of_lloyds_algorithm_and_as_tight_as_scikit_
     ours = []
     theirs = []
     for seed in range(10):
-        assigned = cluster(K, rows, 12, np.random.RandomState(seed))
+        assigned = cluster(K, K.sum(axis=1, dtype=float), rows, 12, np.random.RandomState(seed))
         centres = np.array([X[rows][assigned == c].mean(axis=0) for c in range(12)])
         assert (KMeans(12, init=centres, n_init=1).fit_predict(X[rows]) == assigned).all()
         ours.append(inertia(X[rows], assigned))
@@ -25,5 +25,6 @@ def test_the_result_is_a_fixed_point_of_lloyds_algorithm_and_as_tight_as_scikit_
 
 def test_duplicate_rows_make_fewer_clusters():
     X = np.array([[0.0], [0], [0], [5], [5]])
-    assigned = cluster((X @ X.T).astype("f4"), np.arange(5), 4, np.random.RandomState(0))
+    K = (X @ X.T).astype("f4")
+    assigned = cluster(K, K.sum(axis=1, dtype=float), np.arange(5), 4, np.random.RandomState(0))
     assert assigned.max() == 1 and inertia(X, assigned) == 0

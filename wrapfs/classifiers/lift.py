@@ -1,6 +1,8 @@
 """LIFT."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -98,14 +100,21 @@ class LIFT(SVMClassifier, Calibrated):
         self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
 
     def _all_centres(self, X: Matrix, Y: Array, rng: np.random.RandomState) -> list[Array]:
-        K = None
+        clusterer = None
         if len(Y) <= solvers.MAX_GRAM_ROWS:
             # The clusters depend on neither origin nor unit, but single precision's digits do.
             factor = float(unit_factors(column_ranges(X).max()))
             K = gram(shifted(X, origin_of(X)) * factor)
-        return [self._centres(X, K, y, rng) for y in Y.T]
+            clusterer = partial(cluster, K, K.sum(axis=1, dtype=float))
+        return [self._centres(X, clusterer, y, rng) for y in Y.T]
 
-    def _centres(self, X: Matrix, K: Array | None, y: Array, rng: np.random.RandomState) -> Array:
+    def _centres(
+        self,
+        X: Matrix,
+        clusterer: Callable[..., Array] | None,
+        y: Array,
+        rng: np.random.RandomState,
+    ) -> Array:
         positives = np.flatnonzero(y)
         negatives = np.flatnonzero(y == 0)
         # k = ceil(ratio min(positives, negatives)), which rounding error must not raise by one
@@ -114,11 +123,11 @@ class LIFT(SVMClassifier, Calibrated):
         for rows in (positives, negatives):
             if not len(rows):
                 continue
-            if K is None:
+            if clusterer is None:
                 kmeans = KMeans(k, n_init=1, random_state=rng).fit(indexed_by_int32(X[rows]))
                 centres.append(kmeans.cluster_centers_)
                 continue
-            assigned = cluster(K, rows, k, rng)
+            assigned = clusterer(rows, k, rng)
             # c = the mean of its cluster's rows
             shares = 1 / np.bincount(assigned)[assigned]
             shape = (assigned.max() + 1, len(y))

@@ -13,14 +13,17 @@ _MAX_ITERATIONS = 300
 _compiled = compiled(error_model="numpy", fastmath={"nnan", "nsz", "reassoc"})
 
 
-def cluster(K: Array, rows: Array, k: int, rng: np.random.RandomState) -> Array:
+def cluster(K: Array, totals: Array, rows: Array, k: int, rng: np.random.RandomState) -> Array:
     """The cluster of each of `rows`, by Lloyd's algorithm from a greedy k-means++ start.
 
     Clusters are numbered from 0 without gaps. There are fewer than k if fewer rows are distinct.
+    `totals` are the sums of K's rows, in double precision.
     """
     n_trials = 2 + int(np.log(k))
     draws = rng.random_sample((k, n_trials))
-    assigned = _lloyd(K, rows.astype(np.uint32), draws)
+    if k == 1:
+        return np.zeros(len(rows), int)
+    assigned = _lloyd(K, totals, rows.astype(np.uint32), draws)
     return np.unique(assigned, return_inverse=True)[1]
 
 
@@ -62,30 +65,20 @@ def _seed(K: Array, rows: Array, norms: Array, draws: Array) -> Array:
 
 
 @_compiled
-def _lloyd(K: Array, rows: Array, draws: Array) -> Array:
+def _lloyd(K: Array, totals: Array, rows: Array, draws: Array) -> Array:
     n = len(rows)
     k = len(draws)
     norms = np.empty(n)
     for t in range(n):
         norms[t] = K[rows[t], rows[t]]
-    nearest = _seed(K, rows, norms, draws)
-    assigned = np.full(n, -1)
-    # Whole rows of K are added, since that is quicker than picking their entries.
-    sums = np.zeros((k + 1, len(K)))  # sums[c, r]: of K[r, s] over the members s of c
-    sizes = np.zeros(k + 1)  # the last cluster, -1, is the one that every row starts in
+    assigned = _seed(K, rows, norms, draws)
+    sizes = np.zeros(k)
+    for c in assigned:
+        sizes[c] += 1
+    sums = _cluster_sums(K, totals, rows, assigned, sizes)
     least = np.empty(len(K))
-    nearest_of_all = np.empty(len(K), np.int64)
+    nearest = np.empty(len(K), np.int64)
     for _ in range(_MAX_ITERATIONS):
-        moved = False
-        for s in range(n):
-            if nearest[s] != assigned[s]:
-                _move(K[rows[s]], sums[assigned[s]], sums[nearest[s]])
-                sizes[assigned[s]] -= 1
-                sizes[nearest[s]] += 1
-                assigned[s] = nearest[s]
-                moved = True
-        if not moved:
-            break
         # |centre_c|^2 = sum_{t in c} sums[c, t] / size_c^2
         centre_norms = np.zeros(k)
         for t in range(n):
@@ -98,11 +91,46 @@ def _lloyd(K: Array, rows: Array, draws: Array) -> Array:
                 scale = 2 / sizes[c]
                 for r in range(len(K)):
                     distance = norm - scale * sums[c, r]
-                    nearest_of_all[r] = c if distance < least[r] else nearest_of_all[r]
+                    nearest[r] = c if distance < least[r] else nearest[r]
                     least[r] = min(distance, least[r])
-        for t in range(n):
-            nearest[t] = nearest_of_all[rows[t]]
+        moved = False
+        for s in range(n):
+            target = nearest[rows[s]]
+            if target != assigned[s]:
+                _move(K[rows[s]], sums[assigned[s]], sums[target])
+                sizes[assigned[s]] -= 1
+                sizes[target] += 1
+                assigned[s] = target
+                moved = True
+        if not moved:
+            break
     return assigned
+
+
+@_compiled
+def _cluster_sums(K: Array, totals: Array, rows: Array, assigned: Array, sizes: Array) -> Array:
+    """sums[c, r] of K[r, s] over the members s of c. Whole rows add faster than some entries."""
+    k = len(sizes)
+    cluster_of = np.full(len(K), k)  # a last cluster has the rows that take no part
+    for t in range(len(rows)):
+        cluster_of[rows[t]] = assigned[t]
+    # The largest cluster's rows are not read: its sums are what the others leave of the totals.
+    largest = k
+    most = len(K) - len(rows)
+    for c in range(k):
+        if sizes[c] > most:
+            largest = c
+            most = sizes[c]
+    sums = np.zeros((k + 1, len(K)))
+    for s in range(len(K)):
+        if cluster_of[s] != largest:
+            total = sums[cluster_of[s]]
+            products = K[s]
+            for r in range(len(K)):
+                total[r] += products[r]
+    for r in range(len(K)):
+        sums[largest, r] = totals[r] - sums[:, r].sum()
+    return sums[:k]
 
 
 @_compiled
