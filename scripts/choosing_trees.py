@@ -36,6 +36,8 @@ def trees_flat() -> Iterator[Block]:
 
 def trees_per_node() -> Iterator[Block]:
     yield from _standing("trees-per-node", "Accuracy on the development trees")
+    title = "Accuracy on the held-out trees"
+    yield from _standing("trees-per-node-unseen", title)
 
 
 def hier_fs() -> Iterator[Block]:
