@@ -6,13 +6,13 @@ INSTALL := pip install --quiet --disable-pip-version-check --editable
 
 TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
 PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation sensitivity convergence
+STUDIES := label-selection-held-out label-selection hier-fs trees-flat trees-per-node \
+	trees-flat-unseen trees-per-node-unseen auto-text auto-unseen
 # In order of cost, so that a run that is stopped early has done the most.
-FULL := label-selection-held-out label-selection \
-	hier-fs trees-flat trees-per-node trees-flat-unseen trees-per-node-unseen \
-	20newsgroups large-first auto-large auto-text auto-unseen large-second slashdot f194 awaphog \
-	voc2010 corel5k bibtex corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
+LARGE := 20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
+	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
 
-.PHONY: run test test-oldest docs reproduce reproduce-full benchmark
+.PHONY: run test test-oldest docs reproduce reproduce-full studies benchmark
 
 run: $(VENV)/installed
 	$(BIN)/wrapfs run configs/emotions.yaml
@@ -36,10 +36,14 @@ docs: $(VENV)/installed-docs
 	cp site/README.html site/index.html
 
 reproduce: CONFIGS = $(PAPER)
-reproduce-full: CONFIGS = $(PAPER) $(FULL)
+reproduce-full: CONFIGS = $(PAPER) $(LARGE)
 reproduce reproduce-full: $(VENV)/installed
 	$(BIN)/wrapfs run $(CONFIGS:%=configs/%.yaml) --out results/paper --skip-unavailable
 	$(BIN)/wrapfs report results/paper --out results/paper/report
+	$(BIN)/python -m scripts.verdict
+
+studies: $(VENV)/installed
+	$(BIN)/wrapfs run $(STUDIES:%=configs/%.yaml) --out results/studies --skip-unavailable
 	$(BIN)/python -m scripts.verdict
 
 benchmark: $(VENV)/installed-bench

@@ -1,6 +1,7 @@
 # wrap-auto beside the cheaper methods, on three sets of web pages that were open to its design.
 # Their features arrive well weighted, so the kernel SVM is also run on them as they are.
 extends: protocols/wrap.yaml
+role: analysis
 datasets: [arts, health, education]
 methods:
   - wrap-auto

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scripts.pages import RESULTS
+from scripts.pages import STUDIES
 from wrapfs.report import statistics
 from wrapfs.report.document import Block, Cell, Table
 from wrapfs.results.pool import gather
@@ -24,7 +24,7 @@ _LABEL_METRICS = [
 
 
 def _label_analyses(run: str) -> list[Analysis]:
-    return analyse_pool(gather([RESULTS / run]), Choices(_LABEL_METRICS))
+    return analyse_pool(gather([STUDIES / run]), Choices(_LABEL_METRICS))
 
 
 def _ranks_by_metric(analyses: list[Analysis]) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from scripts.pages import RESULTS
+from scripts.pages import STUDIES
 from wrapfs.report.comparison import totals
 from wrapfs.report.document import Block, Table
 from wrapfs.results.metric_table import metric_tables
@@ -17,7 +17,7 @@ _METRICS = ["accuracy", "hierarchical_f1"]
 
 def _standing(config: str, title: str) -> Iterator[Block]:
     accuracy, f1 = (
-        analyse(t, "forward") for t in metric_tables(gather([RESULTS / config]), _METRICS)
+        analyse(t, "forward") for t in metric_tables(gather([STUDIES / config]), _METRICS)
     )
     means = accuracy.table.means
     rows = []
@@ -41,7 +41,7 @@ def trees_per_node() -> Iterator[Block]:
 
 
 def hier_fs() -> Iterator[Block]:
-    cells = published.compare(gather([RESULTS / "hier-fs"]))
+    cells = published.compare(gather([STUDIES / "hier-fs"]))
     at_a_tenth = cells[cells["n_features"].isin([47, 473])]
     pairs = [f"{cell.ours:.3f} ({cell.mean:.3f})" for cell in at_a_tenth.itertuples()]
     table = at_a_tenth.assign(pair=pairs).pivot(index="method", columns="metric", values="pair")

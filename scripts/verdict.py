@@ -1,4 +1,4 @@
-"""Fill the generated parts of the docs from results/paper, and save the papers' tests.
+"""Fill the generated parts of the docs from the committed results, and save the papers' tests.
 
 Each part comes from the function of its name here.
 """
@@ -10,7 +10,7 @@ from dataclasses import replace
 import pandas as pd
 
 from scripts import choosing, choosing_trees, pages
-from scripts.pages import RESULTS, pool
+from scripts.pages import RESULTS, STUDIES, pool
 from wrapfs import shipped
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.metrics import METRICS, MULTILABEL_METRICS
@@ -173,7 +173,7 @@ def auto_ranks() -> Iterator[Block]:
 
 
 def _beside_others(run: str) -> Table:
-    (table,) = metric_tables(gather([RESULTS / run]), ["average_precision"])
+    (table,) = metric_tables(gather([STUDIES / run]), ["average_precision"])
     return _precision_table(table.means)
 
 

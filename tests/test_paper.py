@@ -25,7 +25,7 @@ def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
 
 
 def test_the_committed_runs_have_todays_settings():
-    for file in verdict.RESULTS.glob("*/run.json"):
+    for file in (*verdict.RESULTS.glob("*/run.json"), *verdict.STUDIES.glob("*/run.json")):
         settings = load_config(find_config(file.parent.name)).settings
         protocols = [protocol_named(settings.protocol)] if settings.protocol else PROTOCOLS
         entrants = [e for entry in settings.methods for e in resolve(entry, protocols=protocols)]
