@@ -167,7 +167,7 @@ def test_checking_a_class_leaves_the_callers_imports_as_they_were(project, monke
         ({"methods": [Ridge(threading.Lock())]}, "cannot copy this Ridge"),
         ({"methods": [{"estimator": Ridge(), "grid": {"alfa": [1, 2]}}]}, "did you mean 'alpha'"),
         ({"methods": [wrapfs.MLkNN(k=0)]}, "'k' should be"),
-        ({"methods": [wrapfs.FisherScore()]}, "one class per row"),
+        ({"methods": [wrapfs.MRMR()]}, "one class per row"),
         ({"datasets": ["glass"], "methods": [GaussianNB()]}, "goes under 'classifier'"),
         (
             {"methods": [{"estimator": Ridge(), "params": {"alpha": (a for a in "")}}]},

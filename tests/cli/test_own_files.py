@@ -29,6 +29,7 @@ def test_the_options_are_the_same_everywhere():
         "budgets",
         "own_split",
         "splits",
+        "select_on",
         "data",
     }
 

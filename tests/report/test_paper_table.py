@@ -10,7 +10,7 @@ import wrapfs
 from tests.generated import ladder, multilabel, write_run
 from wrapfs.report.names import Names
 from wrapfs.report.paper_table import Style
-from wrapfs.report.side_tables import time_table
+from wrapfs.report.side_tables import time_tables
 
 TWO = ("one_error", "micro_f1")
 
@@ -239,7 +239,7 @@ def test_an_ablation_obeys_digits_but_for_its_csv(project, cli):
 def test_short_times_get_more_digits_unless_the_digits_are_given(digits, shown):
     seconds = {"search_seconds": 0.0, "fit_seconds": 12.3456, "predict_seconds": 0.000321}
     numbers = pd.DataFrame([{"dataset": "x", "method": "m", **seconds}])
-    table = time_table(numbers, Names(), Style(digits=digits))
+    (table,) = time_tables(numbers, Names(), Style(digits=digits))
     assert [row[1].text for row in table.rows[1::2]] == shown
 
 

@@ -9,7 +9,7 @@ from tests import generated
 from wrapfs import Hierarchy, HiFSOT, InputError, load_dataset
 from wrapfs.numerics.hifsot import dual
 from wrapfs.numerics.hifsot.problem import Tree
-from wrapfs.selectors.hifsot import _interleave
+from wrapfs.selectors.branches import interleave
 
 TREE = Hierarchy(generated.PARENTS)
 NODES = list(generated.PARENTS)
@@ -96,7 +96,7 @@ def test_an_only_child_has_no_features_and_a_node_finds_its_own():
 def test_the_ranking_takes_turns_with_larger_weights_first():
     merits = np.array([[0, 9, 8, 0, 0], [0, 0, 1, 10, 0], [0, 0, 0, 0, 0]])
     rankings = [np.array([1, 2]), np.array([3, 2]), np.array([], int)]
-    assert list(_interleave(rankings, merits)) == [3, 1, 2, 0, 4]
+    assert list(interleave(rankings, merits)) == [3, 1, 2, 0, 4]
 
 
 def test_the_papers_ranking_uses_signed_weights_of_leaves():
