@@ -148,7 +148,7 @@ def _entrants(config: Config, protocols: list[Protocol]) -> list[Entrant]:
     entrants: list[Entrant] = []
     for position, entry in enumerate(config.settings.methods):
         with config.blame("methods", position):
-            entrants += resolve(entry, config.folder("methods"), protocols, spare)
+            entrants += resolve(entry, config.folder("methods", position), protocols, spare)
             _require_distinct((entrant.recipe.name for entrant in entrants), "methods")
     return entrants
 

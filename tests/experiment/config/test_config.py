@@ -87,6 +87,44 @@ def test_a_mistake_in_an_extended_file_names_that_file(project):
         plan_of("extends: base.yaml\n" + DATA)
 
 
+def test_inherited_methods_take_the_place_of_the_word(project):
+    Path("a.yaml").write_text("methods: [{method: mlknn, params: {k: 3}}]\n")
+    Path("b.yaml").write_text("extends: a.yaml\nmethods: [br, inherited]\n")
+    Path("between.yaml").write_text("extends: b.yaml\nfolds: 3\n")
+    recipes = recipes_of("extends: between.yaml\nmethods: [wrap, inherited, ridge]\n" + DATA)
+    assert [recipe.name for recipe in recipes] == ["wrap", "br", "mlknn", "ridge"]
+    assert recipes[2].params["k"] == 3
+
+
+def test_methods_given_in_python_inherit_from_the_file():
+    config = load_config(find_config("auto"), {"methods": ("inherited", "ridge")})
+    assert [entry.method for entry in config.settings.methods] == ["wrap-auto", "ridge"]
+
+
+def test_an_inherited_class_is_looked_for_beside_its_own_config(project):
+    Path("base").mkdir()
+    Path("base/inherited_model.py").write_text("from sklearn.linear_model import Ridge\n")
+    Path("base/b.yaml").write_text("methods: [{class: inherited_model.Ridge}]\n")
+    recipes = recipes_of("extends: base/b.yaml\nmethods: [wrap, inherited]\n" + DATA)
+    assert [recipe.name for recipe in recipes] == ["wrap", "Ridge"]
+
+
+@pytest.mark.parametrize(
+    "base, own, message",
+    [
+        ("[br,\n  warp]", "[ridge, inherited]", r"base\.yaml, line 2.*warp"),
+        ("[br,\n  {method: wrap, trace: 3}]", "[inherited]", r"base\.yaml, line 2.*trace"),
+        ("[br, ecc]", "[inherited,\n  warp]", r"c\.yaml, line 3.*warp"),
+        ("[br, ecc]", "[inherited,\n  br]", r"c\.yaml, line 3.*two methods are called 'br'"),
+        ("[inherited]", "[inherited]", r"base\.yaml, line 1.*needs 'extends'"),
+    ],
+)
+def test_a_mistake_among_inherited_methods_is_named_where_it_stands(project, base, own, message):
+    Path("base.yaml").write_text(f"methods: {base}\n")
+    with pytest.raises(InputError, match=message):
+        plan_of(f"extends: base.yaml\nmethods: {own}\n" + DATA)
+
+
 def test_a_shipped_protocol_can_be_extended_from_anywhere(project):
     assert recipes_of("extends: protocols/wrap.yaml\n" + DATA)[0].name == "wrap"
 

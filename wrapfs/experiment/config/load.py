@@ -16,25 +16,62 @@ from wrapfs.experiment.config.schema import Settings, UnknownKey
 from wrapfs.experiment.config.yaml_file import Document, Key, read_yaml
 
 
+INHERITED = "inherited"
+"""In a list of methods, it stands for those of the config that is extended."""
+
+Place = tuple[Document, Key]
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Where the parts of a config are written."""
+
+    document: Document  # the file, or the keys, that it was loaded from
+    sections: dict[str, Document]  # what set each top-level key
+    methods: list[Place]  # of each entry, if they are a list
+
+    def place(self, key: Key) -> Place:
+        match key:
+            case ("methods", int(position), *rest) if self.methods:
+                document, entry = self.methods[position]
+                return document, (*entry, *rest)
+            case (str(section), *_):
+                return self.sections.get(section, self.document), key
+        return self.document, key
+
+    def where(self, key: Key) -> str:
+        document, own_key = self.place(key)
+        return document.where(own_key)
+
+    def content(self) -> dict[str, Any]:
+        content = {key: document.content[key] for key, document in self.sections.items()}
+        if self.methods:
+            content["methods"] = [doc.content["methods"][key[1]] for doc, key in self.methods]
+        return content
+
+
 @dataclass(frozen=True)
 class Config:
-    document: Document  # the file, or the keys, that it was loaded from
     name: str  # of its results folder
     settings: Settings
-    origins: dict[str, Document]  # what set each top-level key
+    origins: Origins
 
-    def folder(self, key: str) -> Path:
+    @property
+    def document(self) -> Document:
+        return self.origins.document
+
+    def folder(self, *key: str | int) -> Path:
         """What the paths under `key` are relative to."""
-        return self.origins[key].folder
+        document, _ = self.origins.place(key)
+        return document.folder
 
     @contextmanager
-    def blame(self, section: str, *rest: str | int) -> Iterator[None]:
+    def blame(self, *key: str | int) -> Iterator[None]:
         """Add the file and line of a key to any InputError raised inside."""
         try:
             yield
         except InputError as error:
-            origin = self.origins.get(section, self.document)
-            raise type(error)(f"{origin.where((section, *rest))}: {error}") from None
+            raise type(error)(f"{self.origins.where(key)}: {error}") from None
 
 
 def find_config(argument: str) -> Path:
@@ -57,18 +94,36 @@ def load_config(path: Path | None, keys: Mapping[str, Any] | None = None) -> Con
     """From a file, from keys given in Python, or from both. The keys then replace the file's."""
     given = Document(None, dict(keys or {}), {})
     document = read_yaml(path) if path else given
-    origins: dict[str, Document] = {}
-    for each in (given, *_chain(document)):
-        origins = dict.fromkeys(each.content, each) | origins
+    documents = [given, *_chain(document)] if path else list(_chain(given))
+    sections = {key: each for each in reversed(documents) for key in each.content}
+    origins = Origins(document, sections, list(_method_places(documents)))
     try:
-        settings = Settings.model_validate({key: doc.content[key] for key, doc in origins.items()})
+        settings = Settings.model_validate(origins.content())
     except ValidationError as error:
         key, problem = _explain(error.errors()[0])
-        origin = origins.get(str(key[0]), document) if key else document
-        raise InputError(f"{origin.where(key)}: {problem}") from None
+        raise InputError(f"{origins.where(key)}: {problem}") from None
     # Dots are stripped, or '...yaml' would climb out of the results folder.
     name = (path.stem.strip(".") or "run") if path else "study"
-    return Config(document, name, settings, origins)
+    return Config(name, settings, origins)
+
+
+def _method_places(documents: list[Document]) -> Iterator[Place]:
+    """Those of the first document that has methods, with the inherited ones in their place."""
+    listing = [each for each in documents if "methods" in each.content]
+    if not listing or not isinstance(listing[0].content["methods"], list | tuple):
+        return
+    document, *extended = listing
+    for position, entry in enumerate(document.content["methods"]):
+        key = "methods", position
+        if not (isinstance(entry, str) and entry == INHERITED):
+            yield document, key
+        elif inherited := list(_method_places(extended)):
+            yield from inherited
+        else:
+            raise InputError(
+                f"{document.where(key)}: {INHERITED!r} needs 'extends' to name a config that has "
+                "a list of methods"
+            )
 
 
 def _chain(document: Document) -> Iterator[Document]:
