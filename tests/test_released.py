@@ -10,8 +10,10 @@ import pandas as pd
 import pytest
 
 import wrapfs
+from wrapfs import shipped
 from wrapfs.cli import main
 from wrapfs.experiment.config import schema
+from wrapfs.experiment.config.load import load_config
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.metrics import METRICS, TIME_METRICS
 from wrapfs.protocols import PROTOCOLS
@@ -84,6 +86,22 @@ def test_the_public_surface_is_the_promised_one():
     files = RELEASED.glob("surface*.txt")
     promised = {line for file in files for line in file.read_text().splitlines()}
     assert set(surface()) == {BETTER_DEFAULTS.get(line, line) for line in promised}
+
+
+def test_a_shipped_config_runs_what_it_did():
+    """Only its role may change. A protocol is given data, and must bring all the rest."""
+    files = RELEASED.glob("configs*.json")
+    promised = {name: keys for f in files for name, keys in json.loads(f.read_text()).items()}
+    # llsf has since gained a search, which this config turns off.
+    promised["large-second.yaml"]["methods"][0]["grid"] = {}
+    today = {}
+    for file in shipped.CONFIGS.rglob("*.yaml"):
+        data = {"datasets": ["emotions"]} if file.parent.name == "protocols" else {}
+        settings = load_config(file, data).settings
+        today[file.relative_to(shipped.CONFIGS).as_posix()] = settings.model_dump(
+            exclude={"extends", "role", *data}, exclude_defaults=True, by_alias=True
+        )
+    assert today == promised
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -1,14 +1,3 @@
-# The WRAP paper's protocol for the data sets of its Table 4. The searches are subsets of the paper's:
-# 9 of 121 points and 5 of 16 widths. The full ones would take hours for each fold of delicious.
-extends: wrap.yaml
-methods:
-  - {method: wrap, grid: {lambda1: [1, 4, 10], lambda2: [0, 2, 10]}}
-  - {method: wrap-kernel, grid: {sigma: [2, 8, 32, 128, 512]}}
-  - br
-  - br-kernel
-  - ecc
-  - rakel
-  - mlknn
-  - lift
-  - lift-kernel
-  - mlsf
+# The methods of wrap.yaml, with WRAP's searches cut down for large data sets.
+extends: wrap-coarse.yaml
+methods: [inherited, br, br-kernel, ecc, rakel, mlknn, lift, lift-kernel, mlsf]

@@ -7,6 +7,8 @@ import pytest
 
 from tests.generated import ladder, write_run
 from wrapfs import shipped
+from wrapfs.report import ablation
+from wrapfs.results.manifest import read_manifest
 
 WRAP_GROUP = shipped.PUBLISHED / "wrap.csv", "--methods", "wrap,br,ecc,rakel,mlknn,lift,mlsf,lflc"
 MEANS = ladder(["x", "wrap", "y"], list("abcdef"))
@@ -179,3 +181,18 @@ def test_compare_judges_each_cell_and_sets_other_data_apart(project, cli):
     verdicts = {cell["method"]: cell["verdict"] for cell in cells}
     assert verdicts == {"wrap": "reproduced", "br": "better", "ecc": "short"}
     assert "Apart: not the paper's own data" in cli("compare", "r").stdout
+
+
+def test_as_published_rows_are_compared_with_the_paper_but_not_ranked(project, cli):
+    data = "{extends: as-published.yaml, datasets: [emotions]"
+    Path("faulty.yaml").write_text(data + "}")
+    Path("fair.yaml").write_text(data + ", role: benchmark, methods: [mlknn, br]}")
+    cli("run", "faulty.yaml", "fair.yaml", "--jobs", 1)
+    faulty = {"rakel-as-published", "mlknn-as-published"}
+    for path, compared in (("results", {"br", *faulty}), ("results/faulty", faulty)):
+        cells = pd.DataFrame(json.loads(cli("compare", path, "--format", "json").stdout))
+        assert set(cells["method"]) == compared
+        assert not cells.duplicated(["method", "metric"]).any()
+    ranked = json.loads(cli("stats", "results", "--format", "json").stdout)
+    assert set(ranked["one_error"]["ranks"]) == {"mlknn", "br"}
+    assert ablation.families(read_manifest(Path("results/faulty/run.json"))) == []

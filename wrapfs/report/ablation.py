@@ -28,7 +28,7 @@ def families(manifest: Manifest) -> list[list[str]]:
     methods = {
         name: record
         for name, record in manifest.methods.items()
-        if not (record.sweep or record.reference)
+        if not (record.sweep or record.reference or record.as_published)
     }
     is_convergence_study = all(entry.get("trace") for entry in manifest.config.methods or [{}])
     all_are_variants = manifest.role == "analysis" and not is_convergence_study

@@ -101,6 +101,11 @@ class MethodRecord(_Record):
         self.protocol = protocol_named(self.protocol or protocol_for_data(self.data_kind).name).name
         return self
 
+    @property
+    def as_published(self) -> bool:
+        """Whether it repeats a paper's faults, and so serves only to check that paper."""
+        return (self.method or "").endswith("-as-published")
+
     def settings(self) -> dict[str, Any]:
         return self.model_dump(exclude={"fits"})
 

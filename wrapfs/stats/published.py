@@ -1,13 +1,15 @@
 """Our scores against the published ones, cell by cell."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from wrapfs import shipped
 from wrapfs.metrics import METRICS
 from wrapfs.results.manifest import Manifest
-from wrapfs.results.pool import Pool
-from wrapfs.results.run import Run
+from wrapfs.results.pool import Pool, pool_of
+from wrapfs.results.run import PAIR, Run
 
 _PER_NODE = "per-node-selection"
 # Hier-FS's figures are of one split into ten folds. Others move accuracy by up to 0.03, and a wrong
@@ -53,9 +55,12 @@ def compare(pool: Pool) -> pd.DataFrame:
     The columns are those of the cell, the published `mean`, `std` and `uncertain`, and `ours`,
     `tolerance`, `verdict` and `caveat`, which says why a cell is not a like-for-like comparison.
     """
-    if pool.scores.empty:
+    parts = [part for part in (pool.scores, *_as_published(pool)) if len(part)]
+    if not parts:
         return pd.DataFrame()
-    scores = pool.scores[~pool.scores["quoted"]]
+    scores = pd.concat(parts, ignore_index=True).query("not quoted")
+    sources = scores.groupby([*PAIR, "protocol", "metric"])["source"]
+    scores = scores[scores["source"] == sources.transform("first")]
     scores = scores.assign(marked=scores["dataset"], dataset=scores["saved_as"])
     ours = scores.groupby([*_CELL, "marked", "source"], dropna=False)["value"]
     cells = _targets().merge(ours.mean().rename("ours").reset_index())
@@ -75,6 +80,14 @@ def compare(pool: Pool) -> pd.DataFrame:
     ]
     cells["dataset"] = cells["marked"]
     return cells.drop(columns=["protocol", "marked", "source"])
+
+
+def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:
+    """The scores of the methods that are made for this comparison, whatever their run's role."""
+    for folder, run in pool.runs.items():
+        names = [name for name, method in run.manifest.methods.items() if method.as_published]
+        if names and len(scores := pool_of({folder: run}).scores):
+            yield scores[scores["method"].isin(names)]
 
 
 def _caveat(run: Run, dataset: str, method: str) -> str:

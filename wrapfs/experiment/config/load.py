@@ -15,7 +15,6 @@ from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import Settings, UnknownKey
 from wrapfs.experiment.config.yaml_file import Document, Key, read_yaml
 
-
 INHERITED = "inherited"
 """In a list of methods, it stands for those of the config that is extended."""
 

@@ -1,0 +1,3 @@
+# forward on the sample of 20newsgroups.yaml, which was open to its design.
+extends: 20newsgroups.yaml
+methods: [forward]
