@@ -22,24 +22,32 @@ def test_help_imports_nothing_heavy():
     assert not [name for name in ("sklearn", "numba", "pandas") if f" {name}" in output]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_works_outside_the_checkout(tmp_path, source):
-    if source == "wheel":
-        python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
-        (requirement,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
-        requirement = f"git+{ROOT.as_uri()}"
-    else:
-        pytest.skip("not a git checkout")
-    site = tmp_path / "site"
-    python("-m", "pip", "install", "--no-deps", "--no-build-isolation", "-t", site, requirement)
+def installed(requirement, folder):
+    """Install it, and return a function that runs its command from `folder`."""
+    site = folder / "site"
+    options = "--no-deps", "--no-build-isolation", "--no-compile"
+    python("-m", "pip", "install", *options, "-t", site, requirement)
     assert (site / "wrapfs/py.typed").is_file()
-    outside = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "WRAPFS_DATA": ""}}
+    outside = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(site), "WRAPFS_DATA": ""}}
     where = python("-c", "from wrapfs import shipped; print(shipped.CONFIGS)", **outside)
     assert where.startswith(str(site))
-    wrapfs = partial(python, site / "bin/wrapfs", **outside)
-    assert "Saved in results/glass" in wrapfs("run", "emotions", "glass")
+    return partial(python, site / "bin/wrapfs", **outside)
+
+
+def test_a_wheel_works_outside_the_checkout(tmp_path):
+    """With few methods, since a new copy compiles their loops afresh."""
+    python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    wrapfs = installed(*tmp_path.glob("*.whl"), tmp_path)
+    (tmp_path / "labels.yaml").write_text("{extends: emotions.yaml, methods: [wrap, ridge]}")
+    (tmp_path / "tree.yaml").write_text("{extends: glass.yaml, methods: [fisher, mrmr]}")
+    assert "Saved in results/tree" in wrapfs("run", "labels.yaml", "tree.yaml", "--jobs", 1)
     verdicts = re.findall(r"Verdict: .*? on (emotions|glass)", wrapfs("stats", "results"))
     assert verdicts == ["emotions", "glass"]
     wrapfs("report", "results")
     assert "Against the published figures" in (tmp_path / "report/report.html").read_text("utf-8")
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_an_install_from_git_has_the_configs_and_the_bundled_data(tmp_path):
+    wrapfs = installed(f"git+{ROOT.as_uri()}", tmp_path)
+    assert "275 tasks" in wrapfs("run", "emotions", "yeast", "glass", "--dry-run")
