@@ -3,14 +3,15 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 OLDEST := $(VENV)/oldest
 INSTALL := pip install --quiet --disable-pip-version-check --editable
+RUN := $(BIN)/wrapfs run --skip-unavailable
 
 TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
-PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass ablation sensitivity convergence
+PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass forward ablation sensitivity convergence
 STUDIES := label-selection-held-out label-selection hier-fs trees-flat trees-per-node \
 	trees-flat-unseen trees-per-node-unseen auto-text auto-unseen
 # In order of cost, so that a run that is stopped early has done the most.
-LARGE := 20newsgroups large-first auto-large large-second slashdot f194 awaphog voc2010 corel5k bibtex \
-	corel16k001 tmc2007-500 delicious eurlex-sm mediamill sun
+LARGE := slashdot 20newsgroups forward-large corel5k bibtex corel16k001 added-trees as-published-large \
+	auto-large tmc2007-500 delicious ablation-large f194 awaphog voc2010 eurlex-sm mediamill sun
 
 .PHONY: run test test-oldest docs reproduce reproduce-full studies benchmark
 
@@ -35,16 +36,20 @@ docs: $(VENV)/installed-docs
 	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs . site
 	cp site/README.html site/index.html
 
-reproduce: CONFIGS = $(PAPER)
-reproduce-full: CONFIGS = $(PAPER) $(LARGE)
-reproduce reproduce-full: $(VENV)/installed
-	$(BIN)/wrapfs run $(CONFIGS:%=configs/%.yaml) --out results/paper --skip-unavailable
+reproduce: $(VENV)/installed
+	$(RUN) $(PAPER:%=configs/%.yaml) --out results/paper
 	$(BIN)/wrapfs report results/paper --out results/paper/report
-	$(BIN)/python -m scripts.verdict
+	$(BIN)/python -m scripts.update
+
+# The extra baselines get one worker, since a forest takes 13 GB on delicious.
+reproduce-full: $(VENV)/installed
+	$(RUN) $(LARGE:%=configs/%.yaml) --out results/paper
+	$(RUN) configs/extra-baselines-large.yaml --out results/paper --jobs 1
+	$(MAKE) reproduce
 
 studies: $(VENV)/installed
-	$(BIN)/wrapfs run $(STUDIES:%=configs/%.yaml) --out results/studies --skip-unavailable
-	$(BIN)/python -m scripts.verdict
+	$(RUN) $(STUDIES:%=configs/%.yaml) --out results/studies
+	$(BIN)/python -m scripts.update
 
 benchmark: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks

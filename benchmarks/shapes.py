@@ -28,7 +28,7 @@ SHAPED = {
 
 def measure(name: str, method: str) -> dict[str, str]:
     data = SHAPED[name]() if name in SHAPED else load_dataset(name)
-    entries = {e.method: e for e in load_config(find_config("large-first")).settings.methods}
+    entries = {e.method: e for e in load_config(find_config("delicious")).settings.methods}
     ((recipe, protocol),) = resolve(entries.get(method, MethodEntry(method=method)))
     started = time.process_time()
     with threadpool_limits(1):

@@ -1,11 +1,14 @@
 """The generated parts of the docs. Each lies between `<!-- name -->` and `<!-- end -->`."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from wrapfs.report.document import Block
+import pandas as pd
+
+from wrapfs.report.document import Block, Table, score_cells
 from wrapfs.report.plain import as_markdown
 from wrapfs.results.pool import Pool, gather
 
@@ -21,6 +24,11 @@ Parts = Mapping[str, Callable[[], Iterable[Block]]]
 @cache
 def pool() -> Pool:
     return gather([RESULTS])
+
+
+def precision_table(means: pd.DataFrame) -> Table:
+    columns = {name: score_cells(column, column * math.nan, True) for name, column in means.items()}
+    return Table.of_columns("Average precision, standard convention:", list(means.index), columns)
 
 
 def filled(text: str, parts: Parts) -> str:

@@ -1,86 +1,43 @@
-"""Fill the generated parts of the docs from the committed results, and save the papers' tests.
+"""The generated parts of docs/verdict.md, each from the function of its name."""
 
-Each part comes from the function of its name here.
-"""
-
-import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 
-from scripts import choosing, choosing_trees, pages
-from scripts.pages import RESULTS, STUDIES, pool
-from wrapfs import shipped
-from wrapfs.experiment.methods.builtin import METHODS
-from wrapfs.metrics import METRICS, MULTILABEL_METRICS
-from wrapfs.protocols import protocol_for_metric
+from scripts.pages import pool, precision_table
+from scripts.rank_tests import (
+    ADDED_TREES,
+    CONTESTS,
+    FIVE,
+    PAPERS_TREES,
+    TABLE_3,
+    TABLE_4,
+    Contest,
+    analyses,
+    on_quoted_figures,
+    place,
+)
 from wrapfs.report import statistics
 from wrapfs.report.ablation import Ablation, record_table
 from wrapfs.report.comparison import cell_table, totals
-from wrapfs.report.document import Block, Cell, Table, score_cells
-from wrapfs.report.plain import as_markdown
+from wrapfs.report.document import Block, Cell, Table
 from wrapfs.results.metric_table import metric_tables
-from wrapfs.results.pool import Pool, gather
+from wrapfs.results.pool import pool_of
 from wrapfs.stats import published
-from wrapfs.stats.analysis import Analysis, analyse
+from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.paired import tally
 
-FIVE = list(METRICS)[:5]
-TABLE_3 = ["cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast"]
-TABLE_4 = ["slashdot", "corel5k", "bibtex", "corel16k001", "delicious", "tmc2007-500"]
-_NOT_IN_THE_PAPERS = ["arts", "health", "education", "business", "computers", "flags", "genbase"]
-_PUBLISHED = ["rakel-as-published", "mlknn-as-published"]
-_CORRECT = ["rakel", "mlknn"]
-_LINEAR = ["wrap", "br", "lift", "ecc", "mlsf"]
-_KERNEL = ["wrap-kernel", "br-kernel", "lift-kernel", "ecc", "mlsf"]
-_TREE_METRICS = ["accuracy", "hierarchical_f1", "tree_induced_error"]
-GROUPS = {
-    "wrap-as-published": (_LINEAR + _PUBLISHED, "paper", FIVE),
-    "wrap-correct": (_LINEAR + _CORRECT, "standard", FIVE),
-    "wrap-kernel-as-published": (_KERNEL + _PUBLISHED, "paper", FIVE),
-    "wrap-kernel-correct": (_KERNEL + _CORRECT, "standard", FIVE),
-    "hifsot": (["hifsot", "fisher", "relief", "mrmr", "rfs"], "standard", _TREE_METRICS),
-}
 
-
-def analyses(
-    methods: list[str], convention: str, metrics: list[str], datasets: list[str] | None = None
-) -> list[Analysis]:
-    """With the first method as the control, on the data sets that all of them were run on."""
-    scores = pool().scores.query(f"dataset not in {_NOT_IN_THE_PAPERS}")
-    chosen = Pool(scores[scores["dataset"].isin(datasets)] if datasets else scores, {})
-    protocol = protocol_for_metric(metrics[0]).name
-    tables = metric_tables(chosen, metrics, methods, convention, protocol=protocol)
-    return [analyse(table, methods[0]) for table in tables]
-
-
-def _place(analysis: Analysis) -> list[str]:
-    ranks = analysis.ranks.values()
-    own = analysis.ranks[analysis.control]
-    place = f"{1 + sum(other < own for other in ranks)} of {len(ranks)}"
-    return [analysis.table.metric.title, place, f"{own:.2f}"]
-
-
-def standing(results: list[Analysis], title: str) -> Table:
-    header = ["Metric", "Place", "Mean rank", "First", "Friedman p", "Better than", "Worse than"]
-    rows = []
-    for a in results:
-        p = f"{a.friedman.p:.2g}" if a.friedman else "-"
-        differing = (", ".join(a.differing(worse)) or "-" for worse in (True, False))
-        rows.append([*_place(a), next(iter(a.ranks)), p, *differing])
-    return Table.of_rows(f"{title}, on {len(results[0].datasets)} data sets:", header, rows)
-
-
+@cache
 def _compared() -> pd.DataFrame:
-    """Without Hier-FS's cells, which docs/choosing.md has."""
-    every = published.compare(pool())
-    return every[~every["dataset"].isin(published.PER_NODE_SETS)]
+    return published.compare(pool())
 
 
 def cells() -> Iterator[Block]:
     compared = _compared()
-    larger = compared["n_features"].isna() & ~compared["dataset"].isin(TABLE_3)
+    larger = compared["dataset"].isin(TABLE_4)
     yield replace(totals(compared[~larger]), title="WRAP's Table 3, and HiFSOT's tables:")
     yield replace(totals(compared[larger]), title="WRAP's Table 4, the large sets:")
 
@@ -89,37 +46,76 @@ def short_cells() -> Iterator[Block]:
     yield cell_table("", _compared().query("verdict == 'short'"))
 
 
-def _both_ways(control: str) -> Iterator[Block]:
-    yield standing(analyses(*GROUPS[f"{control}-as-published"]), "As published, paper convention")
-    yield standing(
-        analyses(*GROUPS[f"{control}-correct"]), "Correct baselines, standard convention"
-    )
-
-
 def linear() -> Iterator[Block]:
-    yield from _both_ways("wrap")
+    yield from _friedman_and_holm("wrap")
 
 
 def kernel() -> Iterator[Block]:
-    yield from _both_ways("wrap-kernel")
+    yield from _friedman_and_holm("wrap-kernel")
+
+
+def _friedman_and_holm(control: str) -> Iterator[Block]:
+    """The paper's Table 5, joined with its Table 6 or 7."""
+    correct = CONTESTS[f"{control}-correct"]
+    sources = {
+        "quoted": on_quoted_figures(control),
+        "as published": analyses(CONTESTS[f"{control}-as-published"]),
+        "corrected": analyses(correct),
+    }
+    rows = []
+    for number in range(len(FIVE)):
+        for source, results in sources.items():
+            metric, standing, _ = place(results[number])
+            heading = [Cell(metric if source == "quoted" else ""), Cell(source), Cell(standing)]
+            rows.append([*heading, *_statistics(results[number])])
+    first = sources["corrected"][0]
+    assert first.friedman
+    yield f"On {len(first.datasets)} data sets; the critical F is {first.friedman.critical:.2f}."
+    yield Table("", ["Metric", "Scores", "Place", "F", *correct.methods[1:]], rows)
+
+
+def _statistics(analysis: Analysis) -> Iterator[Cell]:
+    """Friedman's F, then Holm's z for each rival. Those that are significant are marked."""
+    assert analysis.friedman
+    yield Cell(f"{analysis.friedman.F:.1f}", analysis.friedman.p < analysis.alpha)
+    differing = analysis.differing(worse=True) + analysis.differing(worse=False)
+    z = {step.method: step.z for step in analysis.holm}
+    for rival in analysis.table.rivals[1:]:
+        yield Cell(f"{z[rival]:z.2f}", rival in differing)
 
 
 def ridge() -> Iterator[Block]:
     rows = []
-    for pair in (["wrap", "ridge"], ["wrap-kernel", "kernel-ridge"]):
-        results = analyses(pair, "standard", FIVE)
+    for pair in (("wrap", "ridge"), ("wrap-kernel", "kernel-ridge")):
+        results = analyses(Contest(pair))
         tests = [test for analysis in results for test in analysis.paired]
         records = ("/".join(map(str, tally(tests, 0.05, corrected))) for corrected in (False, True))
-        precision = results[3].table.means[results[3].datasets].mean(axis=1)
-        means = " against ".join(f"{value:.3f}" for value in precision)
-        rows.append([" against ".join(pair), len(results[3].datasets), means, *records])
+        precision = results[FIVE.index("average_precision")]
+        means = precision.table.means[precision.datasets].mean(axis=1)
+        rows.append(
+            [
+                " against ".join(pair),
+                len(precision.datasets),
+                " against ".join(f"{mean:.3f}" for mean in means),
+                *records,
+                _metrics_where(results, worse=True),
+                _metrics_where(results, worse=False),
+            ]
+        )
     header = ["Pair", "Sets", "Mean average precision", "Wins/ties/losses", "Corrected test"]
-    yield Table.of_rows("", header, rows)
+    yield Table.of_rows("", [*header, "Better in", "Worse in"], rows)
+
+
+def _metrics_where(results: list[Analysis], worse: bool) -> str:
+    """Those by which the control's one rival is significantly worse, or better."""
+    return ", ".join(a.table.metric.title for a in results if a.differing(worse)) or "-"
 
 
 def ablation() -> Iterator[Block]:
-    tables = metric_tables(gather([RESULTS / "ablation"]), FIVE, convention="paper")
-    yield record_table([Ablation(table, "wrap-degenerate", 0.05) for table in tables])
+    runs = {folder: run for folder, run in pool().runs.items() if "ablation" in folder.name}
+    tables = metric_tables(pool_of(runs), FIVE, convention="paper")
+    record = record_table([Ablation(table, "wrap-degenerate", 0.05) for table in tables])
+    yield replace(record, title=f"{record.title}, on {len(tables[0].means.columns)} data sets")
 
 
 def sparsity() -> Iterator[Block]:
@@ -137,100 +133,52 @@ def sparsity() -> Iterator[Block]:
     yield f"The stopping rule ended {ended.get('converged', 0)} of these {len(fits)} fits."
 
 
-def auto_cells() -> Iterator[Block]:
-    quoted = pd.read_csv(shipped.PUBLISHED / "wrap.csv").query("method != 'lift-kernel'")
-    tables = metric_tables(pool(), FIVE[:4], ["wrap-auto"], "paper", protocol="classification")
-    for title, names in (("The sets of Table 3", TABLE_3), ("The sets of Table 4", TABLE_4)):
-        names = [name for name in names if name in tables[0].means]
-        columns = {}
-        for table in tables:
-            sign = 1 if table.metric.higher_is_better else -1
-            cells = quoted[quoted["metric"] == table.metric.name]
-            best = sign * (sign * cells["mean"]).groupby(cells["dataset"]).max()
-            ours = table.means.loc["wrap-auto"].round(3)
-            columns[table.metric.heading] = [
-                Cell(f"{ours[n]:.3f} ({best[n]:.3f})", sign * (ours[n] - best[n]) > -1e-9)
-                for n in names
-            ]
-        met = [cell.best for column in columns.values() for cell in column]
-        title += f": {sum(met)} of {len(met)} cells, or {sum(met) / len(met):.0%}."
-        yield replace(Table.of_columns(title, names, columns), header=["Data set", *columns])
-
-
-def auto_ranks() -> Iterator[Block]:
-    classifiers = set(pool().scores.query("protocol == 'classification'")["method"])
-    others = [name for name in METHODS if name in classifiers and name != "wrap-auto"]
-    results = analyses(
-        ["wrap-auto", *others], "standard", [m.name for m in MULTILABEL_METRICS], TABLE_3
-    )
-    rows = [
-        [*_place(a), next(iter(a.ranks)), len(a.differing(True)), len(a.differing(False))]
-        for a in results
-    ]
-    yield Table.of_rows(
-        "", ["Metric", "Place", "Mean rank", "First", "Better than", "Worse than"], rows
-    )
-
-
-def _beside_others(run: str) -> Table:
-    (table,) = metric_tables(gather([STUDIES / run]), ["average_precision"])
-    return _precision_table(table.means)
-
-
-def auto_text() -> Iterator[Block]:
-    yield _beside_others("auto-text")
-
-
-def auto_unseen() -> Iterator[Block]:
-    yield _beside_others("auto-unseen")
-
-
-def _precision_table(means: pd.DataFrame) -> Table:
-    columns = {name: score_cells(column, column * math.nan, True) for name, column in means.items()}
-    return Table.of_columns("Average precision, standard convention:", list(means.index), columns)
-
-
 def large() -> Iterator[Block]:
     (table,) = metric_tables(pool(), ["average_precision"], protocol="classification")
-    means = table.means.filter([*TABLE_4, "eurlex-sm", "mediamill"])
-    yield _precision_table(means.dropna(how="all"))
+    yield precision_table(table.means.filter(TABLE_4).dropna(how="all"))
 
 
 def hifsot() -> Iterator[Block]:
-    accuracy = analyses(*GROUPS["hifsot"])[0]
+    yield _standing(analyses(CONTESTS["hifsot"]), "HiFSOT among the paper's five methods")
+    yield _standing(analyses(CONTESTS["hifsot-with-forward"]), "With forward as a sixth")
+
+
+def _standing(results: list[Analysis], title: str) -> Table:
+    header = ["Metric", "Place", "Mean rank", "First", "Friedman p", "Better than", "Worse than"]
+    rows = []
+    for analysis in results:
+        assert analysis.friedman
+        differing = (", ".join(analysis.differing(worse)) or "-" for worse in (True, False))
+        leaders = ", ".join(analysis.leaders)
+        rows.append([*place(analysis), leaders, f"{analysis.friedman.p:.2g}", *differing])
+    return Table.of_rows(f"{title}, on {len(results[0].datasets)} trees:", header, rows)
+
+
+def papers_trees() -> Iterator[Block]:
+    yield from _accuracy(PAPERS_TREES)
+
+
+def added_trees() -> Iterator[Block]:
+    yield from _accuracy(ADDED_TREES)
+
+
+def _accuracy(trees: tuple[str, ...]) -> Iterator[Block]:
+    selectors = CONTESTS["hifsot-with-forward"].methods
+    (accuracy,) = analyses(Contest(selectors, ("accuracy",), datasets=trees))
     yield statistics.score_table(accuracy, with_std=False)
-    yield f"{accuracy.verdict} Nemenyi's critical difference is {accuracy.nemenyi_cd:.2f}."
+    yield accuracy.verdict
 
 
-PARTS: pages.Parts = {
-    part.__name__: part
-    for part in (
-        cells,
-        short_cells,
-        linear,
-        kernel,
-        ridge,
-        ablation,
-        sparsity,
-        hifsot,
-        large,
-        auto_cells,
-        auto_ranks,
-        auto_text,
-        auto_unseen,
-        *choosing.PARTS,
-        *choosing_trees.PARTS,
-    )
-}
-
-
-def main() -> None:
-    (RESULTS / "statistics").mkdir(exist_ok=True)
-    for name, group in GROUPS.items():
-        blocks = [block for analysis in analyses(*group) for block in statistics.details(analysis)]
-        (RESULTS / "statistics" / f"{name}.md").write_text(as_markdown(blocks) + "\n", "utf-8")
-    pages.update(PARTS)
-
-
-if __name__ == "__main__":
-    main()
+PARTS = [
+    cells,
+    short_cells,
+    linear,
+    kernel,
+    ridge,
+    ablation,
+    sparsity,
+    large,
+    hifsot,
+    papers_trees,
+    added_trees,
+]

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import record
-from scripts import pages, verdict
+from scripts import pages, update
 from tests import generated, programs
 from wrapfs import load_results
 from wrapfs.report.plain import as_text
@@ -151,12 +151,12 @@ def test_the_examples_of_configs_and_loading_work(own_files, cli, larger_sets):
 
 def test_the_readme_shows_what_the_first_run_prints():
     (shown,) = blocks("README.md", "text")
-    printed = as_text(summary_tables(read_run(verdict.RESULTS / "emotions")))
+    printed = as_text(summary_tables(read_run(pages.RESULTS / "emotions")))
     assert printed.startswith(shown.removesuffix("...\n"))
 
 
 def test_the_generated_parts_are_current():
-    parts = {**verdict.PARTS, **record.parts()}
+    parts = {**update.PARTS, **record.parts()}
     texts = [page.read_text("utf-8") for page in pages.PAGES]
     assert {name for text in texts for name in pages.PART.findall(text)} == set(parts)
     assert [pages.filled(text, parts) for text in texts] == texts

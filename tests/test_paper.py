@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from scripts import verdict
+from scripts.pages import RESULTS, STUDIES, pool
+from scripts.rank_tests import TABLE_3
 from wrapfs.experiment.config.load import find_config, load_config
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.protocols import PROTOCOLS, protocol_named
@@ -13,25 +14,20 @@ from wrapfs.results.manifest import read_manifest
 from wrapfs.results.pool import gather
 from wrapfs.stats import published
 
-WITH_LANDMARKS = "large-first", "slashdot"
-"""The verdict says of these runs that their kernel WRAP is not the default, exact one."""
-
 
 @pytest.mark.parametrize("name", ["emotions", "glass"])
 def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
     cli("run", name, "--fresh", "--out", tmp_path)
-    ours, saved = (pd.read_csv(out / name / "scores.csv") for out in (tmp_path, verdict.RESULTS))
+    ours, saved = (pd.read_csv(out / name / "scores.csv") for out in (tmp_path, RESULTS))
     pd.testing.assert_frame_equal(ours, saved, atol=1e-4, rtol=0)
 
 
 def test_the_committed_runs_have_todays_settings():
-    for file in (*verdict.RESULTS.glob("*/run.json"), *verdict.STUDIES.glob("*/run.json")):
+    for file in (*RESULTS.glob("*/run.json"), *STUDIES.glob("*/run.json")):
         settings = load_config(find_config(file.parent.name)).settings
         protocols = [protocol_named(settings.protocol)] if settings.protocol else PROTOCOLS
         entrants = [e for entry in settings.methods for e in resolve(entry, protocols=protocols)]
         today = {entrant.recipe.name: entrant.describe().settings() for entrant in entrants}
-        if file.parent.name in WITH_LANDMARKS:
-            today["wrap-kernel"]["params"]["n_landmarks"] = 2000
         saved = read_manifest(file).methods
         assert {name: method.settings() for name, method in saved.items()} == today
 
@@ -49,8 +45,8 @@ def test_wrap_is_reproduced(project, cli):
 
 
 def test_the_committed_results_of_wrap_reach_the_published_figures():
-    cells = published.compare(verdict.pool())
-    small = cells[cells["dataset"].isin(verdict.TABLE_3)].query("method in ('wrap', 'wrap-kernel')")
-    large = cells[~cells["dataset"].isin(verdict.TABLE_3)].query("method == 'wrap'")
+    cells = published.compare(pool())
+    small = cells[cells["dataset"].isin(TABLE_3)].query("method in ('wrap', 'wrap-kernel')")
+    large = cells[~cells["dataset"].isin(TABLE_3)].query("method == 'wrap'")
     assert len(small) == 80 and (small["verdict"] != "short").mean() >= 0.95
     assert len(large) >= 30 and (large["verdict"] != "short").mean() >= 0.85

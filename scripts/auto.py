@@ -1,0 +1,66 @@
+"""The generated parts of docs/auto.md that come from runs, each from the function of its name."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from scripts.pages import STUDIES, pool, precision_table
+from scripts.rank_tests import FIVE, TABLE_3, TABLE_4, Contest, analyses, place
+from wrapfs import shipped
+from wrapfs.experiment.methods.builtin import METHODS
+from wrapfs.metrics import MULTILABEL_METRICS
+from wrapfs.report.document import Block, Cell, Table
+from wrapfs.results.metric_table import MetricTable, metric_tables
+from wrapfs.results.pool import gather
+
+
+def auto_cells() -> Iterator[Block]:
+    tables = metric_tables(pool(), FIVE[:4], ["wrap-auto"], "paper", protocol="classification")
+    for number, names in ((3, TABLE_3), (4, TABLE_4)):
+        columns = {table.metric.heading: _beside_the_best(table, names) for table in tables}
+        met = [cell.best for column in columns.values() for cell in column]
+        yield f"The sets of Table {number}: {sum(met)} of {len(met)} cells."
+        yield replace(Table.of_columns("", list(names), columns), header=["Data set", *columns])
+
+
+def _beside_the_best(table: MetricTable, datasets: tuple[str, ...]) -> list[Cell]:
+    """Our means, marked where they equal or beat the best quoted figure at three decimals."""
+    quoted = pd.read_csv(shipped.PUBLISHED / "wrap.csv").query("method != 'lift-kernel'")
+    quoted = quoted[quoted["metric"] == table.metric.name]
+    sign = 1 if table.metric.higher_is_better else -1
+    best = sign * (sign * quoted["mean"]).groupby(quoted["dataset"]).max()
+    ours = table.means.loc["wrap-auto"].round(3)
+    return [
+        Cell(f"{ours[name]:.3f} ({best[name]:.3f})", sign * (ours[name] - best[name]) > -1e-9)
+        for name in datasets
+    ]
+
+
+def auto_ranks() -> Iterator[Block]:
+    classifiers = set(pool().scores.query("protocol == 'classification'")["method"])
+    others = (name for name in METHODS if name in classifiers and name != "wrap-auto")
+    metrics = tuple(metric.name for metric in MULTILABEL_METRICS)
+    results = analyses(Contest(("wrap-auto", *others), metrics))
+    rows = []
+    for analysis in results:
+        counts = (len(analysis.differing(worse)) for worse in (True, False))
+        rows.append([*place(analysis), ", ".join(analysis.leaders), *counts])
+    header = ["Metric", "Place", "Mean rank", "First", "Better than", "Worse than"]
+    yield Table.of_rows(f"On {len(results[0].datasets)} data sets:", header, rows)
+
+
+def auto_text() -> Iterator[Block]:
+    yield _beside_others("auto-text")
+
+
+def auto_unseen() -> Iterator[Block]:
+    yield _beside_others("auto-unseen")
+
+
+def _beside_others(run: str) -> Table:
+    (table,) = metric_tables(gather([STUDIES / run]), ["average_precision"])
+    return precision_table(table.means)
+
+
+PARTS = [auto_cells, auto_ranks, auto_text, auto_unseen]

@@ -1,0 +1,87 @@
+"""The two papers' rank tests, made on the committed results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from scripts.pages import pool
+from wrapfs import shipped
+from wrapfs.metrics import METRICS
+from wrapfs.protocols import protocol_for_metric
+from wrapfs.results.metric_table import metric_tables
+from wrapfs.results.pool import Pool, gather, pool_of
+from wrapfs.stats.analysis import Analysis, analyse
+
+FIVE = tuple(METRICS)[:5]
+TABLE_3 = ("cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast")
+TABLE_4 = ("slashdot", "corel5k", "bibtex", "corel16k001", "delicious", "tmc2007-500")
+PAPERS_TREES = ("dd", "bridges", "glass", "20newsgroups")
+ADDED_TREES = ("f194-test", "clef", "diatoms", "saiapr", "anuran")
+
+_LINEAR = ("wrap", "br", "lift", "ecc", "mlsf")
+_KERNEL = ("wrap-kernel", "br-kernel", "lift-kernel", "ecc", "mlsf")
+_CORRECT = ("rakel", "mlknn")
+_AS_PUBLISHED = ("rakel-as-published", "mlknn-as-published")
+_SELECTORS = ("hifsot", "fisher", "relief", "mrmr", "rfs")
+_TREE_METRICS = ("accuracy", "hierarchical_f1", "tree_induced_error")
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Methods that are ranked together. The first is the control."""
+
+    methods: tuple[str, ...]
+    metrics: tuple[str, ...] = FIVE
+    convention: str = "standard"
+    datasets: tuple[str, ...] = ()  # by default, all that every method was run on
+    quoted: bool = False  # whether the scores are the WRAP paper's own
+
+
+CONTESTS = {
+    "wrap-as-published": Contest(_LINEAR + _AS_PUBLISHED, convention="paper"),
+    "wrap-correct": Contest(_LINEAR + _CORRECT),
+    "wrap-kernel-as-published": Contest(_KERNEL + _AS_PUBLISHED, convention="paper"),
+    "wrap-kernel-correct": Contest(_KERNEL + _CORRECT),
+    "hifsot": Contest(_SELECTORS, _TREE_METRICS),
+    "hifsot-with-forward": Contest((*_SELECTORS, "forward"), _TREE_METRICS),
+}
+
+
+@cache
+def analyses(contest: Contest) -> list[Analysis]:
+    """One for each metric."""
+    scores = (_quoted() if contest.quoted else _ours()).scores
+    if contest.datasets:
+        scores = scores[scores["saved_as"].isin(contest.datasets)]
+    protocol = protocol_for_metric(contest.metrics[0]).name
+    tables = metric_tables(
+        Pool(scores, {}), contest.metrics, contest.methods, contest.convention, protocol=protocol
+    )
+    return [analyse(table, table.rivals[0]) for table in tables]
+
+
+def on_quoted_figures(control: str) -> list[Analysis]:
+    """The test of `control` on the paper's figures, for the sets and methods that ours has."""
+    correct = CONTESTS[f"{control}-correct"]
+    datasets = tuple(analyses(CONTESTS[f"{control}-as-published"])[0].datasets)
+    return analyses(Contest(correct.methods, FIVE, "paper", datasets, quoted=True))
+
+
+def place(analysis: Analysis) -> Sequence[str]:
+    """The metric, and the control's place and mean rank by it."""
+    ranks = analysis.ranks.values()
+    own = analysis.ranks[analysis.control]
+    ahead = sum(other < own for other in ranks)
+    return analysis.table.metric.title, f"{1 + ahead} of {len(ranks)}", f"{own:.2f}"
+
+
+@cache
+def _ours() -> Pool:
+    """With the as-published runs, which count only where they are named: at depth 0."""
+    runs = pool().runs
+    return pool_of(runs, {run: int(not run.name.startswith("as-published")) for run in runs})
+
+
+@cache
+def _quoted() -> Pool:
+    return gather([shipped.PUBLISHED / "wrap.csv"])

@@ -1,0 +1,24 @@
+"""Fill the generated parts of the docs from the committed results, and save the papers' tests."""
+
+from scripts import auto, choosing, choosing_trees, pages, verdict
+from scripts.rank_tests import CONTESTS, analyses
+from wrapfs.report import statistics
+from wrapfs.report.plain import as_markdown
+
+PARTS: pages.Parts = {
+    part.__name__: part
+    for part in (*verdict.PARTS, *auto.PARTS, *choosing.PARTS, *choosing_trees.PARTS)
+}
+
+
+def main() -> None:
+    folder = pages.RESULTS / "statistics"
+    folder.mkdir(exist_ok=True)
+    for name, contest in CONTESTS.items():
+        blocks = [block for analysis in analyses(contest) for block in statistics.details(analysis)]
+        (folder / f"{name}.md").write_text(as_markdown(blocks) + "\n", "utf-8")
+    pages.update(PARTS)
+
+
+if __name__ == "__main__":
+    main()
