@@ -26,7 +26,10 @@ def _budget(written: object) -> int | str:
 
     with suppress(ValueError):
         written = int(str(written))
-    return checked_budget(written)
+    try:
+        return checked_budget(written)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()
