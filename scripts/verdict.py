@@ -12,7 +12,6 @@ from scripts.rank_tests import (
     CONTESTS,
     FIVE,
     PAPERS_TREES,
-    TABLE_3,
     TABLE_4,
     Contest,
     analyses,
@@ -62,6 +61,7 @@ def _friedman_and_holm(control: str) -> Iterator[Block]:
         "as published": analyses(CONTESTS[f"{control}-as-published"]),
         "corrected": analyses(correct),
     }
+    assert len({frozenset(results[0].datasets) for results in sources.values()}) == 1
     rows = []
     for number in range(len(FIVE)):
         for source, results in sources.items():
