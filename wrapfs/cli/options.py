@@ -118,7 +118,7 @@ analysis_options = _together(
         metavar="NAME",
         multiple=True,
         help="The method to test the others against; once for each protocol.  "
-        "[default: wrap, hifsot or the best ranked]",
+        "[default: wrap, hifsot, forward or hier-fs, by protocol; else the best ranked]",
     ),
     click.option(
         "--alpha",
