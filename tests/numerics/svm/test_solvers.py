@@ -12,6 +12,7 @@ from wrapfs import ECC, BinaryRelevance, RAkEL, memory
 from wrapfs.numerics.gram import gram
 from wrapfs.numerics.linalg import dense
 from wrapfs.numerics.svm import solvers
+from wrapfs.numerics.svm.trainer import Trainer
 
 MAKERS = {
     "gram": lambda X, C: solvers.OnGram(X, C, gram(X)),
@@ -124,6 +125,21 @@ def test_newton_takes_over_where_an_unscaled_column_stalls_a_solver(model, shape
     monkeypatch.setattr(solvers, "choose", lambda X, C, *_: solvers.ByNewton(dense(X), C))
     assert_allclose(scores, model.fit(X, Y).decision_function(X), atol=1e-3)
     assert roc_auc_score(Y, scores) > 0.9
+
+
+def test_one_stall_among_quick_fits_leaves_the_rest_to_coordinate_descent(monkeypatch):
+    X, Y = two_labels(900, 40, 0.08)
+    trainer = Trainer(X, 1.0, 2)
+    rescues = []
+    solve = solvers.newton.solve
+    monkeypatch.setattr(solvers.newton, "solve", lambda *args: rescues.append(1) or solve(*args))
+    trainer.fit(Y[:, 0] == 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(solvers, "MAX_STEPS", 1)
+        patch.setattr(solvers, "_MAX_PASSES", 0)
+        assert trainer.fit(Y[:, 1] == 1).converged
+    assert trainer.fit(Y[:, 0] == 1).converged
+    assert len(rescues) == 1
 
 
 def test_smo_keeps_the_tiny_dual_variables_of_huge_features():

@@ -54,6 +54,10 @@ class Solver:
         """Give later linear fits one more feature, of zeros and ones."""
         raise NotImplementedError
 
+    def stalls_allowed(self, converged_fits: int) -> int:
+        """More stalls than this mean unscaled features, on which every later fit would stall."""
+        return 0
+
     def rescuer(self) -> "ByNewton | None":
         """A solver for the linear problems on which this one stalls, if they are small enough."""
         n_rows, n_features = self.X.shape
@@ -128,6 +132,10 @@ class ByCoordinates(Solver):
         max_steps = MAX_STEPS + _MAX_PASSES * len(y)
         w, converged = coordinates.solve(self._rows, y, self.C * weight, max_steps)
         return self._with_intercept(w, y, weight, converged)
+
+    def stalls_allowed(self, converged_fits: int) -> int:
+        """A few frequent labels stall it on scaled features too, while the rest are quick."""
+        return converged_fits
 
     def append_feature(self, column: Array) -> None:
         X = self.X

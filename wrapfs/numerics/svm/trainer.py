@@ -80,7 +80,8 @@ class Trainer:
         self._origin = origin_of(self._X)
         self._gamma = gamma
         self._solver = solvers.choose(shifted(self._X, self._origin), float(C), gamma, n_labels)
-        self._has_stalled = False
+        self._stalled_fits = 0
+        self._converged_fits = 0
 
     def subset(self, rows: Array) -> "Trainer":
         """A linear trainer on these rows, which can be given features without changing this one."""
@@ -106,12 +107,15 @@ class Trainer:
         return fit
 
     def _solve(self, y: Array, weight: Array) -> Fit:
-        """Unscaled features stall all solvers but Newton's, which then takes the remaining fits."""
-        rescuer = self._solver.rescuer() if self._has_stalled else None
-        fit = (rescuer or self._solver).fit(y, weight)
-        if fit.converged or self._has_stalled or self._gamma:
+        """Newton's method rescues a stalled fit, and takes all the rest if stalls are the rule."""
+        is_hopeless = self._stalled_fits > self._solver.stalls_allowed(self._converged_fits)
+        if is_hopeless:
+            return (self._solver.rescuer() or self._solver).fit(y, weight)
+        fit = self._solver.fit(y, weight)
+        if fit.converged or self._gamma:
+            self._converged_fits += fit.converged
             return fit
-        self._has_stalled = True
+        self._stalled_fits += 1
         rescuer = self._solver.rescuer()
         return rescuer.fit(y, weight) if rescuer else fit
 
