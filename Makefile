@@ -11,7 +11,8 @@ STUDIES := label-selection-held-out label-selection hier-fs trees-flat trees-per
 	trees-flat-unseen trees-per-node-unseen auto-text auto-unseen
 # In order of cost, so that a run that is stopped early has done the most.
 LARGE := slashdot 20newsgroups forward-large corel5k bibtex corel16k001 added-trees as-published-large \
-	auto-large tmc2007-500 delicious ablation-large f194 awaphog voc2010 eurlex-sm mediamill sun
+	auto-large tmc2007-500 delicious-svms delicious-wrap ablation-large \
+	f194 awaphog voc2010 eurlex-sm mediamill sun
 
 .PHONY: run test test-oldest docs reproduce reproduce-full studies benchmark
 

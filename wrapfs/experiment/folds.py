@@ -65,6 +65,16 @@ def own_split(n_rows: int, n_train: int | None) -> list[Split]:
     return [Split(0, 0, np.arange(n_train), np.arange(n_train, n_rows))]
 
 
+def first_of(splits: list[Split], count: int | None) -> list[Split]:
+    """With a count it is never all of them, so that such a run can be marked as partial."""
+    if count and count >= len(splits):
+        raise InputError(
+            f"expected 'first_folds' below the number of folds, {len(splits)}, not {count}; "
+            "remove it to run them all"
+        )
+    return splits[:count]
+
+
 def by_groups(
     groups: Array, folds: int, seed: int, y: Array | None = None
 ) -> list[tuple[Array, Array]]:

@@ -11,7 +11,14 @@ from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import DatasetEntry
 from wrapfs.experiment.exchange.folds_file import read_splits
 from wrapfs.experiment.exchange.imported import import_outcomes
-from wrapfs.experiment.folds import Split, check_splits, derive_seed, make_splits, own_split
+from wrapfs.experiment.folds import (
+    Split,
+    check_splits,
+    derive_seed,
+    first_of,
+    make_splits,
+    own_split,
+)
 from wrapfs.experiment.loader import Loader, Skipped
 from wrapfs.experiment.methods.metrics import (
     AddedMetric,
@@ -156,7 +163,7 @@ def _entrants(config: Config, protocols: list[Protocol]) -> list[Entrant]:
 def _n_folds(config: Config) -> int:
     """Of all the data sets, as far as is known before any file of splits is read."""
     settings = config.settings
-    n_folds = settings.repeats * settings.folds
+    n_folds = settings.first_folds or settings.repeats * settings.folds
     return sum(1 if entry.own_split or entry.splits else n_folds for entry in settings.datasets)
 
 
@@ -216,7 +223,7 @@ def _add_tasks(plan: Plan, entry: DatasetEntry, data: Dataset) -> None:
         if getattr(entry, key) and not selects:
             problem = f"{key!r} is for feature selection, and no method selects from this data"
             raise InputError(problem + _selectors_elsewhere(plan, data))
-    plan.splits[data] = _splits(plan.config, entry, data)
+    plan.splits[data] = first_of(_splits(plan.config, entry, data), settings.first_folds)
     for recipe, protocol in entrants:
         budgets = _budgets(entry, data, recipe) if protocol.selects_features else ()
         classifier = plan.classifier if protocol.selects_features else None
@@ -250,6 +257,8 @@ def _import_predictions(plan: Plan) -> None:
     for position, source in zip(positions, sources, strict=True):
         tasks = [task for task in plan.tasks if task.recipe.source is source]
         with plan.config.blame("methods", position):
+            if plan.config.settings.first_folds:
+                raise InputError("'predictions' are read for every fold, so remove 'first_folds'")
             plan.imported.update(import_outcomes(source, tasks))
 
 

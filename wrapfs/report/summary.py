@@ -27,6 +27,8 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
         }
         n_folds = len(run.manifest.datasets[dataset].folds)
         over = f"mean ± std over {n_folds} folds" if n_folds > 1 else "on its own test part"
+        if run.manifest.folds_run:
+            over = f"on {run.manifest.folds_run} only"
         over = protocol.qualified(over, shown)
         metrics = [*protocol.all_metrics, *run.own_metrics]
         marked = run.manifest.marked(dataset)

@@ -8,7 +8,16 @@ import pandas as pd
 from wrapfs.results.manifest import FailedTask, Fit
 from wrapfs.results.run import Run
 
-_SHARED_KEYS = {"folds", "repeats", "seed", "stratify", "nominal", "classifier", "tune_by"}
+_SHARED_KEYS = {
+    "folds",
+    "repeats",
+    "first_folds",
+    "seed",
+    "stratify",
+    "nominal",
+    "classifier",
+    "tune_by",
+}
 _Record = TypeVar("_Record", Fit, FailedTask)
 
 

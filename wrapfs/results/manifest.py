@@ -30,6 +30,7 @@ class StoredConfig(_Record):
     methods: list[dict[str, Any]]
     folds: int
     repeats: int
+    first_folds: int | None = None
     seed: int
     stratify: bool
     nominal: str
@@ -142,6 +143,14 @@ class Manifest(_Record):
             if name not in self.datasets:
                 raise ValueError(f"'datasets' lacks {name!r}")
         return self
+
+    @property
+    def folds_run(self) -> str:
+        """Such as "the first 2 folds"; "" if all were run."""
+        count = self.config.first_folds
+        if not count:
+            return ""
+        return f"the first {count} folds" if count > 1 else "the first fold"
 
     def marked(self, dataset: str) -> str:
         """A data set's name in tables, which tells a sample from the whole."""

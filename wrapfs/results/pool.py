@@ -140,13 +140,16 @@ def _run_scores(run: Run, folder: Path, notes: list[str]) -> pd.DataFrame:
     for dataset, method in dict.fromkeys((task.dataset, task.method) for task in manifest.failed):
         notes.append(f"{folder}: {method} on {dataset} is left out, as some of its folds failed.")
     scores = run.complete_scores()
+    if manifest.folds_run:
+        methods, sets = (", ".join(scores[column].unique()) for column in ("method", "dataset"))
+        notes.append(f"{folder} has only {manifest.folds_run} of {sets}, for {methods}.")
     datasets = [manifest.datasets[name] for name in scores["dataset"]]
     departures = {name: departure(manifest, name) for name in manifest.datasets}
     return scores.assign(
         dataset=scores["dataset"].map(manifest.marked),
         saved_as=scores["dataset"],
         departure=scores["dataset"].map(departures),
-        own_split=[len(data.folds) == 1 for data in datasets],
+        own_split=[len(data.folds) == 1 and not manifest.folds_run for data in datasets],
         std=np.nan,
         source=str(folder),
         quoted=False,

@@ -92,6 +92,8 @@ def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:
 
 def _caveat(run: Run, dataset: str, method: str) -> str:
     manifest = run.manifest
+    if manifest.folds_run:
+        return "not all the folds"
     if run.protocol(method).name == _PER_NODE:
         return _per_node_caveat(manifest, dataset, method)
     # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.

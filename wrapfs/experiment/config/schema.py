@@ -268,6 +268,7 @@ class Settings(_Section):
     protocol: str | None = None
     folds: Annotated[int, Field(ge=2)] = 5
     repeats: Annotated[int, Field(ge=1)] = 1
+    first_folds: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
     stratify: bool = False
     nominal: Nominal = "onehot"
