@@ -11,7 +11,7 @@ STUDIES := label-selection-held-out label-selection hier-fs trees-flat trees-per
 	trees-flat-unseen trees-per-node-unseen auto-text auto-unseen
 # In order of cost, so that a run that is stopped early has done the most.
 LARGE := slashdot 20newsgroups forward-large corel5k bibtex corel16k001 added-trees as-published-large \
-	auto-large tmc2007-500 delicious-svms delicious-wrap ablation-large \
+	auto-large tmc2007-500 extra-baselines-large delicious-first-fold delicious-five-folds ablation-large \
 	f194 awaphog voc2010 eurlex-sm mediamill sun
 
 .PHONY: run test test-oldest docs reproduce reproduce-full studies benchmark
@@ -42,10 +42,8 @@ reproduce: $(VENV)/installed
 	$(BIN)/wrapfs report results/paper --out results/paper/report
 	$(BIN)/python -m scripts.update
 
-# The extra baselines get one worker, since a forest takes 13 GB on delicious.
 reproduce-full: $(VENV)/installed
 	$(RUN) $(LARGE:%=configs/%.yaml) --out results/paper
-	$(RUN) configs/extra-baselines-large.yaml --out results/paper --jobs 1
 	$(MAKE) reproduce
 
 studies: $(VENV)/installed
