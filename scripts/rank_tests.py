@@ -7,7 +7,7 @@ from functools import cache
 from scripts.pages import pool
 from wrapfs import shipped
 from wrapfs.metrics import METRICS
-from wrapfs.protocols import protocol_for_metric
+from wrapfs.protocols.descriptions import protocol_for_metric
 from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import Pool, gather, pool_of
 from wrapfs.stats.analysis import Analysis, analyse

@@ -9,7 +9,7 @@ from scripts.pages import RESULTS, STUDIES, pool
 from scripts.rank_tests import TABLE_3
 from wrapfs.experiment.config.load import find_config, load_config
 from wrapfs.experiment.methods.resolve import resolve
-from wrapfs.protocols import PROTOCOLS, protocol_named
+from wrapfs.protocols.registry import PROTOCOLS, code_of
 from wrapfs.results.manifest import read_manifest
 from wrapfs.results.pool import gather
 from wrapfs.stats import published
@@ -25,7 +25,7 @@ def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
 def test_the_committed_runs_have_todays_settings():
     for file in (*RESULTS.glob("*/run.json"), *STUDIES.glob("*/run.json")):
         settings = load_config(find_config(file.parent.name)).settings
-        protocols = [protocol_named(settings.protocol)] if settings.protocol else PROTOCOLS
+        protocols = [code_of(settings.protocol)] if settings.protocol else PROTOCOLS
         entrants = [e for entry in settings.methods for e in resolve(entry, protocols=protocols)]
         today = {entrant.recipe.name: entrant.describe().settings() for entrant in entrants}
         saved = read_manifest(file).methods

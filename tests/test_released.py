@@ -16,7 +16,7 @@ from wrapfs.experiment.config import schema
 from wrapfs.experiment.config.load import load_config
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.metrics import METRICS, TIME_METRICS
-from wrapfs.protocols import PROTOCOLS
+from wrapfs.protocols.registry import PROTOCOLS
 from wrapfs.results.manifest import FORMAT_VERSION
 from wrapfs.results.read import read_run
 

@@ -1,4 +1,4 @@
-"""A new protocol takes one class and one registration."""
+"""A new protocol takes a description and one class."""
 
 import json
 from pathlib import Path
@@ -8,8 +8,9 @@ import pytest
 
 import wrapfs
 from wrapfs.metrics import METRICS, Metric
-from wrapfs.protocols import PROTOCOLS
 from wrapfs.protocols.base import Model, Protocol, Score
+from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
+from wrapfs.protocols.registry import PROTOCOLS
 
 STUDY = """
 datasets: [toy.arff, emotions]
@@ -23,10 +24,12 @@ def toy(project):
     class TopLabel(Protocol):
         """Predicts only each row's best label."""
 
-        name = "top-label"
-        data_kind = "multilabel"
-        metrics = (Metric("hit_rate", "Hit rate", True), METRICS["one_error"])
-        headline = "hit_rate"
+        description = Description(
+            name="top-label",
+            data_kind="multilabel",
+            metrics=(Metric("hit_rate", "Hit rate", True), METRICS["one_error"]),
+            headline="hit_rate",
+        )
         scaling = "minmax"
 
         def accepts(self, estimator):
@@ -42,11 +45,13 @@ def toy(project):
             hit_rate = y[range(len(y)), predictions["top"]].mean()
             return [Score("hit_rate", hit_rate), Score("one_error", 1 - hit_rate)]
 
+    DESCRIPTIONS.append(TopLabel.description)
     PROTOCOLS.append(TopLabel())
     Path("top.yaml").write_text(STUDY + "protocol: top-label")
     Path("usual.yaml").write_text(STUDY)
     yield
     PROTOCOLS.pop()
+    DESCRIPTIONS.pop()
 
 
 def test_it_reaches_the_scores_the_statistics_and_the_report(cli):

@@ -17,14 +17,14 @@ from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.task import Failure, Task, attempt
 from wrapfs.metrics.multilabel import macro_auc
-from wrapfs.protocols import protocol_named
+from wrapfs.protocols.registry import code_of
 
 NAME = "multilabel-selection"
 
 
 def outcomes(X, Y, entry, budgets):
     entry = MethodEntry.model_validate(entry)
-    ((recipe, protocol),) = resolve(entry, protocols=[protocol_named(NAME)])
+    ((recipe, protocol),) = resolve(entry, protocols=[code_of(NAME)])
     data = Dataset(X, Y, name="generated")
     splits = make_splits(Y, 3, 1, 0, False)
     return [(split, attempt(Task(protocol, data, recipe, split, 0, budgets))) for split in splits]

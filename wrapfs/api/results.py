@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 import pandas as pd
 
 from wrapfs.errors import InputError, unknown
-from wrapfs.protocols import protocol_named
+from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report.document import Block
 from wrapfs.report.names import Names
 from wrapfs.report.page import as_html_fragment
@@ -278,7 +278,7 @@ def _names(names: str | Iterable[str] | None) -> list[str]:
 
 def _meant(tables: list[MetricTable], metric: str) -> int:
     """Its position. As in the JSON, a bare name is that of `classification` or `selection`."""
-    bare = [at for at, table in enumerate(tables) if not table.protocol.prefixes_keys]
+    bare = [at for at, table in enumerate(tables) if table.protocol.is_usual]
     meant = bare or range(len(tables))
     if len(meant) > 1 or len({table.metric.name for table in tables}) > 1:
         keys = ", ".join(table.key for table in tables)

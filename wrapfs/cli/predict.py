@@ -40,7 +40,7 @@ def predict(train: str, new: Path, method: str, out: Path | None, **reading: Any
     from wrapfs.data.load import load_dataset
     from wrapfs.data.new_rows import read_new_rows
     from wrapfs.experiment.predict import label_rows
-    from wrapfs.protocols import PROTOCOLS
+    from wrapfs.protocols.registry import PROTOCOLS
     from wrapfs.results.files import to_csv, write_atomically
 
     protocols = [p for p in PROTOCOLS if p.predicts_labels and not p.selects_features]

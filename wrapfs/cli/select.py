@@ -78,10 +78,10 @@ def select(
     from wrapfs.data.load import load_dataset
     from wrapfs.experiment.budgets import feature_counts
     from wrapfs.experiment.units import unit_free_scaling
-    from wrapfs.protocols import PROTOCOLS
     from wrapfs.protocols.node_ranking import rank_at_nodes
     from wrapfs.protocols.per_node_selection import PerNodeSelection
     from wrapfs.protocols.ranking import rank_features
+    from wrapfs.protocols.registry import PROTOCOLS
     from wrapfs.results.files import to_csv, write_atomically
 
     protocols = [protocol for protocol in PROTOCOLS if protocol.selects_features]
@@ -89,12 +89,12 @@ def select(
         check_name(method, protocols, "selector")
     check_out(out, (data, reading["tree"], reading["label_file"]))
     dataset = load_dataset(data, **reading)
-    protocols = [protocol for protocol in protocols if protocol.data_kind == dataset._kind]
+    protocols = [protocol for protocol in protocols if protocol.data_kind == dataset.target.kind]
     if per_node:
         protocols = [protocol for protocol in protocols if isinstance(protocol, PerNodeSelection)]
     if not protocols:
         raise InputError(f"--per-node needs one class per row, and {data} is multi-label data")
-    method = method or protocols[0].control
+    method = method or protocols[0].description.control
     recipe, protocol = entrant_named(method, protocols, "selector")
     per_node = isinstance(protocol, PerNodeSelection)
     (count,) = feature_counts([top], dataset.X.shape[1])

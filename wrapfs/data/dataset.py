@@ -1,10 +1,9 @@
 """A data set in memory."""
 
 import hashlib
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from numbers import Integral
-from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -13,15 +12,8 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.leaks import leak_notes
+from wrapfs.data.target import Target
 from wrapfs.errors import InputError
-
-Kind = Literal["multilabel", "hierarchical"]
-MULTILABEL: Kind = "multilabel"
-HIERARCHICAL: Kind = "hierarchical"
-KINDS: dict[str, str] = {
-    MULTILABEL: "multi-label data",
-    HIERARCHICAL: "data with one class per row",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +48,8 @@ class Dataset:
     groups : array or series of shape (n_rows,), optional
         Each row's patient, recording or the like, as numbers or text. The rows of one group are
         never parted between training and testing, in the folds or in a grid search.
+    sample_of : int, optional
+        For a sample: the number of rows of the whole set. Tables then mark it as a sample.
 
     Raises
     ------
@@ -81,6 +75,8 @@ class Dataset:
     notes: tuple[str, ...] = ()
     n_train: int | None = None
     groups: Array | None = None
+    sample_of: int | None = None
+    target: Target = field(init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
@@ -91,42 +87,35 @@ class Dataset:
             raise InputError(f"expected 'notes' to be a list of texts, not {self.notes!r}")
         try:
             features = in_memory.features(self.X, self.feature_names)
-            targets = in_memory.targets(self.y, self.label_names, self.hierarchy)
-            in_memory.check_pairing(self.X, self.y, features.X.shape[0], len(targets.y))
-            groups = in_memory.groups(self.groups, self.X, len(targets.y))
+            target, target_notes = in_memory.target(self.y, self.label_names, self.hierarchy)
+            in_memory.check_pairing(self.X, self.y, features.X.shape[0], len(target.y))
+            groups = in_memory.groups(self.groups, self.X, len(target.y))
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
-        leaks = leak_notes(features.X, features.names, targets.y)
+        leaks = leak_notes(features.X, features.names, target.y)
         new_leaks = [note for note in leaks if note not in self.notes]
         vars(self).update(  # it is frozen for everyone else
             X=features.X,
-            y=targets.y,
+            y=target.y,
             groups=groups,
             feature_names=features.names,
-            label_names=targets.names,
-            hierarchy=targets.hierarchy,
-            notes=(*self.notes, *features.notes, *targets.notes, *new_leaks),
+            label_names=target.names,
+            hierarchy=target.hierarchy,
+            target=target,
+            notes=(*self.notes, *features.notes, *target_notes, *new_leaks),
         )
 
     def __repr__(self) -> str:
         n_rows, n_features = self.X.shape
-        targets = f"{len(self.label_names):,} {'classes' if self.hierarchy else 'labels'}"
+        targets = f"{len(self.label_names):,} {self.target.plural}"
         return f"<Dataset {self.name!r}: {n_rows:,} rows, {n_features:,} features, {targets}>"
-
-    @property
-    def _kind(self) -> Kind:
-        return HIERARCHICAL if self.hierarchy else MULTILABEL
 
     @cached_property
     def _digest(self) -> str:
         """A hash of the values, whatever file they came from."""
         X = self.X
         arrays = [X.indptr, X.indices, X.data] if sparse.issparse(X) else [X]
-        if tree := self.hierarchy:
-            parents = [tree.parent(node) for node in tree.nodes if node != tree.root]
-            arrays += [tree._positions(self.y), tree._positions([tree.root, *parents])]
-        else:
-            arrays.append(self.y)
+        arrays += self.target.as_numbers()
         digest = hashlib.sha256(repr((X.shape, self.y.shape)).encode())
         for array in arrays:
             digest.update(np.ascontiguousarray(array, dtype="<f8").data)

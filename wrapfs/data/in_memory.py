@@ -22,6 +22,7 @@ from wrapfs.data.classes import class_names, place_in_tree
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.notes import is_id, kept_ids, like_an_id, listed
 from wrapfs.data.numerals import looks_numeric
+from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.errors import InputError
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
@@ -30,13 +31,6 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", 
 class Features(NamedTuple):
     X: Matrix
     names: tuple[str, ...]
-    notes: list[str]
-
-
-class Targets(NamedTuple):
-    y: Array
-    names: tuple[str, ...]
-    hierarchy: Hierarchy | None
     notes: list[str]
 
 
@@ -114,7 +108,9 @@ def _column(name: str, column: pd.Series) -> tuple[Attribute, Array]:
     return categories(name, [None if pd.isna(value) else str(value) for value in column])
 
 
-def targets(y: Any, names: Iterable[Any] | None, hierarchy: Hierarchy | None) -> Targets:
+def target(
+    y: Any, names: Iterable[Any] | None, hierarchy: Hierarchy | None
+) -> tuple[Target, list[str]]:
     """A matrix is labels and a vector is classes. So is one column of anything but no and yes."""
     if hierarchy is not None and not isinstance(hierarchy, Hierarchy):
         raise InputError(f"expected 'hierarchy' to be a Hierarchy, not {type(hierarchy).__name__}")
@@ -132,7 +128,7 @@ def targets(y: Any, names: Iterable[Any] | None, hierarchy: Hierarchy | None) ->
         raise InputError("a class tree needs one class per row, but y is a matrix of labels")
     numbered = [f"label{column + 1}" for column in range(y.shape[1])]
     label_names = _names(names, numbered if columns is None else columns, "label")
-    return Targets(label_matrix(y, "y"), label_names, None, [])
+    return LabelSets(label_matrix(y, "y"), label_names), []
 
 
 def _first_known(y: Array) -> Any:
@@ -160,7 +156,7 @@ def label_matrix(Y: Array, what: str) -> Array:
     return np.ascontiguousarray(Y == 1).view(np.int8)
 
 
-def _classes(y: Array, hierarchy: Hierarchy | None) -> Targets:
+def _classes(y: Array, hierarchy: Hierarchy | None) -> tuple[Target, list[str]]:
     missing = np.flatnonzero(pd.isna(y))
     if len(missing):
         raise InputError(f"the class of row {missing[0]} is missing; every row's must be known")
@@ -170,7 +166,7 @@ def _classes(y: Array, hierarchy: Hierarchy | None) -> Targets:
     if not (hierarchy and y.dtype.kind in "iU" and set(y.tolist()) <= set(hierarchy.nodes)):
         labels = [str(label) for label in y.tolist()]
         y, hierarchy, notes = place_in_tree(labels, hierarchy, lambda row: f"row {row} of y")
-    return Targets(y, class_names(hierarchy, y), hierarchy, notes)
+    return Classes(y, class_names(hierarchy, y), hierarchy), notes
 
 
 def check_pairing(X: Any, y: Any, n_rows: int, n_targets: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -24,7 +23,7 @@ def figures(data: Dataset) -> dict[str, str]:
     found["Features"] = str(n_features)
     if sparse.issparse(data.X):
         found["Non-zero values"] = f"{data.X.nnz / (n_rows * n_features):.2%}, stored sparse"
-    target = target_figures(data)
+    target = data.target.figures()
     if tree := data.hierarchy:
         return found | {
             "Classes with rows": str(np.unique(data.y).size),
@@ -39,16 +38,6 @@ def figures(data: Dataset) -> dict[str, str]:
         "Label density": f"{data.y.mean():.3f}",
         "Distinct label sets": str(n_sets),
         "Distinct label sets per row": f"{n_sets / n_rows:.3f}",
-    }
-
-
-def target_figures(data: Dataset) -> dict[str, Any]:
-    """Those that a run records, beside the shape."""
-    if tree := data.hierarchy:
-        return {"depth": max(len(tree.path(leaf)) for leaf in tree.leaves)}
-    return {
-        "cardinality": float(data.y.sum() / len(data.y)),
-        "label_sets": len({row.tobytes() for row in data.y}),
     }
 
 

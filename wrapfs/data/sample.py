@@ -1,7 +1,5 @@
 """A stratified sample of a data set's rows, the same every time."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +10,6 @@ from wrapfs.data.dataset import Dataset
 from wrapfs.errors import InputError
 
 _SEED = 0
-# Saved runs are known as samples by this note, so its wording has to stay.
-_NOTE = re.compile(r"a stratified sample of [\d,]+ of the [\d,]+ rows")
 
 
 def sample_rows(data: Dataset, size: int) -> Dataset:
@@ -36,13 +32,15 @@ def sample_rows(data: Dataset, size: int) -> Dataset:
     notes = (*data.notes, note)
     groups = None if data.groups is None else data.groups[rows]
     return replace(
-        data, X=data.X[rows], y=y, label_names=names, notes=notes, n_train=n_train, groups=groups
+        data,
+        X=data.X[rows],
+        y=y,
+        label_names=names,
+        notes=notes,
+        n_train=n_train,
+        groups=groups,
+        sample_of=n_rows,
     )
-
-
-def is_sample(notes: Iterable[str]) -> bool:
-    """Whether a data set with these notes came from `sample_rows`."""
-    return any(map(_NOTE.match, notes))
 
 
 def _n_present(y: Array) -> int:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.profile import target_figures
 from wrapfs.experiment import folds
 from wrapfs.experiment.config.load import relative_to
 from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry
 from wrapfs.experiment.notes import warnings_as_notes
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.task import Failure, Outcome, Task, failure
+from wrapfs.notes import Note
 from wrapfs.protocols.base import Score
 from wrapfs.results.files import as_saved
 from wrapfs.results.manifest import (
@@ -70,7 +70,7 @@ class Ledger:
         labels = _label_scores(task, result) if per_label else None
         self._finished[task] = _Finished(defined, trace, fit, result.seconds, labels)
 
-    def _score(self, task: Task, outcome: Outcome, notes: list[str]) -> list[Score]:
+    def _score(self, task: Task, outcome: Outcome, notes: list[Any]) -> list[Score]:
         protocol = task.protocol
         y = task.data.y[task.split.test]
         scores = list(protocol.score(task.setup, y, outcome.arrays))
@@ -152,7 +152,7 @@ def _label_scores(task: Task, outcome: Outcome) -> pd.DataFrame:
     return pd.DataFrame({"label": task.data.label_names, **columns})
 
 
-def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[str]) -> Fit:
+def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[Note]) -> Fit:
     notes = [*outcome.record["notes"], *scoring_notes]
     undefined = dict.fromkeys(score.metric for score in scores if math.isnan(score.value))
     if undefined:
@@ -161,7 +161,7 @@ def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[
         notes.append(search_note)
     if task.recipe.trace and "trace" not in outcome.arrays:
         notes.append("has no objective to trace")
-    record: dict[str, Any] = outcome.record | {"notes": notes}
+    record: dict[str, Any] = outcome.record | {"notes": _coded(notes)}
     selected = record.pop("selected", None)
     if selected and not task.recipe.reference:
         record["selected"] = [task.data.feature_names[column] for column in selected]
@@ -174,6 +174,10 @@ def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[
     return Fit(dataset=task.data.name, repeat=task.split.repeat, fold=task.split.fold, **record)
 
 
+def _coded(notes: Any) -> list[Any]:
+    return [Note("other", note) if type(note) is str else note for note in notes]
+
+
 def _is_the_catalogs(entry: DatasetEntry) -> bool:
     changes = entry.reading().keys() - {"nominal", "xml"}
     return entry.in_catalog and not changes and not (entry.own_split or entry.splits)
@@ -182,19 +186,22 @@ def _is_the_catalogs(entry: DatasetEntry) -> bool:
 def _describe_data(plan: Plan, entry: DatasetEntry, data: Dataset) -> DataRecord:
     splits = plan.splits[data]
     record = DataRecord(
-        task=data._kind,
+        task=data.target.kind,
         catalog=_is_the_catalogs(entry),
         rows=data.X.shape[0],
         features=data.X.shape[1],
         labels=len(data.label_names),
-        **target_figures(data),
+        **data.target.figures(),
+        sample_of=data.sample_of,
+        own_split=bool(entry.own_split),
+        partial=bool(plan.config.settings.first_folds),
         data_hash=data._digest,
         split_hash=folds.digest(splits),
         folds=[
             FoldSize(repeat=s.repeat, fold=s.fold, train=len(s.train), test=len(s.test))
             for s in splits
         ],
-        notes=list(data.notes),
+        notes=_coded(data.notes),
     )
     if entry.select_on:
         other = plan.select_on[data]

@@ -20,9 +20,12 @@ class Skipped(NamedTuple):
     cause: str
     kind: str = ""  # by default, that of the catalog's entry
 
-    @property
-    def _kind(self) -> str:
-        return self.kind or catalog.entries()[self.name].kind
+
+def kind_of(data: Dataset | Skipped) -> str:
+    """Return the kind of a data set's target, which is known even if the set was skipped."""
+    if isinstance(data, Dataset):
+        return data.target.kind
+    return data.kind or catalog.entries()[data.name].kind
 
 
 class Loader:

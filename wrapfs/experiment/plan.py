@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from wrapfs.data import catalog
-from wrapfs.data.dataset import KINDS, Dataset
+from wrapfs.data.dataset import Dataset
+from wrapfs.data.target import KINDS
 from wrapfs.errors import InputError
 from wrapfs.experiment.budgets import DEFAULT_BUDGETS, feature_counts
 from wrapfs.experiment.config.load import Config, relative_to
@@ -19,7 +20,7 @@ from wrapfs.experiment.folds import (
     make_splits,
     own_split,
 )
-from wrapfs.experiment.loader import Loader, Skipped
+from wrapfs.experiment.loader import Loader, Skipped, kind_of
 from wrapfs.experiment.methods.metrics import (
     AddedMetric,
     known_metric,
@@ -33,8 +34,8 @@ from wrapfs.experiment.methods.sources import Imported
 from wrapfs.experiment.select_on import check_select_on
 from wrapfs.experiment.task import Outcome, Task
 from wrapfs.experiment.tuning import check_groups
-from wrapfs.protocols import PROTOCOLS, protocol_named
 from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.registry import PROTOCOLS, code_of
 
 MAX_TASKS = 100_000
 
@@ -107,7 +108,7 @@ def _select_on(
         with config.blame("datasets", position, "select_on"):
             other = loader.load(config, other_entry)
             if isinstance(other, Skipped):
-                datasets[position] = Skipped(data.name, other.cause, data._kind)
+                datasets[position] = Skipped(data.name, other.cause, data.target.kind)
                 continue
             check_select_on(data, other)
         others[data] = other
@@ -136,15 +137,15 @@ def _plan(config: Config, loader: Loader) -> Plan:
 def _protocols(config: Config, datasets: list[Dataset | Skipped]) -> list[Protocol]:
     """Those that the config's methods may run under."""
     if config.settings.protocol is None:
-        kinds = {data._kind for data in datasets}
+        kinds = {kind_of(data) for data in datasets}
         return implied_protocols(config.settings.methods, kinds)
     with config.blame("protocol"):
-        protocol = protocol_named(config.settings.protocol)
+        protocol = code_of(config.settings.protocol)
         for data in datasets:
-            if data._kind != protocol.data_kind:
+            if kind_of(data) != protocol.data_kind:
                 raise InputError(
                     f"{protocol.name} is for {KINDS[protocol.data_kind]}, and {data.name} is "
-                    f"{KINDS[data._kind]}"
+                    f"{KINDS[kind_of(data)]}"
                 )
     return [protocol]
 
@@ -214,9 +215,11 @@ def _tune_by(
 
 def _add_tasks(plan: Plan, entry: DatasetEntry, data: Dataset) -> None:
     settings = plan.config.settings
-    entrants = [entrant for entrant in plan.entrants if entrant.protocol.data_kind == data._kind]
+    entrants = [
+        entrant for entrant in plan.entrants if entrant.protocol.data_kind == data.target.kind
+    ]
     if not entrants:
-        problem = f"none of the methods is for {KINDS[data._kind]}"
+        problem = f"none of the methods is for {KINDS[data.target.kind]}"
         raise InputError(problem + _selectors_elsewhere(plan, data))
     selects = any(entrant.protocol.selects_features for entrant in entrants)
     for key in ("budgets", "select_on"):
@@ -241,7 +244,7 @@ def _add_tasks(plan: Plan, entry: DatasetEntry, data: Dataset) -> None:
 
 def _selectors_elsewhere(plan: Plan, data: Dataset) -> str:
     """Advice, where selectors that might be meant for this data went to the other kind."""
-    protocols = [p for p in PROTOCOLS if p.selects_features and p.data_kind == data._kind]
+    protocols = [p for p in PROTOCOLS if p.selects_features and p.data_kind == data.target.kind]
     if not any(entrant.protocol.selects_features for entrant in plan.entrants):
         return ""
     return (

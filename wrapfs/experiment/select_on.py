@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Matrix
-from wrapfs.data.dataset import KINDS, Dataset
+from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.target import KINDS
 from wrapfs.errors import InputError
 
 
@@ -25,8 +26,8 @@ def check_select_on(data: Dataset, other: Dataset) -> None:
 
 
 def _mismatch(data: Dataset, other: Dataset) -> str:
-    if other._kind != data._kind:
-        return f"is {KINDS[other._kind]}"
+    if other.target.kind != data.target.kind:
+        return f"is {KINDS[other.target.kind]}"
     problem = _other_names("feature", data.feature_names, other.feature_names)
     if data.hierarchy and other.hierarchy:
         return problem or _other_tree(data.hierarchy, other.hierarchy)

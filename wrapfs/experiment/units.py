@@ -36,7 +36,7 @@ def unit_warnings(plan: Plan) -> Iterator[str]:
 
 def _is_unscaled(entrant: Entrant, data: Dataset) -> bool:
     by_default = entrant.recipe.scaling == "none" and not entrant.recipe.scaling_is_given
-    return by_default and entrant.protocol.data_kind == data._kind
+    return by_default and entrant.protocol.data_kind == data.target.kind
 
 
 def _contrast(data: Dataset) -> str:

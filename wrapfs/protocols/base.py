@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.dataset import Dataset, Kind
+from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.target import Kind
 from wrapfs.metrics import Metric, multilabel
+from wrapfs.protocols.descriptions import Description
 from wrapfs.protocols.preprocessing import Preprocessing, Scaling
 
 GridPoint = dict[str, Any]
@@ -59,20 +61,21 @@ class Fold(NamedTuple):
 
 
 class Protocol(ABC):
-    """Holds no state. A subclass sets the attributes, and writes the four abstract methods."""
+    """The code of a protocol. A subclass sets `description`, and writes the abstract methods."""
 
-    name: str
-    data_kind: Kind
-    metrics: tuple[Metric, ...]
-    optional_metrics: tuple[Metric, ...] = ()  # which a config may add; each has its function
-    headline: str  # the metric that tunes, and that stands for the others in a short output
+    description: Description
     requirement: str = ""  # what an estimator lacks, if it is not accepted
-    conventions: tuple[str, ...] = ("standard",)
     scaling: Scaling = "none"  # unless a method's entry says otherwise
-    control: str = ""  # the method that the others are tested against, unless the user says
     selects_features = False  # and so takes `budgets` and `classifier`
     predicts_labels = False  # as "scores" and "predicted", which a metric's function takes
-    prefixes_keys = True  # whether statistics call its metrics protocol/metric
+
+    @property
+    def name(self) -> str:
+        return self.description.name
+
+    @property
+    def data_kind(self) -> Kind:
+        return self.description.data_kind
 
     @abstractmethod
     def accepts(self, estimator: Any) -> bool:
@@ -108,7 +111,7 @@ class Protocol(ABC):
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
         """What tuning maximises: one metric, averaged over any budgets."""
-        metric = setup.tune_by or self.metric(self.headline)
+        metric = setup.tune_by or self.description.metric(self.description.headline)
         assert metric
         if metric.function:
             scores = self.score_by(setup, metric, y, predictions)
@@ -124,28 +127,10 @@ class Protocol(ABC):
         """A metric that has its own function, and so one value under every convention."""
         assert metric.function
         value = metric.function(y, predictions["scores"], predictions["predicted"])
-        return [Score(metric.name, value, convention) for convention in self.conventions]
+        return [
+            Score(metric.name, value, convention) for convention in self.description.conventions
+        ]
 
     def score_labels(self, y: Array, predictions: Predictions) -> dict[str, Array]:
         """Each label's own figures, where it predicts labels."""
         return multilabel.per_label(y, predictions["scores"], predictions["predicted"])
-
-    @property
-    def all_metrics(self) -> tuple[Metric, ...]:
-        return (*self.metrics, *self.optional_metrics)
-
-    def metric(self, name: str) -> Metric | None:
-        return next((metric for metric in self.all_metrics if metric.name == name), None)
-
-    def key(self, name: str, separator: str = "/") -> str:
-        """What statistics call one of its metrics, and the report one of its files."""
-        return f"{self.name}{separator}{name}" if self.prefixes_keys else name
-
-    def convention(self, wanted: str) -> str:
-        """The one of its conventions that answers a wish for `wanted`."""
-        return wanted if wanted in self.conventions else self.conventions[0]
-
-    def qualified(self, title: str, convention: str) -> str:
-        """A title, with the convention if there is a choice of them."""
-        named = convention in self.conventions and len(self.conventions) > 1
-        return f"{title}, {convention} convention" if named else title

@@ -7,27 +7,20 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.foreign import Foreign
-from wrapfs.data.dataset import MULTILABEL
 from wrapfs.isolation import is_ours
-from wrapfs.metrics import CONVENTIONS, MULTILABEL_METRICS, OPTIONAL_MULTILABEL_METRICS, multilabel
+from wrapfs.metrics import multilabel
 from wrapfs.protocols.base import Fold, GridPoint, Model, Predictions, Protocol, Score, Setup
+from wrapfs.protocols.descriptions import CLASSIFICATION
 
 
 class Classification(Protocol):
-    name = "classification"
-    data_kind = MULTILABEL
-    metrics = MULTILABEL_METRICS
-    optional_metrics = OPTIONAL_MULTILABEL_METRICS
-    headline = "average_precision"
+    description = CLASSIFICATION
     requirement = (
         "is no classifier: it should have predict(). If it ranks features, write "
         "'protocol: multilabel-selection'"
     )
-    conventions = CONVENTIONS
     scaling = "minmax"
-    control = "wrap"
     predicts_labels = True
-    prefixes_keys = False
 
     def accepts(self, estimator: Any) -> bool:
         return hasattr(estimator, "predict") and not hasattr(estimator, "get_support")
@@ -48,8 +41,8 @@ class Classification(Protocol):
 
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterator[Score]:
         values = multilabel.evaluate(y, predictions["scores"], predictions["predicted"])
-        for convention in self.conventions:
-            for metric in self.metrics:
+        for convention in self.description.conventions:
+            for metric in self.description.metrics:
                 yield Score(metric.name, values[convention][metric.name], convention)
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:

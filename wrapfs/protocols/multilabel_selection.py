@@ -12,6 +12,7 @@ from wrapfs.metrics import Metric
 from wrapfs.params import tags_of
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.classification import Classification
+from wrapfs.protocols.descriptions import MULTILABEL_SELECTION
 from wrapfs.protocols.ranking import fit_at_budgets, may_rank
 
 _JUDGE = Classification()
@@ -20,18 +21,12 @@ _JUDGE = Classification()
 class MultilabelSelection(Protocol):
     """At each budget it is `classification`, on the chosen columns."""
 
-    name = "multilabel-selection"
-    data_kind = _JUDGE.data_kind
-    metrics = _JUDGE.metrics
-    optional_metrics = _JUDGE.optional_metrics
-    headline = _JUDGE.headline
+    description = MULTILABEL_SELECTION
     requirement = (
         "ranks no features, and this protocol is for selectors. A classifier for the selected "
         "features goes under 'classifier'"
     )
-    conventions = _JUDGE.conventions
     scaling = _JUDGE.scaling
-    control = "forward"
     selects_features = True
     predicts_labels = True
 

@@ -10,6 +10,7 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.isolation import call
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Setup
+from wrapfs.protocols.descriptions import PER_NODE_SELECTION
 from wrapfs.protocols.node_ranking import nearest_order, rank_at_nodes
 from wrapfs.protocols.ranking import input_for, rows_to_rank
 from wrapfs.protocols.selection import Selection, new_classifier
@@ -26,9 +27,7 @@ class _Step(NamedTuple):
 
 
 class PerNodeSelection(Selection):
-    name = "per-node-selection"
-    control = "hier-fs"
-    prefixes_keys = True
+    description = PER_NODE_SELECTION
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         hierarchy = setup.hierarchy

@@ -6,26 +6,21 @@ from typing import Any
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.dataset import HIERARCHICAL
 from wrapfs.isolation import call
-from wrapfs.metrics import HIERARCHICAL_METRICS, hierarchical
+from wrapfs.metrics import hierarchical
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
+from wrapfs.protocols.descriptions import SELECTION
 from wrapfs.protocols.linear_svm import LinearSVM
 from wrapfs.protocols.ranking import fit_at_budgets, give_hierarchy, input_for, may_rank
 
 
 class Selection(Protocol):
-    name = "selection"
-    data_kind = HIERARCHICAL
-    metrics = HIERARCHICAL_METRICS
-    headline = "accuracy"
+    description = SELECTION
     requirement = (
         "ranks no features, and data with one class per row is for selectors. A classifier for the "
         "selected features goes under 'classifier'"
     )
-    control = "hifsot"
     selects_features = True
-    prefixes_keys = False
 
     def accepts(self, estimator: Any) -> bool:
         return may_rank(estimator)
@@ -54,7 +49,7 @@ class Selection(Protocol):
         truth = setup.hierarchy._positions(y)
         for budget, predicted in zip(setup.budgets, predictions["predicted"], strict=True):
             values = hierarchical.evaluate(setup.hierarchy, truth, predicted)
-            for metric in self.metrics:
+            for metric in self.description.metrics:
                 yield Score(metric.name, values[metric.name], n_features=budget)
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from wrapfs.protocols import PROTOCOLS
+from wrapfs.data.target import LABEL_SETS
+from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.report import cd_diagram, curves, statistics
 from wrapfs.report.answer import answers
 from wrapfs.report.canvas import file_name, picture, styled
@@ -118,10 +119,10 @@ def _blocks(
     if contests := [analysis for analysis in shown if points.isdisjoint(analysis.ranks)]:
         yield Heading("Overview")
         yield statistics.overview(contests)
-    for protocol in PROTOCOLS:
+    for protocol in DESCRIPTIONS:
         own = [analysis for analysis in shown if analysis.table.protocol is protocol]
         datasets = {name for analysis in own for name in analysis.table.means}
-        if len(own) > 1 and len(datasets) == 1 and protocol.predicts_labels:
+        if len(own) > 1 and len(datasets) == 1 and protocol.data_kind == LABEL_SETS:
             yield statistics.all_metrics(own, style.digits)
     for bare, analysis in zip(analyses, shown, strict=True):
         if points.isdisjoint(analysis.ranks):

@@ -7,7 +7,7 @@ from numbers import Integral
 import pandas as pd
 
 from wrapfs.errors import InputError
-from wrapfs.protocols import PROTOCOLS
+from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.report.document import Cell, Table, heading_row, score_cells
 from wrapfs.report.statistics import leading
 from wrapfs.stats.analysis import Analysis
@@ -57,7 +57,7 @@ def paper_tables(
 
 
 def _by_protocol(analyses: Sequence[Analysis]) -> list[list[Analysis]]:
-    groups = ([a for a in analyses if a.table.protocol is protocol] for protocol in PROTOCOLS)
+    groups = ([a for a in analyses if a.table.protocol is protocol] for protocol in DESCRIPTIONS)
     return [group for group in groups if group]
 
 

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 import pandas as pd
 
 from wrapfs.metrics import TIME_METRICS, Metric
-from wrapfs.protocols import protocol_named
+from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report import statistics
 from wrapfs.report.document import (
     Cell,
@@ -123,7 +123,7 @@ def time_numbers(pool: Pool, analyses: Sequence[Analysis], names: Names) -> pd.D
 
 def _pair_of(rows: pd.DataFrame) -> list[str]:
     """The columns that tell methods apart, as one may have run under two protocols."""
-    prefixed = any(protocol_named(name).prefixes_keys for name in rows["protocol"].unique())
+    prefixed = not all(protocol_named(name).is_usual for name in rows["protocol"].unique())
     return [*PAIR, "protocol"] if prefixed else [*PAIR]
 
 

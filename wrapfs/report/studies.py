@@ -7,8 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from wrapfs.errors import InputError
-from wrapfs.protocols import PROTOCOLS
-from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
 from wrapfs.report import ablation, curves, sweeps
 from wrapfs.report.canvas import file_name, picture
 from wrapfs.report.document import Block, Heading
@@ -39,7 +38,7 @@ class Studies:
         """Tables that deserve files of their own are added to `files`."""
         manifest = self.run.manifest
         families = ablation.families(manifest)
-        for protocol in PROTOCOLS:
+        for protocol in DESCRIPTIONS:
             if self.choices.protocol not in (None, protocol.name):
                 continue
             for family in families:
@@ -60,7 +59,7 @@ class Studies:
         return pool_of({Path(): self.run})
 
     def _tables(
-        self, protocol: Protocol, methods: Sequence[str], usual: list[str]
+        self, protocol: Description, methods: Sequence[str], usual: list[str]
     ) -> list[MetricTable]:
         """One for each metric that the user names and this run has; else for the `usual` ones."""
         scores = self.run.complete_scores()
@@ -78,7 +77,7 @@ class Studies:
                 tables |= {table.key: table for table in found}
         return [self.names.table(table) for table in tables.values()]
 
-    def _ablations(self, protocol: Protocol, family: list[str]) -> list[ablation.Ablation]:
+    def _ablations(self, protocol: Description, family: list[str]) -> list[ablation.Ablation]:
         full = family[0]
         for control in self.choices.controls:
             with suppress(InputError):  # it may be none of these
@@ -90,7 +89,7 @@ class Studies:
         return [each for each in ablations if len(each.differences)]
 
     def _ablation(
-        self, protocol: Protocol, family: list[str], parts: list[str], files: list[Entry]
+        self, protocol: Description, family: list[str], parts: list[str], files: list[Entry]
     ) -> Iterator[Block]:
         ablations = self._ablations(protocol, family)
         if not ablations:
@@ -110,7 +109,7 @@ class Studies:
             files.append(Entry(file_name("ablation", *own), [table], as_csv(bare)))
             yield table
 
-    def _sweeps(self, protocol: Protocol) -> Iterator[Block]:
+    def _sweeps(self, protocol: Description) -> Iterator[Block]:
         found = sweeps.sweeps_of(self.run.manifest, protocol.name)
         if not found:
             return

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from wrapfs.data.target import LABEL_SETS
 from wrapfs.metrics import Metric
-from wrapfs.protocols import protocol_named
-from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import Description, protocol_named
 from wrapfs.report.document import Table, score_cells
 from wrapfs.report.names import Names
 from wrapfs.results.metric_table import MetricTable
@@ -31,10 +31,8 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
             over = f"on {run.manifest.folds_run} only"
         over = protocol.qualified(over, shown)
         metrics = [*protocol.all_metrics, *run.own_metrics]
-        marked = run.manifest.marked(dataset)
-        if protocol.prefixes_keys:
-            marked = f"{marked} ({protocol.name})"
-        if not protocol.selects_features:
+        marked = protocol.titled(run.manifest.marked(dataset))
+        if rows["n_features"].isna().all():
             yield from _by_metric(rows, list(methods), metrics, f"{marked}: {over}")
             continue
         references = [method for method, record in methods.items() if record.reference]
@@ -44,15 +42,15 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
             some = rows[rows["metric"] == metric.name]
             title = f"{marked}: {metric.heading} by number of features, {over}"
             yield budget_table(some, list(methods), references, metric, title)
-        if protocol.predicts_labels:
+        if protocol.data_kind == LABEL_SETS:
             folds = rows.groupby(["method", "metric", "repeat", "fold"], as_index=False)
             title = f"{marked}: averaged over feature budgets, {over}"
             yield from _by_metric(folds["value"].mean(), list(methods), metrics, title, references)
 
 
-def is_shown_by_budget(protocol: Protocol, metric: Metric) -> bool:
+def is_shown_by_budget(protocol: Description, metric: Metric) -> bool:
     """Unasked. Label sets have too many metrics for a table each, on each data set."""
-    return metric.name == protocol.headline or not protocol.predicts_labels
+    return metric.name == protocol.headline or protocol.data_kind != LABEL_SETS
 
 
 def _by_metric(

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wrapfs.protocols import PROTOCOLS
+from wrapfs.data.target import LABEL_SETS
+from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.report import side_tables, statistics
 from wrapfs.report.canvas import file_name
 from wrapfs.report.document import Table
@@ -54,10 +55,10 @@ def _as_printed(
         twins = budget_tables(twin.table, style.digits).values()
         for (dataset, table), twin_table in zip(budgets, twins, strict=True):
             yield Entry(file_name("budgets", stem, dataset), [twin_table], as_csv(table))
-    for protocol in PROTOCOLS:
+    for protocol in DESCRIPTIONS:
         own = [analysis for analysis in bare if analysis.table.protocol is protocol]
         datasets = {name for analysis in own for name in analysis.table.means}
-        if len(own) > 1 and len(datasets) == 1 and protocol.predicts_labels:
+        if len(own) > 1 and len(datasets) == 1 and protocol.data_kind == LABEL_SETS:
             own_shown = [analysis for analysis in shown if analysis.table.protocol is protocol]
             table = statistics.all_metrics(own_shown, style.digits)
             csv = as_csv(statistics.all_metrics(own))

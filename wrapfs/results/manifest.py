@@ -6,17 +6,40 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
-from wrapfs.data.dataset import Kind
-from wrapfs.data.sample import is_sample
+from wrapfs.data.target import Kind
 from wrapfs.errors import InputError
-from wrapfs.protocols import protocol_for_data, protocol_named
+from wrapfs.notes import Note
+from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.results.files import to_json
+from wrapfs.results.migration import migrated
 from wrapfs.text import read_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+
+class _NoteRecord(BaseModel):
+    code: str
+    subject: str = ""
+    text: str
+
+
+def _read_note(value: Any) -> Note:
+    return value if isinstance(value, Note) else Note(**dict(_NoteRecord.model_validate(value)))
+
+
+StoredNote = Annotated[Note, PlainValidator(_read_note), PlainSerializer(Note.as_record)]
 
 
 class _Record(BaseModel):
@@ -62,10 +85,13 @@ class DataRecord(_Record):
     cardinality: float | None = None  # older runs lack these three
     label_sets: int | None = None
     depth: int | None = None
+    sample_of: int | None  # the rows of the whole set, if this is a sample
+    own_split: bool  # whether it was tested on its own test part
+    partial: bool  # whether only the first of its folds were run
     data_hash: Annotated[str, Field(min_length=1)]
     split_hash: str
     folds: Annotated[list[FoldSize], Field(min_length=1)]
-    notes: list[str]
+    notes: list[StoredNote]
     select_on: SelectOnRecord | None = None
 
     @property
@@ -79,14 +105,14 @@ class Fit(_Record):
     repeat: int
     fold: int
     chosen: dict[str, Any]
-    notes: list[str]
+    notes: list[StoredNote]
 
 
 class MethodRecord(_Record):
     method: str | None = None
     class_: str | None = Field(None, alias="class")
     predictions: str | None = None  # the pattern of its files, if another program made its scores
-    protocol: str = ""
+    protocol: Annotated[str, AfterValidator(lambda name: protocol_named(name).name)]
     data_kind: Kind = Field(alias="task")
     reference: bool
     stock: bool
@@ -95,12 +121,6 @@ class MethodRecord(_Record):
     sweep: dict[str, Any]
     scaling: str
     fits: list[Fit]
-
-    @model_validator(mode="after")
-    def _has_a_protocol(self) -> Self:
-        """The first files of format 1 name none, since each kind of data had only one."""
-        self.protocol = protocol_named(self.protocol or protocol_for_data(self.data_kind).name).name
-        return self
 
     @property
     def as_published(self) -> bool:
@@ -155,7 +175,7 @@ class Manifest(_Record):
     def marked(self, dataset: str) -> str:
         """A data set's name in tables, which tells a sample from the whole."""
         data = self.datasets.get(dataset)
-        return f"{dataset} (sample of {data.rows})" if data and is_sample(data.notes) else dataset
+        return f"{dataset} (sample of {data.rows})" if data and data.sample_of else dataset
 
     def as_json(self) -> str:
         return to_json(self.model_dump(by_alias=True, exclude_unset=True)) + "\n"
@@ -172,7 +192,7 @@ def read_manifest(path: Path) -> Manifest:
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{path}: has format {version}; a newer wrapfs is needed to read it")
     try:
-        return Manifest.model_validate(content)
+        return Manifest.model_validate(migrated(content))
     except ValidationError as error:
         raise InputError(f"{problem} {_explain(error.errors()[0])}") from None
 
@@ -189,6 +209,8 @@ def _explain(detail: ErrorDetails) -> str:
 
 def json_values(value: Any) -> Any:
     """A value as JSON can hold it. What JSON has no form for becomes its repr."""
+    if isinstance(value, Note):
+        return value.as_record()
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, dict):

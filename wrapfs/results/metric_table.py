@@ -7,8 +7,7 @@ import pandas as pd
 
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import TIME_METRICS, Metric
-from wrapfs.protocols import PROTOCOLS, known_metrics, protocol_named
-from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, known_metrics, protocol_named
 from wrapfs.results.pool import Pool
 from wrapfs.results.quoted import QUOTED
 from wrapfs.results.quoted.headings import known_metric, metric_name
@@ -17,7 +16,7 @@ from wrapfs.results.run import PAIR
 
 @dataclass(frozen=True, eq=False)
 class MetricTable:
-    protocol: Protocol
+    protocol: Description
     metric: Metric
     convention: str
     means: pd.DataFrame  # methods by data sets; NaN where a cell is missing
@@ -33,8 +32,7 @@ class MetricTable:
 
     @property
     def heading(self) -> str:
-        named = self.protocol.prefixes_keys
-        return f"{self.metric.heading} ({self.protocol.name})" if named else self.metric.heading
+        return self.protocol.titled(self.metric.heading)
 
     @property
     def rivals(self) -> list[str]:
@@ -106,11 +104,13 @@ def _with_times(pool: Pool) -> pd.DataFrame:
     return pool.scores
 
 
-def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Protocol, str]]:
+def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Description, str]]:
     """The protocols and metrics that are asked for, by name or as protocol/metric; else all."""
     pairs = scores[["protocol", "metric"]].drop_duplicates().itertuples(index=False)
     present = [(protocol_named(protocol), name) for protocol, name in pairs]
-    usual = [(protocol, metric.name) for protocol in PROTOCOLS for metric in protocol.all_metrics]
+    usual = [
+        (protocol, metric.name) for protocol in DESCRIPTIONS for metric in protocol.all_metrics
+    ]
     present = list(dict.fromkeys([*(pair for pair in usual if pair in present), *present]))
     wanted = []
     for written in metrics:
@@ -136,7 +136,7 @@ def find_method(name: str, known: Sequence[str]) -> str:
     raise InputError(f"in these results, {unknown('method', name, known)}")
 
 
-def _metric(pool: Pool, protocol: Protocol, name: str, directions: Mapping[str, bool]) -> Metric:
+def _metric(pool: Pool, protocol: Description, name: str, directions: Mapping[str, bool]) -> Metric:
     own = [
         metric for run in pool.runs.values() for metric in run.own_metrics if metric.name == name
     ]
@@ -156,7 +156,7 @@ def _metric(pool: Pool, protocol: Protocol, name: str, directions: Mapping[str, 
 
 
 def _table(
-    protocol: Protocol, metric: Metric, scores: pd.DataFrame, convention: str | None
+    protocol: Description, metric: Metric, scores: pd.DataFrame, convention: str | None
 ) -> MetricTable | None:
     notes: list[str] = []
     stated = set(scores["convention"]) - {""}
@@ -167,9 +167,9 @@ def _table(
     for dataset, runs in scores[~scores["quoted"]].groupby("dataset"):
         if runs["data"].nunique() > 1:
             notes.append(f"The runs on {dataset} did not all use the same data.")
-        if protocol.selects_features and runs["classifier"].nunique() > 1:
+        if runs["n_features"].notna().any() and runs["classifier"].nunique() > 1:
             notes.append(f"The selectors on {dataset} were not all judged by the same classifier.")
-        if protocol.selects_features and runs["select_on"].nunique() > 1:
+        if runs["n_features"].notna().any() and runs["select_on"].nunique() > 1:
             notes.append(f"The selectors on {dataset} did not all have the same 'select_on'.")
     methods = scores["method"].unique()
     datasets = scores["dataset"].unique()
@@ -196,7 +196,7 @@ def _table(
 
 
 def _under_convention(
-    scores: pd.DataFrame, protocol: Protocol, convention: str, notes: list[str]
+    scores: pd.DataFrame, protocol: Description, convention: str, notes: list[str]
 ) -> pd.DataFrame:
     """With the scores that state none, which are taken to follow it."""
     if len(protocol.conventions) == 1:

@@ -149,7 +149,7 @@ def _run_scores(run: Run, folder: Path, notes: list[str]) -> pd.DataFrame:
         dataset=scores["dataset"].map(manifest.marked),
         saved_as=scores["dataset"],
         departure=scores["dataset"].map(departures),
-        own_split=[len(data.folds) == 1 and not manifest.folds_run for data in datasets],
+        own_split=[data.own_split for data in datasets],
         std=np.nan,
         source=str(folder),
         quoted=False,

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from wrapfs.metrics import TIME_METRICS, Metric
-from wrapfs.protocols import protocol_named
-from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import Description, protocol_named
 from wrapfs.results.manifest import Manifest
 
 PAIR = ["dataset", "method"]
@@ -56,7 +55,7 @@ class Run:
             for name, record in self.manifest.metrics.items()
         ]
 
-    def protocol(self, method: str) -> Protocol:
+    def protocol(self, method: str) -> Description:
         return protocol_named(self.manifest.methods[method].protocol)
 
     def complete_scores(self) -> pd.DataFrame:

@@ -99,8 +99,9 @@ def _caveat(run: Run, dataset: str, method: str) -> str:
     # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.
     if dataset == "20newsgroups" or not manifest.datasets[dataset].catalog:
         return "not the paper's own data"
-    other_classifier = run.protocol(method).selects_features and manifest.config.classifier
-    other_rows = run.protocol(method).selects_features and manifest.datasets[dataset].select_on
+    selects = run.scores["n_features"][run.scores["method"] == method].notna().any()
+    other_classifier = selects and manifest.config.classifier
+    other_rows = selects and manifest.datasets[dataset].select_on
     if other_classifier or other_rows or not manifest.methods[method].stock:
         return "not the paper's settings"
     return ""

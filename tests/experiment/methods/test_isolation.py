@@ -21,7 +21,8 @@ from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.resolve import resolve, resolve_classifier
 from wrapfs.experiment.task import Task, attempt
 from wrapfs.isolation import forget_users_settings
-from wrapfs.protocols import protocol_for_data
+from wrapfs.protocols.descriptions import protocol_for_data
+from wrapfs.protocols.registry import code_of
 
 TREE = Hierarchy(generated.PARENTS)
 LABELS = Dataset(*generated.multilabel())
@@ -29,7 +30,7 @@ CLASSES = Dataset(*generated.hierarchical(), hierarchy=TREE)
 
 
 def result_of(data, estimator, classifier=None, **entry):
-    protocols = [protocol_for_data(data._kind)]
+    protocols = [code_of(protocol_for_data(data.target.kind).name)]
     ((recipe, protocol),) = resolve(MethodEntry(estimator=estimator, **entry), protocols=protocols)
     judge = classifier and resolve_classifier(ClassifierEntry(estimator=classifier), Path())
     split = make_splits(data.y, 3, 1, 0, False)[0]

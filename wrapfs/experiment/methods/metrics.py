@@ -21,8 +21,8 @@ from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
 from wrapfs.isolation import users_settings
 from wrapfs.metrics import TIME_METRICS, Metric
-from wrapfs.protocols import known_metrics
 from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import known_metrics
 from wrapfs.results.quoted.headings import metric_name
 
 
@@ -45,7 +45,11 @@ class AddedMetric:
     recipe: Recipe | None = None  # of a user's function, so that it is keyed and sent as a class is
 
     def suits(self, protocol: Protocol) -> bool:
-        return protocol.predicts_labels if self.recipe else bool(protocol.metric(self.metric.name))
+        return (
+            protocol.predicts_labels
+            if self.recipe
+            else bool(protocol.description.metric(self.metric.name))
+        )
 
     def in_a_worker(self) -> Metric:
         if not self.recipe:
@@ -86,7 +90,9 @@ def known_metric(
     name: str, added: Sequence[AddedMetric], protocols: Sequence[Protocol]
 ) -> AddedMetric:
     """One of the config's own metrics, or of its protocols'."""
-    known = {m.name: AddedMetric(m) for protocol in protocols for m in protocol.all_metrics}
+    known = {
+        m.name: AddedMetric(m) for protocol in protocols for m in protocol.description.all_metrics
+    }
     known |= {each.metric.name: each for each in added}
     if metric_name(name) not in known:
         hint = "; a function of your own goes under 'function'" if "." in name else ""

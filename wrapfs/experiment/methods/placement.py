@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from wrapfs.data.dataset import KINDS
+from wrapfs.data.target import KINDS
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.isolation import is_ours
-from wrapfs.protocols import PROTOCOLS, protocol_for_data, protocol_named
 from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.registry import PROTOCOLS, code_of
 
 
 def protocols_of(estimator: Any) -> list[Protocol]:
@@ -31,7 +31,7 @@ def implied_protocols(entries: Iterable[MethodEntry], kinds: Collection[str]) ->
             continue
         if protocol in brought:
             implied.insert(_place_of(protocol, implied), protocol)
-        elif protocol is protocol_for_data(protocol.data_kind):
+        elif protocol.description.is_usual:
             implied.append(protocol)
     return implied
 
@@ -72,7 +72,7 @@ def _place_of(brought: Protocol, implied: list[Protocol]) -> int:
 def _only_protocol(kind: type) -> Protocol | None:
     for method in METHODS.values():
         if method.protocol and issubclass(kind, method.estimator):
-            return protocol_named(method.protocol)
+            return code_of(method.protocol)
     return None
 
 

@@ -16,8 +16,8 @@ from wrapfs.experiment.methods.recipe import SET_BY_THE_DATA, Recipe, combinatio
 from wrapfs.experiment.methods.sources import BuiltIn, GivenObject, Imported, NamedClass, Source
 from wrapfs.isolation import is_ours
 from wrapfs.params import check_params
-from wrapfs.protocols import PROTOCOLS
 from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.registry import PROTOCOLS
 from wrapfs.results.manifest import MethodRecord, json_values
 
 # A parameter, and the setting under which it does nothing.

@@ -5,8 +5,7 @@ from collections.abc import Collection
 from functools import cache
 
 from wrapfs.metrics import Metric
-from wrapfs.protocols import PROTOCOLS
-from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
 
 _ROLES = {
     "dataset": re.compile(r"data(sets?)?(name)?"),
@@ -57,7 +56,7 @@ def is_deviation(heading: str) -> bool:
     return bool(_DEVIATION.search(heading))
 
 
-def known_metric(written: str) -> tuple[Protocol, Metric] | None:
+def known_metric(written: str) -> tuple[Description, Metric] | None:
     return _spellings().get(letters(_DECORATION.sub("", written)))
 
 
@@ -69,18 +68,18 @@ def metric_name(written: str) -> str:
 def with_protocol(written: str) -> tuple[str, str] | None:
     """The two names in 'multilabel-selection/example_f1', whether or not the metric is known."""
     prefix, _, metric = written.partition("/")
-    for protocol in PROTOCOLS:
+    for protocol in DESCRIPTIONS:
         if metric and letters(prefix) == letters(protocol.name):
             return protocol.name, metric_name(metric)
     return None
 
 
 @cache
-def _spellings() -> dict[str, tuple[Protocol, Metric]]:
+def _spellings() -> dict[str, tuple[Description, Metric]]:
     """A bare name means the first protocol that has the metric."""
     return {
         letters(spelling): (protocol, metric)
-        for protocol in reversed(PROTOCOLS)
+        for protocol in reversed(DESCRIPTIONS)
         for metric in protocol.metrics
         for name in (metric.name, metric.title)
         for spelling in (name, f"{protocol.name}/{name}", f"{name} ({protocol.name})")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from wrapfs.errors import InputError
-from wrapfs.protocols import known_metrics
+from wrapfs.protocols.descriptions import known_metrics
 from wrapfs.results.score_file import described
 
 _GAP = 10

@@ -1,0 +1,91 @@
+"""What a data set asks to predict: a set of labels for each row, or one class."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal, Self
+
+import pandas as pd
+
+from wrapfs.arrays import Array
+from wrapfs.data.hierarchy import Hierarchy
+
+Kind = Literal["multilabel", "hierarchical"]
+"""The kinds of target, as run.json spells them."""
+LABEL_SETS: Kind = "multilabel"
+CLASSES: Kind = "hierarchical"
+KINDS: dict[str, str] = {
+    LABEL_SETS: "multi-label data",
+    CLASSES: "data with one class per row",
+}
+"""What messages call each kind."""
+
+
+@dataclass(frozen=True, eq=False)
+class Target(ABC):
+    """The values to predict. Ask it for its `kind`: neither a hierarchy nor a shape tells that."""
+
+    kind: ClassVar[Kind]
+    plural: ClassVar[str]  # what messages call its `names`
+
+    y: Array
+    names: tuple[str, ...]
+    hierarchy: Hierarchy | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: Array) -> Self:
+        """Return the target of these rows, with the same names and hierarchy."""
+        return replace(self, y=self.y[rows])
+
+    @abstractmethod
+    def strata(self) -> Array:
+        """Return a boolean matrix with a column for each label or class that folds balance."""
+
+    @abstractmethod
+    def as_numbers(self) -> list[Array]:
+        """Return the arrays that identify it in a data set's digest."""
+
+    @abstractmethod
+    def figures(self) -> dict[str, Any]:
+        """Return the figures that run.json records about it."""
+
+
+class LabelSets(Target):
+    """`y` is an int8 matrix of 0 and 1, with a column for each label."""
+
+    kind = LABEL_SETS
+    plural = "labels"
+
+    def strata(self) -> Array:
+        return self.y.astype(bool)
+
+    def as_numbers(self) -> list[Array]:
+        return [self.y]
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            "cardinality": float(self.y.sum() / len(self.y)),
+            "label_sets": len({row.tobytes() for row in self.y}),
+        }
+
+
+class Classes(Target):
+    """`y` holds each row's node of the hierarchy, which is flat if the data has no class tree."""
+
+    kind = CLASSES
+    plural = "classes"
+
+    hierarchy: Hierarchy
+
+    def strata(self) -> Array:
+        return pd.get_dummies(self.y).to_numpy()
+
+    def as_numbers(self) -> list[Array]:
+        tree = self.hierarchy
+        parents = [tree.parent(node) for node in tree.nodes if node != tree.root]
+        return [tree._positions(self.y), tree._positions([tree.root, *parents])]
+
+    def figures(self) -> dict[str, Any]:
+        tree = self.hierarchy
+        return {"depth": max(len(tree.path(leaf)) for leaf in tree.leaves)}
