@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scripts.pages import STUDIES
-from wrapfs.report import statistics
 from wrapfs.report.document import Block, Cell, Table
+from wrapfs.report.tables import statistics
 from wrapfs.results.pool import gather
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.pooled import Choices, analyse_pool

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from scripts.pages import STUDIES
-from wrapfs.report.comparison import totals
 from wrapfs.report.document import Block, Table
+from wrapfs.report.tables.comparison import totals
 from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import gather
 from wrapfs.stats import published

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from wrapfs.report.document import Block, Table, score_cells
-from wrapfs.report.plain import as_markdown
+from wrapfs.report.renderers.plain import as_markdown
 from wrapfs.results.pool import Pool, gather
 
 ROOT = Path(__file__).resolve().parents[1]

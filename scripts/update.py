@@ -2,8 +2,8 @@
 
 from scripts import auto, choosing, choosing_trees, pages, verdict
 from scripts.rank_tests import CONTESTS, analyses
-from wrapfs.report import statistics
-from wrapfs.report.plain import as_markdown
+from wrapfs.report.renderers.plain import as_markdown
+from wrapfs.report.tables import statistics
 
 PARTS: pages.Parts = {
     part.__name__: part

@@ -18,10 +18,10 @@ from scripts.rank_tests import (
     on_quoted_figures,
     place,
 )
-from wrapfs.report import statistics
-from wrapfs.report.ablation import Ablation, record_table
-from wrapfs.report.comparison import cell_table, totals
 from wrapfs.report.document import Block, Cell, Table
+from wrapfs.report.tables import statistics
+from wrapfs.report.tables.ablation import Ablation, record_table
+from wrapfs.report.tables.comparison import cell_table, totals
 from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import pool_of
 from wrapfs.stats import published

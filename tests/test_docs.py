@@ -16,8 +16,8 @@ from benchmarks import record
 from scripts import pages, update
 from tests import generated, programs
 from wrapfs import load_results
-from wrapfs.report.plain import as_text
-from wrapfs.report.summary import summary_tables
+from wrapfs.report.renderers.plain import as_text
+from wrapfs.report.tables.summary import summary_tables
 from wrapfs.results.read import read_run
 
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,7 @@ import pytest
 
 from tests.generated import ladder, write_run
 from wrapfs import shipped
-from wrapfs.report import ablation
+from wrapfs.report.tables import ablation
 from wrapfs.results.manifest import read_manifest
 
 WRAP_GROUP = shipped.PUBLISHED / "wrap.csv", "--methods", "wrap,br,ecc,rakel,mlknn,lift,mlsf,lflc"

@@ -11,13 +11,15 @@ from scipy import stats
 from tests.generated import ladder, write_run
 from wrapfs import load_results
 from wrapfs.errors import InputError
-from wrapfs.report import ablation, cd_diagram, studies, sweeps
+from wrapfs.report import studies
 from wrapfs.report.answer import answers
-from wrapfs.report.canvas import picture, styled
 from wrapfs.report.document import Picture
+from wrapfs.report.figures import cd_diagram, sweeps
+from wrapfs.report.figures.canvas import picture, styled
 from wrapfs.report.names import Names
 from wrapfs.report.names_file import Display
 from wrapfs.report.notes import folded
+from wrapfs.report.tables import ablation
 from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import gather
 from wrapfs.stats import ranks as rank_tests

@@ -9,8 +9,8 @@ import pytest
 import wrapfs
 from tests.generated import ladder, multilabel, write_run
 from wrapfs.report.names import Names
-from wrapfs.report.paper_table import Style
-from wrapfs.report.side_tables import time_tables
+from wrapfs.report.tables.paper import Style
+from wrapfs.report.tables.side import time_tables
 
 TWO = ("one_error", "micro_f1")
 

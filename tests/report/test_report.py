@@ -9,7 +9,7 @@ import pytest
 
 from tests import programs
 from tests.generated import ladder, write_run
-from wrapfs.report import cd_diagram
+from wrapfs.report.figures import cd_diagram
 
 NAMES = ["ML_kNN & co", "<script>x</script>", "$a^$ 50%", "[red]x[/red]", "=1+1", "_a|b", "雪é"]
 

@@ -13,11 +13,11 @@ from wrapfs.errors import InputError, unknown
 from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report.document import Block
 from wrapfs.report.names import Names
-from wrapfs.report.page import as_html_fragment
-from wrapfs.report.paper_table import Style
-from wrapfs.report.plain import as_text
-from wrapfs.report.statistics import score_table
-from wrapfs.report.summary import failure_notes, fit_notes, summary_tables
+from wrapfs.report.renderers.html import as_html_fragment
+from wrapfs.report.renderers.plain import as_text
+from wrapfs.report.tables.paper import Style
+from wrapfs.report.tables.statistics import score_table
+from wrapfs.report.tables.summary import failure_notes, fit_notes, summary_tables
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool, gather
 from wrapfs.results.run import LABEL_COLUMNS, SCORE_COLUMNS

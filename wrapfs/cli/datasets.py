@@ -67,7 +67,7 @@ def _describe(data: tuple[str, ...], reading: dict[str, Any]) -> str:
 
     from wrapfs.data.load import load_dataset
     from wrapfs.data.profile import figures, findings
-    from wrapfs.report.class_tree import draw_tree
+    from wrapfs.report.renderers.class_tree import draw_tree
 
     dataset = load_dataset(data_source(data), **reading)
     table = figures(dataset)

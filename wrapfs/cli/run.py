@@ -61,7 +61,7 @@ def run(configs: tuple[str, ...], dry_run: bool, **given: Any) -> None:
 
 def _list_work(tasks: Iterable[tuple[Path, "Task", bool]]) -> None:
     from wrapfs.report.document import Table
-    from wrapfs.report.plain import as_text
+    from wrapfs.report.renderers.plain import as_text
 
     total = Counter[tuple[str, ...]]()
     cached = Counter[tuple[str, ...]]()
@@ -76,8 +76,8 @@ def _list_work(tasks: Iterable[tuple[Path, "Task", bool]]) -> None:
 
 
 def _summarise(result: "Run", folder: Path) -> None:
-    from wrapfs.report.plain import as_text
-    from wrapfs.report.summary import fit_notes, summary_tables
+    from wrapfs.report.renderers.plain import as_text
+    from wrapfs.report.tables.summary import fit_notes, summary_tables
 
     show(f"\n{as_text(summary_tables(result))}\n")
     tell_notes(fit_notes(result))

@@ -116,7 +116,7 @@ def select(
 
 
 def _show_flat(ranking: "Ranking", dataset: "Dataset", method: str, count: int) -> "pd.DataFrame":
-    from wrapfs.report.class_tree import draw_tree
+    from wrapfs.report.renderers.class_tree import draw_tree
 
     chosen = ranking.order[:count]
     names = dataset.feature_names
@@ -134,7 +134,7 @@ def _show_flat(ranking: "Ranking", dataset: "Dataset", method: str, count: int) 
 def _show_per_node(
     ranking: "NodeRankings", dataset: "Dataset", method: str, count: int
 ) -> "pd.DataFrame":
-    from wrapfs.report.class_tree import draw_tree
+    from wrapfs.report.renderers.class_tree import draw_tree
 
     tree = dataset.hierarchy
     assert tree

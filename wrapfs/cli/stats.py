@@ -25,8 +25,8 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 
     PATH is a folder with runs beneath it, or a CSV file of scores.
     """
-    from wrapfs.report import statistics
     from wrapfs.report.names import Names
+    from wrapfs.report.tables import statistics
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
     from wrapfs.stats.pooled import all_notes, analyse_pool
@@ -57,8 +57,8 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 @format_option
 def compare(paths: tuple[Path, ...], format_: str) -> None:
     """Put the scores beneath PATH beside those of WRAP's, HiFSOT's and Hier-FS's authors."""
-    from wrapfs.report.comparison import comparison
     from wrapfs.report.names import Names
+    from wrapfs.report.tables.comparison import comparison
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
     from wrapfs.stats import published
@@ -91,7 +91,7 @@ def compare(paths: tuple[Path, ...], format_: str) -> None:
 def report(paths: tuple[Path, ...], out: Path, names: Path | None, **options: Any) -> None:
     """Write tables, figures and one HTML page for the results beneath PATH."""
     from wrapfs.report.build import write_report
-    from wrapfs.report.paper_table import Style
+    from wrapfs.report.tables.paper import Style
     from wrapfs.results.pool import gather
 
     style = Style(options.pop("ranks"), options.pop("transpose"), options.pop("digits"))
@@ -112,8 +112,8 @@ def _split(lists: Iterable[str]) -> list[str]:
 
 
 def _print(blocks: Iterable["Block"], format_: str) -> None:
-    from wrapfs.report.latex import as_latex
-    from wrapfs.report.plain import as_markdown, as_text
+    from wrapfs.report.renderers.latex import as_latex
+    from wrapfs.report.renderers.plain import as_markdown, as_text
 
     renderers: dict[str, Any] = {"latex": as_latex, "markdown": as_markdown, "text": as_text}
     show(renderers[format_](blocks))

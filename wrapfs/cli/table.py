@@ -27,10 +27,10 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 
     PATH is a folder with runs beneath it, or a CSV file of scores.
     """
-    from wrapfs.report.latex import as_latex
     from wrapfs.report.names import Names
-    from wrapfs.report.paper_table import Style, paper_numbers, paper_tables
-    from wrapfs.report.plain import as_markdown, as_text
+    from wrapfs.report.renderers.latex import as_latex
+    from wrapfs.report.renderers.plain import as_markdown, as_text
+    from wrapfs.report.tables.paper import Style, paper_numbers, paper_tables
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
     from wrapfs.stats.pooled import analyse_pool

@@ -1,1 +1,1 @@
-"""Tables and figures of saved results."""
+"""Reports of saved results, assembled from `tables` and `figures` and written by `renderers`."""

@@ -7,10 +7,18 @@ from collections.abc import Collection, Iterator, Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from wrapfs.report.canvas import COLUMN, Rows, draw_dots, file_name, panels, picture, wrapped
 from wrapfs.report.document import Block, Heading, spread
+from wrapfs.report.figures.canvas import (
+    COLUMN,
+    Rows,
+    draw_dots,
+    file_name,
+    panels,
+    picture,
+    wrapped,
+)
 from wrapfs.report.notes import listed
-from wrapfs.report.statistics import leading, title_of
+from wrapfs.report.tables.statistics import leading, title_of
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.paired import paired_tests
 

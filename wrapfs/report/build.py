@@ -8,21 +8,22 @@ import pandas as pd
 
 from wrapfs.data.target import LABEL_SETS
 from wrapfs.protocols.descriptions import DESCRIPTIONS
-from wrapfs.report import cd_diagram, curves, statistics
 from wrapfs.report.answer import answers
-from wrapfs.report.canvas import file_name, picture, styled
-from wrapfs.report.comparison import comparison
 from wrapfs.report.document import Block, Heading, Picture
-from wrapfs.report.latex import as_latex
+from wrapfs.report.figures import cd_diagram, curves
+from wrapfs.report.figures.canvas import file_name, picture, styled
+from wrapfs.report.figures.sweeps import sweep_points, without_points
 from wrapfs.report.names import Names
 from wrapfs.report.notes import failures, report_notes
-from wrapfs.report.page import as_html
-from wrapfs.report.paper_table import Style, paper_tables
-from wrapfs.report.plain import as_markdown
+from wrapfs.report.renderers.html import as_html
+from wrapfs.report.renderers.latex import as_latex
+from wrapfs.report.renderers.plain import as_markdown
 from wrapfs.report.studies import Studies
-from wrapfs.report.summary import budget_tables, is_shown_by_budget
-from wrapfs.report.sweeps import sweep_points, without_points
 from wrapfs.report.table_files import Entry, table_files
+from wrapfs.report.tables import statistics
+from wrapfs.report.tables.comparison import comparison
+from wrapfs.report.tables.paper import Style, paper_tables
+from wrapfs.report.tables.summary import budget_tables, is_shown_by_budget
 from wrapfs.results.files import write_atomically
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import LOCAL

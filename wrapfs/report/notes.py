@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from wrapfs.report.names import Names
-from wrapfs.report.summary import fit_notes
+from wrapfs.report.tables.summary import fit_notes
 from wrapfs.results.pool import Pool
 from wrapfs.results.run import kind_of_note
 from wrapfs.stats.analysis import Analysis

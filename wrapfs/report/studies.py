@@ -8,12 +8,13 @@ from pathlib import Path
 
 from wrapfs.errors import InputError
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
-from wrapfs.report import ablation, curves, sweeps
-from wrapfs.report.canvas import file_name, picture
 from wrapfs.report.document import Block, Heading
+from wrapfs.report.figures import curves, sweeps
+from wrapfs.report.figures.canvas import file_name, picture
 from wrapfs.report.names import Names
-from wrapfs.report.plain import as_csv
+from wrapfs.report.renderers.plain import as_csv
 from wrapfs.report.table_files import Entry
+from wrapfs.report.tables import ablation
 from wrapfs.results.metric_table import MetricTable, find_method
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import Run

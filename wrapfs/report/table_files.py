@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from wrapfs.data.target import LABEL_SETS
 from wrapfs.protocols.descriptions import DESCRIPTIONS
-from wrapfs.report import side_tables, statistics
-from wrapfs.report.canvas import file_name
 from wrapfs.report.document import Table
-from wrapfs.report.latex import as_latex
+from wrapfs.report.figures.canvas import file_name
 from wrapfs.report.names import Names
-from wrapfs.report.paper_table import Style, paper_numbers, paper_tables
-from wrapfs.report.plain import as_csv, as_markdown
-from wrapfs.report.summary import budget_tables
+from wrapfs.report.renderers.latex import as_latex
+from wrapfs.report.renderers.plain import as_csv, as_markdown
+from wrapfs.report.tables import side, statistics
+from wrapfs.report.tables.paper import Style, paper_numbers, paper_tables
+from wrapfs.report.tables.summary import budget_tables
 from wrapfs.results.files import to_csv
 from wrapfs.results.pool import Pool
 from wrapfs.stats.analysis import Analysis
@@ -70,24 +70,24 @@ def _of_numbers(
 ) -> Iterator[Entry]:
     """Those whose CSV holds numbers. A hyphen keeps their names apart from those of metrics."""
     yield Entry("all-scores", list(paper_tables(shown, style)), to_csv(paper_numbers(bare)))
-    friedman = side_tables.friedman_numbers(bare)
+    friedman = side.friedman_numbers(bare)
     if len(friedman):
         yield Entry("friedman-test", [statistics.friedman_table(shown)], to_csv(friedman))
     for test in ("holm", "wilcoxon"):
-        steps = side_tables.rival_numbers(bare, test)
+        steps = side.rival_numbers(bare, test)
         if len(steps):
-            tables = list(side_tables.rival_tables(shown, test))
+            tables = list(side.rival_tables(shown, test))
             yield Entry(f"{test}-test", tables, to_csv(steps))
     if pool.scores["quoted"].all():
         return
-    datasets = side_tables.dataset_numbers(pool, bare)
+    datasets = side.dataset_numbers(pool, bare)
     if len(datasets):
-        yield Entry("data-sets", [side_tables.dataset_table(datasets, names)], to_csv(datasets))
-    times = side_tables.time_numbers(pool, bare, names)
+        yield Entry("data-sets", [side.dataset_table(datasets, names)], to_csv(datasets))
+    times = side.time_numbers(pool, bare, names)
     if len(times):
-        tables = list(side_tables.time_tables(times, names, style))
+        tables = list(side.time_tables(times, names, style))
         yield Entry("running-times", tables, to_csv(times))
-    labels = side_tables.label_numbers(pool, bare)
+    labels = side.label_numbers(pool, bare)
     if len(labels):
-        tables = list(side_tables.label_tables(labels, names, style))
+        tables = list(side.label_tables(labels, names, style))
         yield Entry("per-label", tables, to_csv(labels))

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy import stats
 
-from wrapfs.report.canvas import NAME_WIDTH, SMALL, Rows, draw_dots, panels, wrapped
 from wrapfs.report.document import Cell, Table, digits_for, spread
+from wrapfs.report.figures.canvas import NAME_WIDTH, SMALL, Rows, draw_dots, panels, wrapped
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.run import PAIR

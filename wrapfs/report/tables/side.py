@@ -10,7 +10,6 @@ import pandas as pd
 
 from wrapfs.metrics import TIME_METRICS, Metric
 from wrapfs.protocols.descriptions import protocol_named
-from wrapfs.report import statistics
 from wrapfs.report.document import (
     Cell,
     Table,
@@ -21,7 +20,8 @@ from wrapfs.report.document import (
     stacked,
 )
 from wrapfs.report.names import Names
-from wrapfs.report.paper_table import Style
+from wrapfs.report.tables import statistics
+from wrapfs.report.tables.paper import Style
 from wrapfs.results.pool import Pool
 from wrapfs.results.run import PAIR
 from wrapfs.stats.analysis import Analysis

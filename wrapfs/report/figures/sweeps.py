@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from wrapfs.errors import InputError
-from wrapfs.report.canvas import PAGE, SMALL, line_style, panels, text_width, wrapped
+from wrapfs.report.figures.canvas import PAGE, SMALL, line_style, panels, text_width, wrapped
 from wrapfs.report.names import Names
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import MetricTable, find_method

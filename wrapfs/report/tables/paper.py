@@ -9,7 +9,7 @@ import pandas as pd
 from wrapfs.errors import InputError
 from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.report.document import Cell, Table, heading_row, score_cells
-from wrapfs.report.statistics import leading
+from wrapfs.report.tables.statistics import leading
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.paired import paired_tests
 from wrapfs.stats.ranks import rank_scores

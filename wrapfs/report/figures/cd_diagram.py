@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wrapfs.report.canvas import COLUMN, SMALL, fitted, text_height, text_width
+from wrapfs.report.figures.canvas import COLUMN, SMALL, fitted, text_height, text_width
 
 _ABOVE = 0.46  # the axis of ranks: room for its numbers and the critical difference
 _BAR = 0.065

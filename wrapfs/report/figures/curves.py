@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from wrapfs.metrics import Metric
-from wrapfs.report.canvas import PAGE, legend_beside, line_style, panels, wrapped
+from wrapfs.report.figures.canvas import PAGE, legend_beside, line_style, panels, wrapped
 
 _REFERENCE: dict[str, Any] = {"color": "0.55", "linewidth": 2.2, "zorder": 0}
 _MOST_MARKERS = 10

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wrapfs.report.document import Block, Cell, Heading, Picture, Table
-from wrapfs.report.typesetting import Box, Typesetter
+from wrapfs.report.renderers.typesetting import Box, Typesetter
 
 # The room in a two-column article, in points, and in lines below a caption and a header.
 _COLUMN = 229.0

@@ -1,0 +1,1 @@
+"""Tables of scores, tests and data sets, apart from the format that they are printed in."""
