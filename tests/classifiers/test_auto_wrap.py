@@ -46,7 +46,7 @@ def test_the_nystrom_path_learns_from_measurements_and_from_text(density):
     X, Y = generated.multilabel(400, 20, density=density)
     model = AutoWRAP(n_landmarks=80).fit(X[:300], Y[:300])
     assert macro_auc(Y[300:], model.decision_function(X[300:])) > 0.9
-    assert "Nystrom" in model._fit_record()["notes"][0]
+    assert [note.code for note in model._fit_record()["notes"]] == ["nystrom"]
     assert model._kernel._scalings.text == (density < 1)
 
 

@@ -79,8 +79,9 @@ def test_tiny_units(name, store, unit, origin):
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in IGNORE_UNITS])
 def test_a_penalty_that_outweighs_tiny_units_is_reported(name):
-    with pytest.warns(UserWarning, match="vary too little.*scale the features"):
+    with pytest.warns(UserWarning, match="vary too little.*scale the features") as caught:
         scores(name, X * 1e-17)
+    assert "tiny-features" in [warning.message.args[0].code for warning in caught]
 
 
 def test_the_lasso_takes_huge_columns_that_repeat():

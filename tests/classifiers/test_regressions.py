@@ -39,7 +39,8 @@ def test_llsf_stops_before_it_diverges_and_says_so(alpha):
     X, Y = generated.multilabel(100, labels=20)
     model = LLSF(alpha=alpha).fit(X, Y)
     assert np.abs(model.decision_function(X)).max() < 2
-    assert "stopped before diverging" in model._fit_record()["notes"][0]
+    (note,) = model._fit_record()["notes"]
+    assert note.code == "diverging" and "stopped before diverging" in note
     assert LLSF(alpha=2**-8).fit(X, Y)._fit_record() == {}
 
 

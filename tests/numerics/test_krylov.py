@@ -90,7 +90,7 @@ def test_the_search_is_close_to_separate_short_fits(iterating):
 def test_a_basis_that_is_cut_short_is_noted(iterating, monkeypatch):
     monkeypatch.setattr(kernel_space, "_FIT_RANK", 20)
     (note,) = KernelWRAP(sigma=0.5).fit(X, Y)._fit_record()["notes"]
-    assert "residual above 1%" in note
+    assert note.code == "krylov-residual" and "residual above 1%" in note
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from sklearn.multioutput import MultiOutputClassifier
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
 from wrapfs.isolation import call
+from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense
 from wrapfs.params import parameters, tags_of
 
@@ -48,7 +49,7 @@ class Foreign(MultiLabelClassifier):
             except Exception:
                 raise refusal from None
             message = "the classifier takes no label matrix, so it was fitted once per label"
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(Note("fitted-per-label", message), stacklevel=2)
         if self._models[0][1] is None:
             raise TypeError(f"{type(self.estimator).__name__}.fit should return self")
 
@@ -77,7 +78,8 @@ class Foreign(MultiLabelClassifier):
                 method, output = found
                 scores[:, columns] = _per_label(output, shape, method)
             elif not self._regresses:
-                warnings.warn("gives no scores, so its 0/1 predictions are ranked", stacklevel=2)
+                message = "gives no scores, so its 0/1 predictions are ranked"
+                warnings.warn(Note("no-scores", message), stacklevel=2)
         _warn_if_flat(scores[:, [column for columns, _ in self._models for column in columns]])
         return scores, labels
 
@@ -87,9 +89,11 @@ class Foreign(MultiLabelClassifier):
 
 def _warn_if_flat(scores: Array) -> None:
     if scores.size and np.isinf(scores).all():
-        warnings.warn("every score is infinite, so the rankings mean little", stacklevel=3)
+        message = "every score is infinite, so the rankings mean little"
+        warnings.warn(Note("infinite-scores", message), stacklevel=3)
     elif scores.size > 1 and (scores == scores.flat[0]).all():
-        warnings.warn("every score is the same, so the rankings mean nothing", stacklevel=3)
+        message = "every score is the same, so the rankings mean nothing"
+        warnings.warn(Note("constant-scores", message), stacklevel=3)
 
 
 def _graded_output(model: Any, X: Matrix) -> tuple[str, Any] | None:

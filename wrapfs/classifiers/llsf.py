@@ -10,12 +10,15 @@ from sklearn.preprocessing import normalize
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
+from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense, offsets, scaled
 from wrapfs.numerics.llsf import Problem, solve
 from wrapfs.numerics.units import unit_factors
 from wrapfs.params import Count, NonNegative, parameters
 
-_STOPPED = "stopped before diverging: the loss fell below zero; a lower alpha avoids that"
+_STOPPED = Note(
+    "diverging", "stopped before diverging: the loss fell below zero; a lower alpha avoids that"
+)
 
 
 @parameters
@@ -99,7 +102,7 @@ class LLSF(MultiLabelClassifier):
 def _pose(X: Matrix, Y: Array) -> Problem:
     if (far := np.flatnonzero(offsets(X))).size:
         message = f"feature {far[0]} is so far from zero that rows of unit length barely differ"
-        warnings.warn(f"{message}; scale the features", stacklevel=4)
+        warnings.warn(Note("far-from-zero", f"{message}; scale the features"), stacklevel=4)
     return Problem.of(_unit_rows(X), Y)
 
 

@@ -11,6 +11,7 @@ from scipy.linalg import blas, cho_solve, cholesky, get_lapack_funcs, solve_tria
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.kernels import row_blocks
 
 MAX_EXACT_ROWS = 25_000
@@ -64,10 +65,14 @@ def require_memory(n_rows: int, n_landmarks: int | None) -> None:
     memory.require(numbers, f"a kernel on {count:,} of {n_rows:,} rows", _ADVICE)
 
 
-def record(n_rows: int, n_landmarks: int | None) -> dict[str, list[str]]:
-    """What a run should note about the approximation."""
+def nystrom_note(n_landmarks: int) -> Note:
+    return Note("nystrom", f"Nystrom features on {n_landmarks} landmarks")
+
+
+def record(n_rows: int, n_landmarks: int | None) -> dict[str, list[Note]]:
+    """Return what a run should record about the approximation, if there is one."""
     count = count_landmarks(n_rows, n_landmarks)
-    return {} if count == n_rows else {"notes": [f"Nystrom features on {count} landmarks"]}
+    return {} if count == n_rows else {"notes": [nystrom_note(count)]}
 
 
 def least_single_penalty(kernel: Kernel, n_rows: int) -> float:

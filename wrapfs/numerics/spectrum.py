@@ -12,6 +12,7 @@ from scipy.linalg import eigh
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.linalg import (
     centred,
     column_means,
@@ -83,6 +84,15 @@ def kernel_spectrum(K: Array) -> Spectrum:
     return Spectrum(values, axes, mean)
 
 
+def _warn_if_one_dominates(ranges: Array) -> None:
+    if ranges.any() and ranges.max() > _WIDEST_RATIO * np.median(ranges[ranges > 0]):
+        message = (
+            f"feature {ranges.argmax()} is so much larger than the others that it drowns them "
+            "in rounding errors; scale the features"
+        )
+        warnings.warn(Note("dominant-feature", message), stacklevel=6)
+
+
 def linear_spectrum(X: Matrix) -> Spectrum:
     """Factor X'X, or XX' when that is smaller."""
     rank = min(X.shape)
@@ -91,9 +101,7 @@ def linear_spectrum(X: Matrix) -> Spectrum:
     mean = column_means(X)
     ranges = column_ranges(X)
     warn_if_negligible(ranges)
-    if ranges.any() and ranges.max() > _WIDEST_RATIO * np.median(ranges[ranges > 0]):
-        message = f"feature {ranges.argmax()} is so much larger than the others that it drowns them"
-        warnings.warn(f"{message} in rounding errors; scale the features", stacklevel=5)
+    _warn_if_one_dominates(ranges)
     if X.shape[1] <= X.shape[0]:
         # X'HX = axes diag(values) axes'
         values, axes = _positive_part(scatter(X), 0.0)

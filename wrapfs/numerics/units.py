@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.linalg import column_ranges, offsets, scaled, shifted
 
 _ORDINARY_EXPONENT = 10  # sizes from about 2^-10 to 2^10 are left as they are
@@ -39,4 +40,4 @@ def warn_if_negligible(ranges: Array, weight: float = 1.0) -> None:
     """For a model that sees `weight` times the squared distances between rows, against 1."""
     if ranges.any() and weight * (ranges @ ranges) < _NEGLIGIBLE:
         message = "the features vary too little for this model to tell the rows apart"
-        warnings.warn(f"{message}; scale the features", stacklevel=2)
+        warnings.warn(Note("tiny-features", f"{message}; scale the features"), stacklevel=2)

@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.gram import compact, gram, origin_of
 from wrapfs.numerics.kernels import kernel_times, row_blocks
 from wrapfs.numerics.linalg import column_ranges, shifted
@@ -18,7 +19,9 @@ from wrapfs.numerics.svm import solvers
 from wrapfs.numerics.svm.problem import Fit
 from wrapfs.numerics.units import warn_if_negligible
 
-_NOT_CONVERGED = "not converged: some SVMs hit their step limit; scale the features or lower C"
+_NOT_CONVERGED = Note(
+    "not-converged", "not converged: some SVMs hit their step limit; scale the features or lower C"
+)
 _FEW_SUPPORT_ROWS = 300  # double precision then costs next to nothing
 _LONGEST_SINGLE_COEF = 1000  # single precision moves a decision by up to 1e-6 of this length
 
@@ -46,16 +49,16 @@ class Machines:
 
 @contextmanager
 def one_convergence_warning() -> Iterator[None]:
-    """Of all the convergence warnings raised inside, let one through."""
+    """Merge the block's convergence warnings into one, and pass each other warning on once."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         yield
-    distinct = dict.fromkeys(
-        (w.category, _NOT_CONVERGED if w.category is ConvergenceWarning else str(w.message))
-        for w in caught
-    )
-    for category, message in distinct:
-        warnings.warn(message, category, stacklevel=4)
+    distinct = {(w.category, str(w.message)): w for w in caught}
+    for w in distinct.values():
+        if w.category is not ConvergenceWarning:
+            warnings.warn_explicit(w.message, w.category, w.filename, w.lineno)
+    if any(w.category is ConvergenceWarning for w in caught):
+        warnings.warn(_NOT_CONVERGED, ConvergenceWarning, stacklevel=4)
 
 
 def scale_gamma(X: Matrix) -> float:

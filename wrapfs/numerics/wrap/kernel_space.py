@@ -13,8 +13,9 @@ from sklearn.utils import check_random_state
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.gram import gram
-from wrapfs.numerics.kernel_ridge import LANDMARKS_BEYOND, count_landmarks
+from wrapfs.numerics.kernel_ridge import LANDMARKS_BEYOND, count_landmarks, nystrom_note
 from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
 from wrapfs.numerics.krylov import ritz_pairs
 from wrapfs.numerics.spectrum import kernel_spectrum
@@ -40,7 +41,7 @@ class KernelSpace:
     values: Array  # Z'Z = diag(values)
     G: Array  # Z'Y
     coefficients: Callable[[Array], Array]  # from weights on Z to weights on kernel values
-    notes: Callable[[Array], list[str]] = lambda VU: []  # on how exact the model with VU is
+    notes: Callable[[Array], list[Note]] = lambda VU: []  # on how exact the model with VU is
     in_single: bool = False  # whether its kernel values were in single precision
 
     def embedder(self, X: Matrix, gamma: float) -> Callable[[Array], Array]:
@@ -104,11 +105,11 @@ def _krylov(X: Matrix, Y: Array, gamma: float, lambda1: float, searching: bool) 
     pairs = ritz_pairs(K, Y, shift, tolerance, rank)
     roots = np.sqrt(pairs.values)[:, None]
 
-    def notes(VU: Array) -> list[str]:
-        is_rough = pairs.residual(VU / roots) > _NOTED_RESIDUAL
-        return (
-            [f"the Krylov method left a residual above {_NOTED_RESIDUAL:.0%}"] if is_rough else []
-        )
+    def notes(VU: Array) -> list[Note]:
+        if pairs.residual(VU / roots) > _NOTED_RESIDUAL:
+            message = f"the Krylov method left a residual above {_NOTED_RESIDUAL:.0%}"
+            return [Note("krylov-residual", message)]
+        return []
 
     return KernelSpace(
         rows=X,
@@ -152,5 +153,5 @@ def _nystrom(X: Matrix, Y: Array, gamma: float, landmarks: Matrix) -> KernelSpac
         values=values[kept],
         G=axes.T @ KY,
         coefficients=axes.dot,
-        notes=lambda VU: [f"Nystrom features on {count} landmarks"],
+        notes=lambda VU: [nystrom_note(count)],
     )
