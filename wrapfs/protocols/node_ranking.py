@@ -8,6 +8,7 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.notes import Note
 from wrapfs.protocols.base import GridPoint, Setup
 from wrapfs.protocols.preprocessing import known_ranges
 from wrapfs.protocols.ranking import checked_order, constants_last, fit_selector, rank_features
@@ -40,7 +41,7 @@ def nearest_order(hierarchy: Hierarchy, orders: dict[Any, Array], node: Any) -> 
         raise ValueError(f"no features were ranked at the node {name!r}, or at any above it")
     if ranked[0] != node:
         message = f"{name!r} has no ranking, and takes that of {hierarchy.name(ranked[0])!r}"
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(Note("inherited-ranking", message, name), stacklevel=2)
     return orders[ranked[0]]
 
 
@@ -75,7 +76,8 @@ def _rank_one_by_one(
             if not orders:
                 raise
             name = setup.hierarchy.name(node)
-            warnings.warn(f"it failed on the {len(rows)} rows of {name!r}: {error}", stacklevel=2)
+            message = f"it failed on the {len(rows)} rows of {name!r}: {error}"
+            warnings.warn(Note("failed-at-node", message, name), stacklevel=2)
             continue
         orders[node] = ranking.order
         notes += ranking.record.get("notes", ())

@@ -9,6 +9,7 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.isolation import call
+from wrapfs.notes import Note
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Setup
 from wrapfs.protocols.descriptions import PER_NODE_SELECTION
 from wrapfs.protocols.node_ranking import nearest_order, rank_at_nodes
@@ -36,7 +37,7 @@ class PerNodeSelection(Selection):
         branching = branchings(hierarchy, y)
         if not branching.keys().isdisjoint(y.tolist()):
             message = "some rows are on inner nodes, but a prediction goes down as far as it can"
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(Note("rows-on-inner-nodes", message), stacklevel=2)
         orders = {
             node: nearest_order(hierarchy, rankings.orders, node)[: max(setup.budgets)]
             for node, each in branching.items()

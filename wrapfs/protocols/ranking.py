@@ -13,6 +13,7 @@ from sklearn.exceptions import DataConversionWarning
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.isolation import call, is_ours
+from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import tags_of
 from wrapfs.protocols.base import GridPoint, Model, Setup
@@ -75,7 +76,8 @@ def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Rankin
     selector, record = fit_selector(setup, point, X, y)
     order = read_order(selector, X.shape[1], setup.budgets)
     if hasattr(selector, "predict") and not hasattr(selector, "get_support"):
-        warnings.warn("it only ranks features: its own predictions are not scored", stacklevel=2)
+        message = "it only ranks features: its own predictions are not scored"
+        warnings.warn(Note("predictions-not-scored", message), stacklevel=2)
     if not is_ours(selector):  # ours see to it themselves
         order = constants_last(order, X)
     return Ranking(selector, order, record)
@@ -102,7 +104,8 @@ def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...])
                 call(copy, "fit", X, label)
         except Exception:
             raise refusal from None
-    warnings.warn("takes no label matrix, so it was averaged over the labels", stacklevel=2)
+    message = "takes no label matrix, so it was averaged over the labels"
+    warnings.warn(Note("averaged-over-labels", message), stacklevel=2)
     return _averaged(copies, X.shape[1], budgets)
 
 
@@ -168,9 +171,11 @@ def _check_values(values: Array, name: str) -> None:
     if not np.isfinite(values).any() and len(np.unique(values)) == 1:
         raise ValueError(f"{name} is {values[0]} for every feature, so it ranks nothing")
     if np.isnan(values).any():
-        warnings.warn(f"features whose {name} is NaN come last", stacklevel=2)
+        message = f"features whose {name} is NaN come last"
+        warnings.warn(Note("nan-feature-scores", message), stacklevel=2)
     if len(values) > 1 and len(np.unique(values)) == 1:
-        warnings.warn(f"{name} is the same for every feature, so it ranks nothing", stacklevel=2)
+        message = f"{name} is the same for every feature, so it ranks nothing"
+        warnings.warn(Note("equal-feature-scores", message), stacklevel=2)
 
 
 def checked_order(order: Array, n_features: int, needed: int, name: str) -> Array:

@@ -7,6 +7,7 @@ from scipy.linalg import LinAlgWarning, eigh
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.information import Information
 from wrapfs.params import NonNegative, parameters
 from wrapfs.selectors.criterion import Criterion
@@ -83,7 +84,7 @@ class GRRO(Criterion):
                 "GRRO's objective has no minimum here, so a saddle point ranks the features; "
                 "lower 'alpha', 'beta' or 'n_bins'"
             )
-            warnings.warn(message, LinAlgWarning, stacklevel=4)
+            warnings.warn(Note("no-minimum", message), LinAlgWarning, stacklevel=4)
         curvatures[abs(curvatures) <= least] = np.inf
         # Z = U [(U'CV) / (1 + alpha g_i + beta d_j)] V', and the scores are Z 1
         rotated = U.T @ information.with_labels.T @ V / curvatures

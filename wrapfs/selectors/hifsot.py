@@ -13,6 +13,7 @@ from sklearn.utils import check_random_state
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.numerics.hifsot import averaging, dual
 from wrapfs.numerics.hifsot.problem import Problem, Tree
 from wrapfs.params import Count, NonNegative, Positive, Seed, parameters
@@ -170,9 +171,10 @@ class HiFSOT(Selector):
             )
             if self.objective_ >= self.objective_history_[0]:
                 message += " and no better than zero weights"
-            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+            warnings.warn(Note("not-converged", message), ConvergenceWarning, stacklevel=4)
         if not self.weights_.any():
-            warnings.warn("every weight is zero, so the ranking means nothing", stacklevel=4)
+            message = "every weight is zero, so the ranking means nothing"
+            warnings.warn(Note("zero-weights", message), stacklevel=4)
 
     def _fit_record(self) -> dict[str, Any]:
         lowered = f"mu was lowered to {self.mu_:.4g}, which keeps the problem convex on this tree"
@@ -180,5 +182,5 @@ class HiFSOT(Selector):
             "mu": round(self.mu_, 6),
             "objective": float(f"{self.objective_:.6g}"),
             "duality_gap": float(f"{self.duality_gap_:.2g}"),
-            "notes": [lowered] if self.mu_ != self.mu else [],
+            "notes": [Note("mu-lowered", lowered)] if self.mu_ != self.mu else [],
         }

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.cholesky import ridge_solve
 from wrapfs.numerics.laplacian import neighbour_laplacian, solve_shifted
 from wrapfs.numerics.linalg import centred, column_means, scatter
@@ -108,7 +109,7 @@ class MDFS(LabelSelector):
                     "MDFS lost its precision to features with large values, so the ranking may "
                     "be wrong; scale them, as with 'scaling: minmax'"
                 )
-                warnings.warn(message, LinAlgWarning, stacklevel=4)
+                warnings.warn(Note("lost-precision", message), LinAlgWarning, stacklevel=4)
             W = scale * solution
             # fitted = HXW
             fitted = X @ W
@@ -124,7 +125,7 @@ class MDFS(LabelSelector):
                 break
         else:
             message = f"not converged: MDFS stopped at max_rounds={self.max_rounds}"
-            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+            warnings.warn(Note("not-converged", message), ConvergenceWarning, stacklevel=4)
         self.objective_history_ = np.array(history)
         return W
 

@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.notes import Note
 from wrapfs.numerics.cholesky import ridge_solve
 from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.linalg import for_products, inner_products, scaled
@@ -123,13 +124,13 @@ class RFS(Selector):
                     "RFS lost its precision to features with large values or offsets, so the "
                     "ranking may be wrong; standardise them, as with 'scaling: standard'"
                 )
-                warnings.warn(message, LinAlgWarning, stacklevel=4)
+                warnings.warn(Note("lost-precision", message), LinAlgWarning, stacklevel=4)
             is_settled = history[-2] - objective < self.tol * objective
             if round_number > 1 and (is_settled or objective == 0):
                 break
         else:
             message = f"not converged: RFS stopped at max_rounds={self.max_rounds}"
-            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+            warnings.warn(Note("not-converged", message), ConvergenceWarning, stacklevel=4)
         self.objective_history_ = np.array(history)
         return W
 
