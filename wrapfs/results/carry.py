@@ -40,28 +40,30 @@ def carry_over(new: Run, old: Run, names: Sequence[str]) -> Run:
     ]
     place = {name: position for position, name in enumerate(names)}
 
-    def records(fresh: list[_Record], saved: list[_Record]) -> list[_Record]:
+    def merged_records(fresh: list[_Record], saved: list[_Record]) -> list[_Record]:
         kept = [record for record in saved if record.dataset in datasets]
         return sorted(fresh + kept, key=lambda record: place[record.dataset])
 
-    def table(fresh: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
+    def merged_table(fresh: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
         kept = saved[saved["dataset"].isin(datasets) & saved["method"].isin(methods)]
         both = pd.concat([fresh, kept]) if len(kept) else fresh
         return both.sort_values("dataset", key=lambda column: column.map(place), kind="stable")
 
-    scores = table(new.scores, old.scores)
+    scores = merged_table(new.scores, old.scores)
     described = theirs.datasets | ours.datasets
     manifest = ours.model_copy(deep=True)
     manifest.scores = len(scores)
     manifest.datasets = {n: described[n] for n in names if n in datasets or n in ours.datasets}
-    manifest.failed = records(ours.failed, [t for t in theirs.failed if t.method in methods])
+    manifest.failed = merged_records(ours.failed, [t for t in theirs.failed if t.method in methods])
     for name in methods:
-        manifest.methods[name].fits = records(ours.methods[name].fits, theirs.methods[name].fits)
+        method = manifest.methods[name]
+        method.fits = merged_records(method.fits, theirs.methods[name].fits)
     if theirs.metrics:
         manifest.metrics = theirs.metrics | ours.metrics
-    traces = table(new.traces, old.traces)
-    labels = table(new.labels, old.labels)
-    return Run(scores, manifest, traces, labels, table(new.timings, old.timings))
+    traces = merged_table(new.traces, old.traces)
+    labels = merged_table(new.labels, old.labels)
+    timings = merged_table(new.timings, old.timings)
+    return Run(scores, manifest, traces, labels, timings)
 
 
 def _shared_settings(run: Run) -> dict[str, Any]:

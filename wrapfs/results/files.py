@@ -1,4 +1,4 @@
-"""Writing files so that a reader never meets half of one, and text in a CSV stays text."""
+"""Write files so that a reader never sees half of one, and so that text in a CSV stays text."""
 
 import json
 import re
@@ -27,7 +27,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def as_saved(value: float) -> float:
-    """The number that a CSV file gives back."""
+    """Round a number as saving it in a CSV file does."""
     return float(_DIGITS % value)
 
 
@@ -46,7 +46,7 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def to_json(value: Any, indent: str = "") -> str:
-    """JSON with one record or list of values to a line, so that it reads and diffs well."""
+    """Return JSON with one record or list of values to a line, so that it reads and diffs well."""
     inner = indent + "  "
     if isinstance(value, dict) and value:
         lines = [f"{inner}{_one_line(str(k))}: {to_json(v, inner)}" for k, v in value.items()]

@@ -23,7 +23,7 @@ from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.results.files import to_json
-from wrapfs.results.migration import migrated
+from wrapfs.results.migration import migrate
 from wrapfs.text import read_text
 
 FORMAT_VERSION = 2
@@ -36,14 +36,16 @@ class _NoteRecord(BaseModel):
 
 
 def _read_note(value: Any) -> Note:
-    return value if isinstance(value, Note) else Note(**dict(_NoteRecord.model_validate(value)))
+    if isinstance(value, Note):
+        return value
+    return Note(**_NoteRecord.model_validate(value).model_dump())
 
 
 StoredNote = Annotated[Note, PlainValidator(_read_note), PlainSerializer(Note.as_record)]
 
 
 class _Record(BaseModel):
-    """Keys beyond the declared ones are kept: an estimator adds its own to a fit's."""
+    """A part of run.json. Undeclared keys are kept, since an estimator adds its own to a fit."""
 
     model_config = ConfigDict(strict=True, extra="allow")
 
@@ -82,9 +84,9 @@ class DataRecord(_Record):
     rows: int
     features: int
     labels: int
-    cardinality: float | None = None  # older runs lack these three
-    label_sets: int | None = None
-    depth: int | None = None
+    cardinality: float | None = None  # the mean number of labels in a row
+    label_sets: int | None = None  # how many distinct ones there are
+    depth: int | None = None  # of the hierarchy
     sample_of: int | None  # the rows of the whole set, if this is a sample
     own_split: bool  # whether it was tested on its own test part
     partial: bool  # whether only the first of its folds were run
@@ -96,7 +98,7 @@ class DataRecord(_Record):
 
     @property
     def test_share(self) -> float:
-        """Test rows over training rows."""
+        """The number of test rows divided by the number of training rows."""
         return sum(fold.test for fold in self.folds) / sum(fold.train for fold in self.folds)
 
 
@@ -157,7 +159,7 @@ class Manifest(_Record):
     metrics: dict[str, MetricRecord] = {}
 
     @model_validator(mode="after")
-    def _describes_what_it_names(self) -> Self:
+    def _check_dataset_names(self) -> Self:
         named = [fit.dataset for method in self.methods.values() for fit in method.fits]
         for name in (*named, *(task.dataset for task in self.failed)):
             if name not in self.datasets:
@@ -166,14 +168,14 @@ class Manifest(_Record):
 
     @property
     def folds_run(self) -> str:
-        """Such as "the first 2 folds"; "" if all were run."""
+        """The folds of a partial run in words, such as "the first 2 folds"; "" if all were run."""
         count = self.config.first_folds
         if not count:
             return ""
         return f"the first {count} folds" if count > 1 else "the first fold"
 
     def marked(self, dataset: str) -> str:
-        """A data set's name in tables, which tells a sample from the whole."""
+        """Return a data set's name as tables show it, with a sample marked as one."""
         data = self.datasets.get(dataset)
         return f"{dataset} (sample of {data.rows})" if data and data.sample_of else dataset
 
@@ -188,16 +190,20 @@ def read_manifest(path: Path) -> Manifest:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{problem} it is not JSON: {error}") from None
-    version = content.get("format_version") if isinstance(content, dict) else None
+    if not isinstance(content, dict):
+        raise InputError(f"{problem} its content is {reprlib.repr(content)}, not a dictionary")
+    version = content.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{path}: has format {version}; a newer wrapfs is needed to read it")
     try:
-        return Manifest.model_validate(migrated(content))
+        migrate(content)
+        return Manifest.model_validate(content)
     except ValidationError as error:
         raise InputError(f"{problem} {_explain(error.errors()[0])}") from None
 
 
 def _explain(detail: ErrorDetails) -> str:
+    """Say in words which key is wrong, and how."""
     key = repr(".".join(map(str, detail["loc"]))) if detail["loc"] else "its content"
     if detail["type"] == "missing":
         return f"it lacks the key {key}"
@@ -208,7 +214,7 @@ def _explain(detail: ErrorDetails) -> str:
 
 
 def json_values(value: Any) -> Any:
-    """A value as JSON can hold it. What JSON has no form for becomes its repr."""
+    """Convert a value to JSON's types. A value that JSON cannot hold becomes its repr."""
     if isinstance(value, Note):
         return value.as_record()
     if isinstance(value, np.generic):

@@ -1,12 +1,13 @@
 """From pooled scores to one table of methods by data sets for each metric."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import TIME_METRICS, Metric
+from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, known_metrics, protocol_named
 from wrapfs.results.pool import Pool
 from wrapfs.results.quoted import QUOTED
@@ -24,7 +25,7 @@ class MetricTable:
     per_fold: pd.DataFrame  # selectors are averaged over their budgets
     per_budget: pd.DataFrame  # the scores that all of this was made from
     references: list[str]
-    notes: list[str]
+    notes: list[Note]
 
     @property
     def key(self) -> str:
@@ -47,7 +48,10 @@ def metric_tables(
     directions: Mapping[str, bool] | None = None,
     protocol: str | None = None,
 ) -> list[MetricTable]:
-    """`directions` says, for each metric that wrapfs does not know, whether higher is better."""
+    """Return a table for each of the `metrics`, or for every metric in the pool.
+
+    `directions` says, for each metric that wrapfs does not know, whether higher is better.
+    """
     pool = pool.holding(metrics)
     failed = [task for run in pool.runs.values() for task in run.manifest.failed]
     if pool.scores.empty and failed:
@@ -62,7 +66,7 @@ def metric_tables(
         if protocol not in present:
             raise InputError(f"in these results, {unknown('protocol', protocol, present)}")
         scores = scores[scores["protocol"] == protocol]
-    method_order = _configs_order(pool, scores)
+    method_order = _method_order(pool, scores)
     dataset_order = list(scores["dataset"].unique())
     if methods:
         known = list(scores["method"].unique())
@@ -77,8 +81,11 @@ def metric_tables(
     return [_in_order(table, method_order, dataset_order) for table in tables if table]
 
 
-def _configs_order(pool: Pool, scores: pd.DataFrame) -> list[str]:
-    """Of the methods. That of the scores differs if one has none on the first data set."""
+def _method_order(pool: Pool, scores: pd.DataFrame) -> list[str]:
+    """Return the methods in the order of their configs.
+
+    The scores are in another order if a method has none on the first data set.
+    """
     listed = {str(folder): list(run.manifest.methods) for folder, run in pool.runs.items()}
     order: list[str] = []
     for source, methods in scores.groupby("source", sort=False)["method"]:
@@ -105,7 +112,7 @@ def _with_times(pool: Pool) -> pd.DataFrame:
 
 
 def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Description, str]]:
-    """The protocols and metrics that are asked for, by name or as protocol/metric; else all."""
+    """Return the protocol and metric of each name or protocol/metric; without names, all pairs."""
     pairs = scores[["protocol", "metric"]].drop_duplicates().itertuples(index=False)
     present = [(protocol_named(protocol), name) for protocol, name in pairs]
     usual = [
@@ -129,14 +136,17 @@ def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Descript
 
 
 def find_method(name: str, known: Sequence[str]) -> str:
-    for fold in (str, str.casefold):
+    """Return the known method that the user means, preferring an exact match and our own run."""
+    for spelling in (str, str.casefold):
         for candidate in (name, name + QUOTED):
-            if found := [method for method in known if fold(method) == fold(candidate)]:
-                return found[0]
+            for method in known:
+                if spelling(method) == spelling(candidate):
+                    return method
     raise InputError(f"in these results, {unknown('method', name, known)}")
 
 
 def _metric(pool: Pool, protocol: Description, name: str, directions: Mapping[str, bool]) -> Metric:
+    """Return the metric of this name: a built-in one, a run's own, or one given a direction."""
     own = [
         metric for run in pool.runs.values() for metric in run.own_metrics if metric.name == name
     ]
@@ -158,19 +168,14 @@ def _metric(pool: Pool, protocol: Description, name: str, directions: Mapping[st
 def _table(
     protocol: Description, metric: Metric, scores: pd.DataFrame, convention: str | None
 ) -> MetricTable | None:
-    notes: list[str] = []
+    notes: list[Note] = []
     stated = set(scores["convention"]) - {""}
-    convention = protocol.convention(convention or ("paper" if stated == {"paper"} else "standard"))
+    default = "paper" if stated == {"paper"} else "standard"
+    convention = protocol.convention(convention or default)
     scores = _under_convention(scores, protocol, convention, notes)
     if scores.empty:
         return None
-    for dataset, runs in scores[~scores["quoted"]].groupby("dataset"):
-        if runs["data"].nunique() > 1:
-            notes.append(f"The runs on {dataset} did not all use the same data.")
-        if runs["n_features"].notna().any() and runs["classifier"].nunique() > 1:
-            notes.append(f"The selectors on {dataset} were not all judged by the same classifier.")
-        if runs["n_features"].notna().any() and runs["select_on"].nunique() > 1:
-            notes.append(f"The selectors on {dataset} did not all have the same 'select_on'.")
+    notes += _mismatch_notes(scores)
     methods = scores["method"].unique()
     datasets = scores["dataset"].unique()
     scores = scores.dropna(subset="value")
@@ -187,7 +192,8 @@ def _table(
     )
     cells = per_fold.groupby(["method", "dataset"])
     # A quoted deviation describes one budget, and says nothing about a mean over several.
-    spread = cells["value"].std().fillna(cells["std"].first().where(cells["count"].max() == 1))
+    quoted_spread = cells["std"].first().where(cells["count"].max() == 1)
+    spread = cells["value"].std().fillna(quoted_spread)
     means = cells["value"].mean().unstack().reindex(index=methods, columns=datasets)
     stds = spread.unstack().reindex(index=methods, columns=datasets)
     references = list(scores["method"][scores["reference"].astype(bool)].unique())
@@ -195,37 +201,56 @@ def _table(
     return MetricTable(protocol, metric, shown, means, stds, per_fold, scores, references, notes)
 
 
+def _mismatch_notes(scores: pd.DataFrame) -> Iterator[Note]:
+    """Yield a note for each way in which the runs on one data set are not comparable."""
+    for dataset, runs in scores[~scores["quoted"]].groupby("dataset"):
+        has_selectors = runs["n_features"].notna().any()
+        if runs["data"].nunique() > 1:
+            text = f"The runs on {dataset} did not all use the same data."
+            yield Note("different-data", text, dataset)
+        if has_selectors and runs["classifier"].nunique() > 1:
+            text = f"The selectors on {dataset} were not all judged by the same classifier."
+            yield Note("different-classifiers", text, dataset)
+        if has_selectors and runs["select_on"].nunique() > 1:
+            text = f"The selectors on {dataset} did not all have the same 'select_on'."
+            yield Note("different-select-on", text, dataset)
+
+
 def _under_convention(
-    scores: pd.DataFrame, protocol: Description, convention: str, notes: list[str]
+    scores: pd.DataFrame, protocol: Description, convention: str, notes: list[Note]
 ) -> pd.DataFrame:
-    """With the scores that state none, which are taken to follow it."""
+    """Keep the scores that follow the convention. A score that states none is taken to."""
     if len(protocol.conventions) == 1:
         return scores
     usable = scores["convention"].isin([convention, ""])
     for source in sorted(set(scores["source"]) - set(scores["source"][usable])):
         other = scores["convention"][scores["source"] == source].iloc[0]
-        notes.append(f"{source} is left out: its figures need --convention {other}.")
+        text = f"{source} is left out: its figures need --convention {other}."
+        notes.append(Note("other-convention", text, source))
     if (scores["convention"] != "").any():
         for source in scores["source"][scores["convention"] == ""].unique():
-            notes.append(f"{source} states no convention, and is taken to follow {convention}.")
+            text = f"{source} states no convention, and is taken to follow {convention}."
+            notes.append(Note("convention-assumed", text, source))
     return scores[usable]
 
 
-def _on_shared_budgets(scores: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Means over different budgets cannot be compared, so all rivals use one set of them.
+def _on_shared_budgets(scores: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
+    """Keep the budgets that our own runs share, as means over different ones cannot be compared.
 
-    It is the set that our own runs share. A method that lacks one of those has no score.
+    A method that lacks one of those budgets gets no score.
     """
     keep = pd.Series(True, scores.index)
     rivals = scores[~scores["reference"].astype(bool)]
     for dataset, rows in rivals.dropna(subset="n_features").groupby("dataset"):
         budgets = {name: set(own["n_features"]) for name, own in rows.groupby("method", sort=False)}
-        setters = [budgets[m] for m in rows["method"][~rows["quoted"]].unique()]
-        setters = setters or list(budgets.values())
-        shared = set.intersection(*setters) or setters[0]
+        of_runs = [budgets[name] for name in rows["method"][~rows["quoted"]].unique()]
+        deciding = of_runs or list(budgets.values())
+        shared = set.intersection(*deciding) or deciding[0]
         if any(own != shared for own in budgets.values()):
             listed = ", ".join(map(str, sorted(shared)))
-            notes.append(f"On {dataset}, methods are compared at these budgets only: {listed}.")
-            whole = rows["method"].isin([name for name, own in budgets.items() if own >= shared])
-            keep[rows.index] = (whole & rows["n_features"].isin(shared)).to_numpy(bool)
+            text = f"On {dataset}, methods are compared at these budgets only: {listed}."
+            notes.append(Note("shared-budgets-only", text, dataset))
+            complete = [name for name, own in budgets.items() if own >= shared]
+            usable = rows["method"].isin(complete) & rows["n_features"].isin(shared)
+            keep[rows.index] = usable.to_numpy(bool)
     return scores[keep]

@@ -2,30 +2,52 @@
 
 import hashlib
 import re
-from contextlib import suppress
 from typing import Any
 
+from pydantic import BaseModel
+
+from wrapfs.data.target import Kind
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_for_data
 
 _NUMBER = re.compile(r"0x[0-9a-f]+|[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
-_SAMPLE = re.compile(r"a stratified sample of [\d,]+ of the ([\d,]+) rows")
+_SAMPLE = re.compile(r"a stratified sample of [\d,]+ of the (\d[\d,]*) rows")
 
 
-def migrated(content: Any) -> Any:
-    """Return the content in today's format. A damaged file is left for its reader to refuse."""
-    with suppress(AttributeError, LookupError, TypeError, StopIteration):
-        if content["format_version"] == 1:
-            _from_format_1(content)
-    return content
+class _Fit1(BaseModel):
+    notes: list[str]
+
+
+class _Method1(BaseModel):
+    task: Kind
+    fits: list[_Fit1]
+
+
+class _Data1(BaseModel):
+    folds: list[Any]
+    notes: list[str]
+
+
+class _Format1(BaseModel):
+    """The keys that the migration reads. The manifest checks the others afterwards."""
+
+    config: dict[str, Any]
+    datasets: dict[str, _Data1]
+    methods: dict[str, _Method1]
+
+
+def migrate(content: dict[str, Any]) -> None:
+    """Change the content to today's format, in place. A damaged key raises ValidationError."""
+    if content.get("format_version") == 1:
+        _from_format_1(content)
 
 
 def _from_format_1(content: dict[str, Any]) -> None:
-    """Format 1 had notes of plain text, and only their wording said that a run was a sample."""
+    """Give each note a code, and make fields of the facts that format 1 only implied."""
+    _Format1.model_validate(content)
     partial = bool(content["config"].get("first_folds"))
     for data in content["datasets"].values():
-        sample = next(filter(None, map(_SAMPLE.match, data["notes"])), None)
-        data["sample_of"] = int(sample[1].replace(",", "")) if sample else None
+        data["sample_of"] = _sample_of(data["notes"])
         data["own_split"] = len(data["folds"]) == 1 and not partial
         data["partial"] = partial
         data["notes"] = [_with_a_code(text) for text in data["notes"]]
@@ -37,7 +59,15 @@ def _from_format_1(content: dict[str, Any]) -> None:
     content["format_version"] = 2
 
 
+def _sample_of(notes: list[str]) -> int | None:
+    """Return the number of rows in the whole set, if a note says that the data is a sample."""
+    for text in notes:
+        if sample := _SAMPLE.match(text):
+            return int(sample[1].replace(",", ""))
+    return None
+
+
 def _with_a_code(text: str) -> Note:
-    """Give one code to the notes that differ only in their numbers."""
-    wording = _NUMBER.sub("#", text)
-    return Note(f"earlier-{hashlib.sha256(wording.encode()).hexdigest()[:8]}", text)
+    """Return the text as a note. Texts that differ only in their numbers get the same code."""
+    wording = _NUMBER.sub("#", text).encode(errors="replace")
+    return Note(f"earlier-{hashlib.sha256(wording).hexdigest()[:8]}", text)

@@ -8,40 +8,41 @@ import numpy as np
 import pandas as pd
 
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.results.files import PRECISION
 from wrapfs.results.quoted import QuotedFile, quoted_scores, read_quoted
 from wrapfs.results.read import find_runs, read_run
 from wrapfs.results.run import PAIR, SCORE_KEY, TASK_COLUMNS, Run
-from wrapfs.results.variants import departure, variant_notes
+from wrapfs.results.variants import catalog_difference, variant_notes
 
 
 @dataclass(eq=False)
 class Pool:
-    """`scores` has the columns of scores.csv, and these.
+    """The scores of several runs and files. `scores` has the columns of scores.csv, and these:
 
     saved_as    the data set's name in its source; in `dataset`, a sample is marked as one
-    protocol    its name; scores of two protocols are never ranked together
-    std         of a quoted mean
+    protocol    the protocol's name; scores of two protocols are never ranked together
+    std         the standard deviation of a quoted mean
     source      the run's folder, or the CSV file
-    quoted      whether that is a CSV file
+    quoted      whether the source is a CSV file
     reference   whether the method stays out of rank tests
     data, folds hashes that are equal for the same data, and for the same folds of it; "" if quoted
-    classifier  the config's, for selected features
+    classifier  the classifier that judged the selected features
     select_on   the hash of the data that features were ranked on; "" for the training folds
     test_share  test rows over training rows
     own_split   whether the run used the data's own test part
-    departure   how the run's data differs from the catalog set of its name, if it does
+    difference  how the run's data differs from the catalog set of its name, if it does
     """
 
     scores: pd.DataFrame
     runs: dict[Path, Run]  # all that were found, the analyses too
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     depths: Mapping[Path, int] | None = None
     files: Sequence[QuotedFile] = ()
-    waiting: list[Path] = field(default_factory=list)  # tables whose metric is yet to be said
+    waiting: list[Path] = field(default_factory=list)  # tables that do not name their metric
 
     def holding(self, metrics: Sequence[str]) -> "Pool":
-        """With the tables that name no metric, which hold the one that is asked for."""
+        """Return the pool with the `waiting` tables added, as scores of the one metric given."""
         if not self.waiting:
             return self
         if len(metrics) != 1 or metrics[0] == "all":
@@ -49,7 +50,7 @@ class Pool:
         return pool_of(self.runs, self.depths, self.files, metrics[0])
 
     def of_tasks(self, tables: Mapping[Path, pd.DataFrame]) -> pd.DataFrame:
-        """From a table for each run, the rows of the tasks that count, with the columns above."""
+        """Join a table from each run, keep the pooled tasks' rows, and add the pool's columns."""
         tasks = self.scores[~self.scores["quoted"]].drop_duplicates([*TASK_COLUMNS, "protocol"])
         tasks = tasks.drop(columns=["metric", "value"]).assign(convention="", n_features=pd.NA)
         parts = [table.assign(source=str(folder)) for folder, table in tables.items() if len(table)]
@@ -61,12 +62,15 @@ class Pool:
         )
 
     def times(self) -> pd.DataFrame:
-        """The tasks' seconds, as scores."""
+        """Return the tasks' running times in the form of `scores`."""
         return self.of_tasks({folder: _seconds(run) for folder, run in self.runs.items()})
 
 
 def _seconds(run: Run) -> pd.DataFrame:
-    """A method with nothing to search took no time over it, so the clock's jitter is not ranked."""
+    """Return a run's times, one to a row.
+
+    A method without a grid gets a search time of 0, so that the clock's jitter is not ranked.
+    """
     searching = [
         name
         for name, record in run.manifest.methods.items()
@@ -79,7 +83,7 @@ def _seconds(run: Run) -> pd.DataFrame:
 
 
 def gather(paths: Sequence[Path]) -> Pool:
-    """From folders with runs beneath them, and from CSV files of scores."""
+    """Read and pool the runs beneath the given folders, and the given CSV files of scores."""
     places: dict[Path, tuple[int, Path]] = {}  # each run's least depth, and its folder as given
     files: list[Path] = []
     for path in paths:
@@ -103,7 +107,11 @@ def pool_of(
     files: Sequence[QuotedFile] = (),
     metric: str = "",
 ) -> Pool:
-    """A run at depth 0 was named itself, as all are where no `depths` are given."""
+    """Pool runs and files that have been read.
+
+    A run's depth is how far it lies below the folder that the user named, and is 0 by default.
+    An analysis counts only at depth 0.
+    """
     pool = Pool(pd.DataFrame(), runs, depths=depths, files=files)
     depths = depths or dict.fromkeys(runs, 0)
     counted = [f for f in runs if depths[f] == 0 or runs[f].manifest.role == "benchmark"]
@@ -116,7 +124,8 @@ def pool_of(
     for file in files:
         if file.lacks_metric and not metric:
             pool.waiting.append(file.sheet.path)
-            pool.notes.append(f"{_ask_for_metric(file.sheet.path)}. Until then it is left out.")
+            text = f"{_ask_for_metric(file.sheet.path)}. Until then it is left out."
+            pool.notes.append(Note("metric-not-named", text, str(file.sheet.path)))
         else:
             quoted.append(quoted_scores(file, metric, ours, len(files) > 1, pool.notes))
     if ours or quoted:
@@ -135,20 +144,23 @@ def _ask_for_metric(path: Path) -> str:
     )
 
 
-def _run_scores(run: Run, folder: Path, notes: list[str]) -> pd.DataFrame:
+def _run_scores(run: Run, folder: Path, notes: list[Note]) -> pd.DataFrame:
+    """Return a run's complete scores with the pool's columns, and note what they lack."""
     manifest = run.manifest
     for dataset, method in dict.fromkeys((task.dataset, task.method) for task in manifest.failed):
-        notes.append(f"{folder}: {method} on {dataset} is left out, as some of its folds failed.")
+        text = f"{folder}: {method} on {dataset} is left out, as some of its folds failed."
+        notes.append(Note("folds-failed", text, f"{method} on {dataset}"))
     scores = run.complete_scores()
-    if manifest.folds_run:
-        methods, sets = (", ".join(scores[column].unique()) for column in ("method", "dataset"))
-        notes.append(f"{folder} has only {manifest.folds_run} of {sets}, for {methods}.")
+    if partial := [name for name in scores["dataset"].unique() if manifest.datasets[name].partial]:
+        methods = ", ".join(scores["method"].unique())
+        text = f"{folder} has only {manifest.folds_run} of {', '.join(partial)}, for {methods}."
+        notes.append(Note("partial-run", text, str(folder)))
     datasets = [manifest.datasets[name] for name in scores["dataset"]]
-    departures = {name: departure(manifest, name) for name in manifest.datasets}
+    differences = {name: catalog_difference(manifest, name) for name in manifest.datasets}
     return scores.assign(
         dataset=scores["dataset"].map(manifest.marked),
         saved_as=scores["dataset"],
-        departure=scores["dataset"].map(departures),
+        difference=scores["dataset"].map(differences),
         own_split=[data.own_split for data in datasets],
         std=np.nan,
         source=str(folder),
@@ -163,26 +175,30 @@ def _run_scores(run: Run, folder: Path, notes: list[str]) -> pd.DataFrame:
 
 
 def _one_spelling(names: pd.Series, quoted: pd.Series) -> pd.Series:
-    """In a quoted table, 'Yeast' is the 'yeast' that came before it."""
+    """Respell each quoted name like the first that differs only in case: 'Yeast' as 'yeast'."""
     return names.where(~quoted, names.groupby(names.str.casefold()).transform("first"))
 
 
-def _one_source_each(scores: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Merge identical duplicates. Of differing ones the shallower wins, and a draw is an error."""
+def _one_source_each(scores: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
+    """Keep one source for each method on each data set.
+
+    Identical scores are merged. If they differ, the source at the lesser depth is kept, and
+    equal depths are an error.
+    """
     # Quoted tables may each give some of a method's metrics; a run gives them all.
     part = (scores["metric"] + scores["convention"]).where(scores["quoted"], "")
     cell = [*PAIR, "protocol", part]
     contested = scores[scores.groupby(cell)["source"].transform("nunique") > 1]
-    beaten: list[int] = []
+    dropped: list[int] = []
     overruled: dict[tuple[str, str], list[str]] = {}
     for (dataset, method, *_), rows in contested.groupby(cell, sort=False):
         (kept, winner), *rivals = rows.groupby("source", sort=False)
         for source, rival in rivals:
             shared = rival[rival["metric"].isin(winner["metric"])]
             if _identical(winner[winner["metric"].isin(rival["metric"])], shared):
-                beaten += list(shared.index)  # a metric that only the rival has joins the others
+                dropped += list(shared.index)  # a metric that only the rival has joins the others
                 continue
-            beaten += list(rival.index)
+            dropped += list(rival.index)
             if winner["depth"].iloc[0] == rival["depth"].iloc[0]:
                 raise InputError(
                     f"{kept} and {source} hold different scores for {method} on {dataset}; name "
@@ -191,8 +207,9 @@ def _one_source_each(scores: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
             overruled.setdefault((kept, source), []).append(f"{method} on {dataset}")
     for (kept, source), cells in overruled.items():
         more = f" and {len(cells) - 1} more" if len(cells) > 1 else ""
-        notes.append(f"{kept} is used instead of {source}, which differs for {cells[0]}{more}.")
-    return scores.drop(index=beaten, columns="depth").reset_index(drop=True)
+        text = f"{kept} is used instead of {source}, which differs for {cells[0]}{more}."
+        notes.append(Note("source-overruled", text, source))
+    return scores.drop(index=dropped, columns="depth").reset_index(drop=True)
 
 
 def _identical(a: pd.DataFrame, b: pd.DataFrame) -> bool:

@@ -24,7 +24,7 @@ from wrapfs.results.timings import read_timings
 
 
 def find_runs(path: Path) -> Iterator[tuple[Path, int]]:
-    """The folders of the runs at or beneath `path`, each with its depth below it."""
+    """Yield the folders of the runs at or beneath `path`, each with its depth below it."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path.is_file():
@@ -49,7 +49,7 @@ def read_run(folder: Path) -> Run:
 
 
 def _newest(folder: Path, name: str) -> Path:
-    """A save that was killed at its very end has not moved all its files into place."""
+    """Return the path of a run's file, which a killed save may not have moved into place yet."""
     waiting = folder / COMMITTED / name
     return waiting if waiting.is_file() else folder / FILES[name]
 
@@ -59,11 +59,12 @@ def _read_optional(path: Path, columns: list[str]) -> pd.DataFrame:
         return pd.DataFrame(columns=columns)
     sheet = read_delimited(path, columns)
     texts = [*PAIR, "label"]
-    return pd.DataFrame({c: names(sheet, c) if c in texts else sheet.numbers(c) for c in columns})
+    cells = {name: names(sheet, name) if name in texts else sheet.numbers(name) for name in columns}
+    return pd.DataFrame(cells)
 
 
 def _check_whole(scores: pd.DataFrame, manifest: Manifest, folder: Path) -> None:
-    """A scores.csv that was cut short, or is another run's, must not pass for this one."""
+    """Refuse a scores.csv that was cut short, or that belongs to another run."""
     fitted = {
         (fit.dataset, name, fit.repeat, fit.fold)
         for name, method in manifest.methods.items()

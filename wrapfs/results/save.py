@@ -11,6 +11,7 @@ import pandas as pd
 from filelock import FileLock
 
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.results.carry import carry_over
 from wrapfs.results.files import PRECISION, to_csv, write_atomically
 from wrapfs.results.read import read_run
@@ -27,11 +28,14 @@ def prepare_folder(folder: Path) -> None:
         raise InputError(f"{folder}: cannot write results there: {error.strerror}") from None
 
 
-def save_run(run: Run, folder: Path, names: Sequence[str]) -> list[str]:
-    """`names` are the config's data sets, skipped ones too. Returns notes on the earlier run."""
+def save_run(run: Run, folder: Path, names: Sequence[str]) -> list[Note]:
+    """Save the run, and return a note if earlier results had to be moved aside.
+
+    `names` are the config's data sets, including those that this run skipped.
+    """
     notes = []
     with FileLock(folder / LOCAL / "lock"):
-        _move_into_place(folder)  # what a save that was killed has left
+        _move_into_place(folder)  # finishes an earlier save that was killed
         try:
             old = read_run(folder)
         except InputError:
@@ -40,16 +44,16 @@ def save_run(run: Run, folder: Path, names: Sequence[str]) -> list[str]:
             run = carry_over(run, old, names)
         staged = _stage(run, folder)
         if _would_lose(old, run, folder):
-            notes.append(
-                f"{folder} held results that this run does not repeat; "
-                f"they are now in {_copy_aside(folder)}"
-            )
+            aside = _copy_aside(folder)
+            text = f"{folder} held results that this run does not repeat; they are now in {aside}"
+            notes.append(Note("results-moved-aside", text, str(folder)))
         staged.rename(folder / COMMITTED)  # from here on, readers see the new run
         _move_into_place(folder)
     return notes
 
 
 def _stage(run: Run, folder: Path) -> Path:
+    """Write all of the run's files to a temporary subfolder, and return it."""
     staged = folder / LOCAL / "staged"
     shutil.rmtree(staged, ignore_errors=True)
     staged.mkdir()
@@ -70,7 +74,7 @@ def _stage(run: Run, folder: Path) -> Path:
 
 
 def _move_into_place(folder: Path) -> None:
-    """An empty file stands for one that the new run lacks."""
+    """Replace the old files with the committed ones. An empty one deletes the old file."""
     committed = folder / COMMITTED
     if not committed.is_dir():
         return
@@ -84,6 +88,7 @@ def _move_into_place(folder: Path) -> None:
 
 
 def _would_lose(old: Run | None, new: Run, folder: Path) -> bool:
+    """Return whether saving `new` would drop or change anything that the folder holds."""
     if old is None:  # whatever is there could not be read
         return any((folder / name).is_file() for name in FILES)
     if old.scores.empty or new.scores.empty:

@@ -24,6 +24,7 @@ def read_scores(path: Path) -> pd.DataFrame:
 
 
 def names(sheet: Sheet, column: str) -> list[str]:
+    """Return a column of names, and refuse an empty one."""
     names = [unshield(" ".join(cell.split())) for cell in sheet.column(column)]
     if "" in names:
         raise sheet.error(names.index(""), f"expected a name for {column!r}, found nothing")
@@ -31,7 +32,7 @@ def names(sheet: Sheet, column: str) -> list[str]:
 
 
 def settings(sheet: Sheet) -> pd.DataFrame:
-    """Each row's convention, repeat, fold and n_features. Those that the file lacks are empty."""
+    """Return each row's convention, repeat, fold and n_features. A missing column is empty."""
     table = pd.DataFrame(index=range(len(sheet.lines)))
     table["convention"] = _conventions(sheet) if "convention" in sheet else ""
     for name in COUNTS:
@@ -43,7 +44,7 @@ def settings(sheet: Sheet) -> pd.DataFrame:
 
 
 def without_repeats(scores: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
-    """Each score once. The column `row` says where in the sheet it stands."""
+    """Drop repeated scores, and refuse conflicting ones. `row` is each one's row in the sheet."""
     scores = scores.drop_duplicates([*SCORE_KEY, "value"])
     repeated = scores[scores.duplicated(SCORE_KEY)]
     if len(repeated):

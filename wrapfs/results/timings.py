@@ -25,7 +25,7 @@ def timings_json(timings: pd.DataFrame) -> str:
 
 
 def read_timings(path: Path) -> pd.DataFrame:
-    """Empty if the file is absent, as in a clone, or has only each task's whole time."""
+    """Return each task's times. The table is empty if the file is unreadable or absent."""
     try:
         tasks = pd.DataFrame(json.loads(path.read_bytes())["tasks"])[TIMING_COLUMNS]
         types = dict.fromkeys(TASK_COLUMNS[2:], int) | dict.fromkeys(TIME_METRICS, float)

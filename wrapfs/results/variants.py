@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from wrapfs.data import catalog
+from wrapfs.notes import Note
 from wrapfs.results.manifest import Manifest
 
 _OPTIONS = (
@@ -20,8 +21,8 @@ _OPTIONS = (
 )
 
 
-def departure(manifest: Manifest, name: str) -> str:
-    """How a run's data differs from the catalog set of its name; "" if not, or if there is none."""
+def catalog_difference(manifest: Manifest, name: str) -> str:
+    """Say how a run's data differs from the catalog set of the same name, or return ""."""
     if manifest.datasets[name].catalog or name.casefold() not in catalog.entries():
         return ""
     entries = (entry for entry in manifest.config.datasets if entry.get("name") == name)
@@ -32,27 +33,30 @@ def departure(manifest: Manifest, name: str) -> str:
     return f"the catalog's set with {' and '.join(options)}" if options else ""
 
 
-def variant_notes(scores: pd.DataFrame) -> Iterator[str]:
-    """For a Pool's scores: the samples that are kept apart, and what is compared though unlike."""
+def variant_notes(scores: pd.DataFrame) -> Iterator[Note]:
+    """Yield notes on a Pool's samples, and on scores that are compared though their data differ."""
     names = scores["dataset"].str.casefold()
     quoted = set(names[scores["quoted"]])
     ours = scores[~scores["quoted"]]
-    departed: dict[str, list[str]] = {}
+    differing: dict[str, list[str]] = {}
     for (dataset, saved_as), runs in ours.groupby(["dataset", "saved_as"], sort=False):
         if dataset != saved_as and (names == saved_as.casefold()).any():
-            yield f"{dataset} is kept apart from the scores on the whole of {saved_as}."
+            text = f"{dataset} is kept apart from the scores on the whole of {saved_as}."
+            yield Note("sample-kept-apart", text, dataset)
         if runs["own_split"].nunique() > 1:
-            yield f"On {dataset}, some runs used its own split and others cross-validation."
+            text = f"On {dataset}, some runs used its own split and others cross-validation."
+            yield Note("different-splits", text, dataset)
         if dataset.casefold() in quoted:
-            for what in filter(None, runs["departure"].unique()):
-                departed.setdefault(what, []).append(dataset)
-    for what, datasets in departed.items():
+            for difference in filter(None, runs["difference"].unique()):
+                differing.setdefault(difference, []).append(dataset)
+    for difference, datasets in differing.items():
         where = ", ".join(datasets)
-        yield f"On {where}, a run used {what}; the quoted figures may not be comparable."
+        text = f"On {where}, a run used {difference}; the quoted figures may not be comparable."
+        yield Note("not-the-catalog-set", text, where)
 
 
 def repeated_data(scores: pd.DataFrame) -> list[list[str]]:
-    """The groups of names, in a Pool's scores, for one data set or for samples of one."""
+    """Return each group of names in a Pool's scores that stand for one data set or its samples."""
     ours = scores[~scores["quoted"]]
     copies = ours.groupby("data", sort=False)["dataset"].unique()
     samples = scores.groupby("saved_as", sort=False)["dataset"].unique()

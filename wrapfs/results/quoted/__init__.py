@@ -10,6 +10,7 @@ import pandas as pd
 from wrapfs.data import catalog
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_for_data, protocol_for_metric, protocol_named
 from wrapfs.results.quoted.headings import known_metric, letters, metric_name, with_protocol
 from wrapfs.results.quoted.layout import read_layout
@@ -28,7 +29,7 @@ class QuotedFile:
 
     sheet: Sheet
     scores: pd.DataFrame
-    notes: list[str]
+    notes: list[Note]
     dataset_is_made_up: bool
 
     @property
@@ -42,18 +43,19 @@ def read_quoted(path: Path, runs: Iterable[Run]) -> QuotedFile:
     for run in runs:
         known["dataset"].update(map(letters, run.manifest.datasets))
         known["method"].update(map(letters, run.manifest.methods))
-    notes: list[str] = []
+    notes: list[Note] = []
     sheet, scores = read_layout(path, known, notes)
     lacks_dataset = bool((scores["dataset"] == "").any())
     if lacks_dataset:
         scores["dataset"] = path.stem
-        notes.append(f"{path.name} names no data set, so the file's name stands for it.")
+        text = f"{path.name} names no data set, so the file's name stands for it."
+        notes.append(Note("dataset-not-named", text, path.name))
     made_up = lacks_dataset and letters(path.stem) not in known["dataset"]
     return QuotedFile(sheet, scores, notes, made_up)
 
 
 def quoted_scores(
-    file: QuotedFile, metric: str, ours: list[pd.DataFrame], other_files: bool, notes: list[str]
+    file: QuotedFile, metric: str, ours: list[pd.DataFrame], other_files: bool, notes: list[Note]
 ) -> pd.DataFrame:
     """A file's scores with the columns of a Pool. `ours` are the scores of the runs beside it.
 
@@ -76,10 +78,11 @@ def quoted_scores(
         notes += _kept_apart(scores, ours, path)
         scores["method"] += QUOTED
     else:
-        notes.append(f"The figures are quoted from {path.name}, not computed by wrapfs.")
+        text = f"The figures are quoted from {path.name}, not computed by wrapfs."
+        notes.append(Note("quoted", text, path.name))
     return scores.assign(
         saved_as=scores["dataset"],
-        departure="",
+        difference="",
         own_split=False,
         source=str(path),
         quoted=True,
@@ -117,16 +120,17 @@ def _with_metrics(scores: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     )
 
 
-def _kept_apart(scores: pd.DataFrame, ours: list[pd.DataFrame], path: Path) -> list[str]:
+def _kept_apart(scores: pd.DataFrame, ours: list[pd.DataFrame], path: Path) -> list[Note]:
     """A note, if the runs have one of its metrics, but only under another protocol."""
     of_runs = pd.concat(part[["metric", "protocol"]].drop_duplicates() for part in ours)
     for metric, protocol in scores[["metric", "protocol"]].drop_duplicates().to_numpy():
         others = list(of_runs["protocol"][of_runs["metric"] == metric])
         if others and protocol not in others:
-            return [
+            text = (
                 f"{path.name} is taken to follow the protocol {protocol}, so it is not ranked with "
                 f"the runs. If it follows theirs, call its metric {others[0]}/{metric}."
-            ]
+            )
+            return [Note("protocol-assumed", text, path.name)]
     return []
 
 

@@ -10,6 +10,7 @@ from wrapfs.data import numerals
 from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.errors import InputError
 from wrapfs.metrics import TIME_METRICS
+from wrapfs.notes import Note
 from wrapfs.results.files import unshield
 from wrapfs.results.quoted.cells import holds_scores, read_cells, without_latex
 from wrapfs.results.quoted.headings import (
@@ -31,7 +32,7 @@ _SETTINGS = ("convention", *COUNTS)
 _UNNAMED = re.compile(r"column \d+")
 
 
-def read_layout(path: Path, known: Known, notes: list[str]) -> tuple[Sheet, pd.DataFrame]:
+def read_layout(path: Path, known: Known, notes: list[Note]) -> tuple[Sheet, pd.DataFrame]:
     """A row per cell, with its names as written. One that the table does not give is empty."""
     try:
         sheet = read_delimited(path, ROLES)
@@ -47,7 +48,8 @@ def read_layout(path: Path, known: Known, notes: list[str]) -> tuple[Sheet, pd.D
         scores, left_out = _wide(sheet, keys, known)
     if left_out:
         listed = ", ".join(map(repr, dict.fromkeys(left_out)))
-        notes.append(f"{path.name}: {listed} left out, as neither data sets nor methods.")
+        text = f"{path.name}: {listed} left out, as neither data sets nor methods."
+        notes.append(Note("summaries-left-out", text, path.name))
     return sheet, scores
 
 

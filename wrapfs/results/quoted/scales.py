@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import known_metrics
 from wrapfs.results.score_file import described
 
@@ -14,7 +15,7 @@ _GAP = 10
 _ADVICE = "mark each percentage with %, or put (%) after the metric's name"
 
 
-def on_one_scale(scores: pd.DataFrame, path: Path, alone: bool, notes: list[str]) -> pd.DataFrame:
+def on_one_scale(scores: pd.DataFrame, path: Path, alone: bool, notes: list[Note]) -> pd.DataFrame:
     """Scores marked as `percent` become fractions. A file `alone` may have a scale of its own."""
     scores = scores.copy()
     for column in ("value", "std"):
@@ -35,7 +36,8 @@ def on_one_scale(scores: pd.DataFrame, path: Path, alone: bool, notes: list[str]
                 scores = scores.drop(index=rows.index)
                 if scores.empty:
                     raise InputError(f"{reason}. Divide it by the number of labels, or by 100")
-                notes.append(f"{reason}. The file's coverage is left out.")
+                text = f"{reason}. The file's coverage is left out."
+                notes.append(Note("coverage-left-out", text, path.name))
         elif not alone:
             raise InputError(
                 f"{found}; beside other results it should be a fraction, from 0 to 1: {_ADVICE}"
@@ -43,7 +45,8 @@ def on_one_scale(scores: pd.DataFrame, path: Path, alone: bool, notes: list[str]
         elif mixed or _has_gap(rows["value"]):
             raise InputError(f"{found}, but others are fractions; use one scale, or {_ADVICE}")
         else:
-            notes.append(f"{path.name}: every {name} is taken to be a percentage.")
+            text = f"{path.name}: every {name} is taken to be a percentage."
+            notes.append(Note("percentages-assumed", text, path.name))
     return scores
 
 
