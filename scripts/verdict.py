@@ -20,11 +20,12 @@ from scripts.rank_tests import (
 )
 from wrapfs.report.document import Block, Cell, Table
 from wrapfs.report.tables import statistics
-from wrapfs.report.tables.ablation import Ablation, record_table
+from wrapfs.report.tables.ablation import record_table
 from wrapfs.report.tables.comparison import cell_table, totals
 from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import pool_of
 from wrapfs.stats import published
+from wrapfs.stats.ablation import Ablation
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.paired import tally
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.generated import ladder, write_run
 from wrapfs import shipped
-from wrapfs.report.tables import ablation
 from wrapfs.results.manifest import read_manifest
+from wrapfs.stats.ablation import families
 
 WRAP_GROUP = shipped.PUBLISHED / "wrap.csv", "--methods", "wrap,br,ecc,rakel,mlknn,lift,mlsf,lflc"
 MEANS = ladder(["x", "wrap", "y"], list("abcdef"))
@@ -195,4 +195,4 @@ def test_as_published_rows_are_compared_with_the_paper_but_not_ranked(project, c
         assert not cells.duplicated(["method", "metric"]).any()
     ranked = json.loads(cli("stats", "results", "--format", "json").stdout)
     assert set(ranked["one_error"]["ranks"]) == {"mlknn", "br"}
-    assert ablation.families(read_manifest(Path("results/faulty/run.json"))) == []
+    assert families(read_manifest(Path("results/faulty/run.json"))) == []

@@ -13,17 +13,17 @@ from wrapfs import load_results
 from wrapfs.errors import InputError
 from wrapfs.report import studies
 from wrapfs.report.answer import answers
-from wrapfs.report.document import Picture
 from wrapfs.report.figures import cd_diagram, sweeps
 from wrapfs.report.figures.canvas import picture, styled
 from wrapfs.report.names import Names
 from wrapfs.report.names_file import Display
-from wrapfs.report.notes import folded
 from wrapfs.report.tables import ablation
 from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import gather
 from wrapfs.stats import ranks as rank_tests
+from wrapfs.stats.ablation import Ablation, families
 from wrapfs.stats.pooled import Choices, analyse_pool
+from wrapfs.stats.sweeps import sweeps_of
 
 METRICS = ("hamming_loss", "one_error", "average_precision")
 POINTS = {f"m[a={a} b={b}]": {"sweep": {"a": a, "b": b}} for a in (10, 2) for b in (1, 0.5, 3)}
@@ -44,20 +44,6 @@ def run_of(folder, records, datasets=("x", "y"), means=None, **options):
 def manifest_of(pool):
     (run,) = pool.runs.values()
     return run.manifest
-
-
-@pytest.fixture
-def drawn(monkeypatch):
-    """The figures of a report by name. They are not rendered, which is slow."""
-    figures = {}
-
-    def keep(figure, name, caption):
-        figures[name] = figure
-        return Picture(name, caption, b"", b"")
-
-    for module in ("build", "studies", "answer"):
-        monkeypatch.setattr(f"wrapfs.report.{module}.picture", keep)
-    return figures
 
 
 @pytest.mark.parametrize("count", [2, 5, 17])
@@ -99,7 +85,7 @@ def test_variants_share_a_method_a_class_or_an_analysis_run(tmp_path, role, expe
         "br[C=1]": {"method": "br", "sweep": {"C": 1}},
     }
     manifest = manifest_of(run_of(tmp_path, records, role=role))
-    assert sorted(ablation.families(manifest)) == sorted(expected)
+    assert sorted(families(manifest)) == sorted(expected)
 
 
 @pytest.mark.parametrize(("metric", "outcome"), [("one_error", -1), ("average_precision", 1)])
@@ -107,7 +93,7 @@ def test_an_ablations_differences_are_those_of_scipys_paired_test(tmp_path, metr
     means = pd.DataFrame({"x": [0.3, 0.4, 0.3]}, ["full", "higher", "same"])
     pool = run_of(tmp_path, {}, means=means, metrics=METRICS)
     (table,) = metric_tables(pool, [metric])
-    study = ablation.Ablation(table, "full", 0.01)
+    study = Ablation(table, "full", 0.01)
     folds = table.per_fold.pivot(index="fold", columns="method", values="value")
     row = study.differences.loc["x", "higher"]
     interval = stats.ttest_rel(folds["higher"], folds["full"]).confidence_interval(0.99)
@@ -146,7 +132,7 @@ def test_a_variant_whose_full_method_failed_gives_no_ablation(tmp_path, drawn):
 def test_a_heat_map_has_each_mean_at_its_settings(tmp_path):
     pool = run_of(tmp_path, POINTS)
     (table,) = metric_tables(pool)
-    (sweep,) = sweeps.sweeps_of(manifest_of(pool), "classification")
+    (sweep,) = sweeps_of(manifest_of(pool), "classification")
     (axes,) = sweeps.heat_map(sweep, [table], "y").axes
     across = [label.get_text() for label in axes.get_xticklabels()]
     down = [label.get_text() for label in axes.get_yticklabels()]
@@ -203,16 +189,3 @@ def test_the_answer_claims_no_more_than_the_tests(tmp_path, drawn, losses, sets,
     words = " ".join(block for block in answers(analyses, ()) if isinstance(block, str))
     assert [phrase for phrase in phrases if phrase not in words] == []
     assert list(drawn) == ["standing-one_error"]
-
-
-def test_notes_that_differ_in_names_and_numbers_are_folded():
-    notes = [
-        "a on x, 5 of 5 folds: 9 points",
-        "a on y, 2 of 5 folds, such as: 7 points",
-        "a on x, 1 of 5 folds: diverged",
-        "a (b) on y, 5 of 5 folds: 9 points",
-    ]
-    assert folded(notes, ["a", "a (b)", "x", "y"]) == [
-        "a on x, 5 of 5 folds: 9 points (and 2 more like it, for a on y; a (b) on y)",
-        "a on x, 1 of 5 folds: diverged",
-    ]

@@ -10,14 +10,16 @@ from typing import Any, Literal, Self
 import pandas as pd
 
 from wrapfs.errors import InputError, unknown
+from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report.document import Block
 from wrapfs.report.names import Names
+from wrapfs.report.notes import failure_notes, fit_notes
 from wrapfs.report.renderers.html import as_html_fragment
 from wrapfs.report.renderers.plain import as_text
 from wrapfs.report.tables.paper import Style
 from wrapfs.report.tables.statistics import score_table
-from wrapfs.report.tables.summary import failure_notes, fit_notes, summary_tables
+from wrapfs.report.tables.summary import summary_tables
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool, gather
 from wrapfs.results.run import LABEL_COLUMNS, SCORE_COLUMNS
@@ -86,7 +88,7 @@ class Results:
         return self._pool.of_tasks(tables).reindex(columns=LABEL_COLUMNS)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """What failed, what was left out, and what the fits warned of."""
         runs = self._pool.runs.values()
         notes = [note for run in runs for note in failure_notes(run)]
@@ -110,7 +112,7 @@ class Results:
             A row per data set and a column per method. A missing score is NaN.
         """
         tables = self._choices([metric], (), options).tables(self._pool)
-        table = tables[_meant(tables, metric)]
+        table = tables[_position_of(tables, metric)]
         return table.means.T.rename_axis(index="dataset", columns="method")
 
     def stats(self, metric: str, control: str | None = None, **options: Any) -> dict[str, Any]:
@@ -133,7 +135,7 @@ class Results:
         """
         analyses = analyse_pool(self._pool, self._choices([metric], control, options))
         analyses = [each for each in analyses if not each.stands_in] or analyses
-        analysis = analyses[_meant([each.table for each in analyses], metric)]
+        analysis = analyses[_position_of([each.table for each in analyses], metric)]
         return json.loads(json.dumps(analysis.as_dict()))
 
     def report(
@@ -194,7 +196,7 @@ class Results:
         return Choices(metrics=_names(metrics), controls=_names(controls), **options)
 
     def _blocks(self) -> Iterator[Block]:
-        """One run on a few data sets as the command line prints it; else a table per protocol."""
+        """Yield a small run's tables as the command line prints them, or else one per protocol."""
         scores = self._pool.scores
         if scores.empty:
             yield "There are no scores."
@@ -276,10 +278,13 @@ def _names(names: str | Iterable[str] | None) -> list[str]:
     return [str(name) for name in names]
 
 
-def _meant(tables: list[MetricTable], metric: str) -> int:
-    """Its position. As in the JSON, a bare name is that of `classification` or `selection`."""
-    bare = [at for at, table in enumerate(tables) if table.protocol.is_usual]
-    meant = bare or range(len(tables))
+def _position_of(tables: list[MetricTable], metric: str) -> int:
+    """Return the position of the table that `metric` names.
+
+    As in the JSON, a name without a protocol means the usual protocol for its kind of data.
+    """
+    usual = [position for position, table in enumerate(tables) if table.protocol.is_usual]
+    meant = usual or range(len(tables))
     if len(meant) > 1 or len({table.metric.name for table in tables}) > 1:
         keys = ", ".join(table.key for table in tables)
         raise InputError(f"{metric!r} fits {len(tables)} tables; name one of {keys}")

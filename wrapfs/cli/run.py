@@ -76,8 +76,9 @@ def _list_work(tasks: Iterable[tuple[Path, "Task", bool]]) -> None:
 
 
 def _summarise(result: "Run", folder: Path) -> None:
+    from wrapfs.report.notes import fit_notes
     from wrapfs.report.renderers.plain import as_text
-    from wrapfs.report.tables.summary import fit_notes, summary_tables
+    from wrapfs.report.tables.summary import summary_tables
 
     show(f"\n{as_text(summary_tables(result))}\n")
     tell_notes(fit_notes(result))

@@ -13,6 +13,7 @@ from wrapfs.terminal import show, tell, tell_notes
 
 if TYPE_CHECKING:
     from wrapfs.report.document import Block
+    from wrapfs.report.tables.paper import Style
     from wrapfs.stats.pooled import Choices
 
 
@@ -44,7 +45,8 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
         brief = format_ == "text" and not options["metric"]
         blocks: list[Block] = []
         for analysis in statistics.leading(analyses) if brief else analyses:
-            blocks += statistics.details(analysis, format_ != "text" or len(analysis.datasets) < 5)
+            with_std = format_ != "text" or len(analysis.datasets) < 5  # a terminal is narrow
+            blocks += statistics.details(analysis, with_std)
         if len(analyses) > 1:
             blocks.append(statistics.overview(analyses))
         if len(analyses) > 1 and brief:
@@ -91,12 +93,18 @@ def compare(paths: tuple[Path, ...], format_: str) -> None:
 def report(paths: tuple[Path, ...], out: Path, names: Path | None, **options: Any) -> None:
     """Write tables, figures and one HTML page for the results beneath PATH."""
     from wrapfs.report.build import write_report
-    from wrapfs.report.tables.paper import Style
     from wrapfs.results.pool import gather
 
-    style = Style(options.pop("ranks"), options.pop("transpose"), options.pop("digits"))
+    style = take_style(options)
     tell_notes(write_report(gather(paths), choices_of(**options), out, style, names))
     tell(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
+
+
+def take_style(options: dict[str, Any]) -> "Style":
+    """Remove the options that shape a table from `options`, and return them as a style."""
+    from wrapfs.report.tables.paper import Style
+
+    return Style(options.pop("ranks"), options.pop("transpose"), options.pop("digits"))
 
 
 def choices_of(

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from wrapfs.cli.options import analysis_options, paths_argument, table_options
-from wrapfs.cli.stats import choices_of
+from wrapfs.cli.stats import choices_of, take_style
 from wrapfs.terminal import show, tell_notes
 
 
@@ -30,19 +30,19 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     from wrapfs.report.names import Names
     from wrapfs.report.renderers.latex import as_latex
     from wrapfs.report.renderers.plain import as_markdown, as_text
-    from wrapfs.report.tables.paper import Style, paper_numbers, paper_tables
+    from wrapfs.report.tables.paper import paper_numbers, paper_tables
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
     from wrapfs.stats.pooled import analyse_pool
 
-    style = Style(options.pop("ranks"), options.pop("transpose"), options.pop("digits"))
+    style = take_style(options)
     names_file = options.pop("names")
     choices = choices_of(**options)
     pool = gather(paths).holding(choices.metrics)
     names = Names.read(pool, names_file)
     notes = [*pool.notes, *names.check(pool)]
     analyses = analyse_pool(pool, choices)
-    notes += [note for analysis in analyses for note in analysis.score_notes]
+    notes += [note for analysis in analyses for note in analysis.notes_on_scores]
     tell_notes(dict.fromkeys(notes))
     if format_ == "csv":
         show(to_csv(paper_numbers(analyses)).rstrip())

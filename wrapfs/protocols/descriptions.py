@@ -25,6 +25,7 @@ class Description:
     optional_metrics: tuple[Metric, ...] = ()  # a config may add these; each has its function
     conventions: tuple[str, ...] = ("standard",)
     control: str = ""  # the method that the others are tested against, unless the user names one
+    metrics_by_budget: tuple[str, ...] = ()  # where there are too many for a table each; else all
 
     @property
     def all_metrics(self) -> tuple[Metric, ...]:
@@ -32,11 +33,15 @@ class Description:
 
     @property
     def is_usual(self) -> bool:
-        """Whether it is the first for its kind of data, so that its name can go unsaid."""
+        """Tell whether it is the first for its kind of data, so that its name can go unsaid."""
         return self == protocol_for_data(self.data_kind)
 
     def metric(self, name: str) -> Metric | None:
         return next((metric for metric in self.all_metrics if metric.name == name), None)
+
+    def shows_by_budget(self, metric: Metric) -> bool:
+        """Tell whether this metric gets a table by number of features without being asked for."""
+        return not self.metrics_by_budget or metric.name in self.metrics_by_budget
 
     def key(self, name: str, separator: str = "/") -> str:
         """Return what statistics call one of its metrics, or the report one of its files."""
@@ -64,6 +69,7 @@ CLASSIFICATION = Description(
     optional_metrics=OPTIONAL_MULTILABEL_METRICS,
     conventions=CONVENTIONS,
     control="wrap",
+    metrics_by_budget=("average_precision",),
 )
 SELECTION = Description(
     name="selection",

@@ -4,27 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
 from wrapfs.report.document import Block, Heading, spread
 from wrapfs.report.figures.canvas import (
-    COLUMN,
-    Rows,
-    draw_dots,
     file_name,
-    panels,
     picture,
-    wrapped,
 )
-from wrapfs.report.notes import listed
+from wrapfs.report.figures.standing import standing
+from wrapfs.report.notes import MOST_NAMES
 from wrapfs.report.tables.statistics import leading, title_of
-from wrapfs.stats.analysis import Analysis
+from wrapfs.stats.analysis import Analysis, listed
 from wrapfs.stats.paired import paired_tests
 
 
 def answers(analyses: Sequence[Analysis], points: Collection[str]) -> Iterator[Block]:
-    """`points` are those of sweeps, which are no rivals."""
+    """Yield who wins under each protocol. `points` names the points of sweeps, which cannot win."""
     for analysis in leading(analyses):
         protocol = analysis.table.protocol
         yield Heading(f"Who wins: {protocol.name}")
@@ -32,28 +25,29 @@ def answers(analyses: Sequence[Analysis], points: Collection[str]) -> Iterator[B
             yield analysis.verdict
             continue
         if any(name in points for name in analysis.ranks):
-            yield _first(analysis)
+            yield _who_is_first(analysis)
             yield (
                 "These are the points of a sweep, so no winner is claimed: one that is picked by "
                 "its test scores looks better than it is. The sensitivity figures below show the "
                 "trend. To compare a tuned method with others, use a grid."
             )
             continue
-        behind, test = separated(analysis)
-        yield f"{_first(analysis)} {_how_surely(analysis, behind, test)}"
+        behind, test = _surely_behind(analysis)
+        yield f"{_who_is_first(analysis)} {_how_surely(analysis, behind, test)}"
         if cautions := " ".join(_cautions(analysis, points)):
             yield cautions
         own = [other for other in analyses if other.table.protocol is protocol and other.ranks]
         if len(own) > 1:
             yield _over_metrics(own)
         name = file_name(protocol.key("standing", "-"), analysis.table.metric.name)
-        yield picture(_standing(analysis, behind), name, _caption(analysis, behind))
+        yield picture(standing(analysis, behind), name, _caption(analysis, behind))
 
 
-def separated(analysis: Analysis) -> tuple[list[str], str]:
-    """The methods that are surely behind the first, and by which test; "" if none can be made.
+def _surely_behind(analysis: Analysis) -> tuple[list[str], str]:
+    """Return the methods that are significantly behind the first, and the name of the test.
 
-    The first was picked for its scores, so only a test that allows for all pairs is fair.
+    The name is empty if no test can be made. The first was picked for its scores, so only a test
+    that allows for all pairs is fair.
     """
     first, *others = analysis.ranks
     ranks = analysis.ranks
@@ -77,14 +71,14 @@ def separated(analysis: Analysis) -> tuple[list[str], str]:
     return [name for name in others if name in surely], f"the corrected t-test{allowance}"
 
 
-def _first(analysis: Analysis) -> str:
-    leaders = analysis.leaders
-    who = f"{leaders[0]} ranks first" if len(leaders) == 1 else f"{listed(leaders)} tie for first"
+def _who_is_first(analysis: Analysis) -> str:
+    leader = analysis.leaders[0]
+    who = analysis.who_leads(MOST_NAMES)
     where = f"{len(analysis.datasets)} data sets"
-    figures = f"mean rank {analysis.ranks[leaders[0]]:.2f}"
+    figures = f"mean rank {analysis.ranks[leader]:.2f}"
     if len(analysis.datasets) == 1:
         (where,) = analysis.datasets
-        cell = leaders[0], where
+        cell = leader, where
         figures = spread(analysis.table.means.loc[cell], analysis.table.stds.loc[cell])
     among = f"among {len(analysis.ranks)} methods"
     return f"{who} {among} on {where}, by {analysis.table.heading} ({figures})."
@@ -95,15 +89,15 @@ def _how_surely(analysis: Analysis, behind: list[str], test: str) -> str:
         return "No test can be made, for want of shared folds or a second data set."
     first, *others = analysis.ranks
     test = f"At {analysis.alpha:g}, {test}"
-    level = [name for name in others if name not in behind]
+    close = [name for name in others if name not in behind]
     if not behind:
         return f"That may be chance. {test} does not put {first} ahead of {_any_of(others)}."
-    if not level:
+    if not close:
         whom = others[0] if len(others) == 1 else f"all {len(others)} others"
         return f"The lead is significant. {test} puts it ahead of {whom}."
     return (
-        f"The lead is not sure. {test} puts {first} ahead of {listed(behind)}, "
-        f"but not of {listed(level)}."
+        f"The lead is not sure. {test} puts {first} ahead of {listed(behind, MOST_NAMES)}, "
+        f"but not of {listed(close, MOST_NAMES)}."
     )
 
 
@@ -115,9 +109,9 @@ def _cautions(analysis: Analysis, points: Collection[str]) -> Iterator[str]:
     means = analysis.table.means
     if len(analysis.datasets) == 1:
         yield "One data set says nothing of how the methods do on others."
-    yield from (note for note in analysis.notes if "p-values" in note)
+    yield from analysis.cautions
     if unranked := [name for name in means.columns if name not in analysis.datasets]:
-        yield f"Left out, as some method lacks a score: {listed(unranked)}."
+        yield f"Left out, as some method lacks a score: {listed(unranked, MOST_NAMES)}."
     if any(name in points for name in means.index):
         yield "The points of sweeps are not ranked."
 
@@ -125,28 +119,9 @@ def _cautions(analysis: Analysis, points: Collection[str]) -> Iterator[str]:
 def _over_metrics(analyses: Sequence[Analysis]) -> str:
     firsts = Counter(name for analysis in analyses for name in analysis.leaders)
     counts = [f"{name} on {count}" for name, count in firsts.most_common()]
-    return f"First, or tied for first, on the {len(analyses)} metrics: {listed(counts)}."
-
-
-def _standing(analysis: Analysis, behind: list[str]) -> Figure:
-    """A row per method, the best on top: its mean rank, or on one data set its score."""
-    names = list(analysis.ranks)
-    rows = Rows(names, bold=range(len(analysis.leaders)))
-    figure, (axes,) = panels(1, 1, (COLUMN, 0.55 + rows.height))
-    filled = [name not in behind for name in names]
-    if len(analysis.datasets) > 1:
-        draw_dots(axes, list(analysis.ranks.values()), rows.y, None, filled)
-        margin = 0.04 * len(names)
-        axes.set(xlim=(1 - margin, len(names) + margin), xlabel="Mean rank ↓")
-        axes.set_xticks(range(1, len(names) + 1, -(-len(names) // 6)))
-    else:
-        cells = names, analysis.datasets[0]
-        table = analysis.table
-        draw_dots(axes, table.means.loc[cells], rows.y, table.stds.loc[cells], filled)
-        axes.xaxis.set_major_locator(MaxNLocator(3))
-        axes.set_xlabel(wrapped(table.metric.heading))
-    rows.draw(axes)
-    return figure
+    return (
+        f"First, or tied for first, on the {len(analyses)} metrics: {listed(counts, MOST_NAMES)}."
+    )
 
 
 def _caption(analysis: Analysis, behind: list[str]) -> str:

@@ -1,6 +1,8 @@
 """Content, apart from the format that it is printed in. All text here is plain and unescaped."""
 
+import hashlib
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -15,8 +17,8 @@ DIGITS = 3
 class Cell:
     text: str
     best: bool = False
-    heads: bool = False  # first in a row that is only the heading of the rows below
-    closes: bool = False  # first in the first row that sums up those above
+    is_heading: bool = False  # whether its row is only a heading for the rows below
+    starts_totals: bool = False  # whether its row starts the totals of the rows above
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Table:
         return cls(title, header, [[Cell(str(value)) for value in row] for row in rows])
 
     def caption(self, mark: str = "bold:", continued: bool = False) -> str:
-        """The title, with what the `mark` on some cells means."""
+        """Return the title and the legend, and say what the `mark` on the best cells means."""
         marked = any(cell.best for row in self.rows for cell in row)
         title = self.title
         if title and marked:
@@ -46,9 +48,10 @@ class Table:
         return f"{title}. {self.legend}" if self.legend else title
 
     def split(self, width: int) -> list["Table"]:
-        """Tables of at most `width` columns, as even as can be, that each repeat the first."""
+        """Split it evenly into tables of at most `width` columns after the first, which repeats."""
         count = len(self.header) - 1
-        step = -(-count // -(-count // width))
+        parts = math.ceil(count / width)
+        step = math.ceil(count / parts)
         return [
             Table(
                 self.title if first == 1 else "",
@@ -77,11 +80,11 @@ Block = Heading | Table | Picture | str
 
 
 def heading_row(text: str, width: int) -> list[Cell]:
-    return [Cell(text, heads=True), *(Cell("") for _ in range(width - 1))]
+    return [Cell(text, is_heading=True), *(Cell("") for _ in range(width - 1))]
 
 
 def stacked(title: str, blocks: Sequence[tuple[str, Table]]) -> Table:
-    """Tables with one header as one, each under its heading."""
+    """Join tables that share a header into one, with each under its own heading."""
     header = blocks[0][1].header
     rows = []
     for heading, table in blocks:
@@ -96,7 +99,7 @@ def score_cells(
     references: Collection[str] = (),
     digits: int | None = None,
 ) -> list[Cell]:
-    """Cells of mean ± std. Of two or more rivals, those that rank first are marked."""
+    """Return cells of mean ± std. If there are two or more rivals, the best are marked."""
     if digits is None:
         digits = digits_for(means.abs().max())
     shown = means.map(lambda mean: round(mean, digits))
@@ -110,11 +113,18 @@ def score_cells(
 
 
 def digits_for(size: float) -> int:
-    """A tiny number gets more digits, or it would print as zero."""
+    """Return the digits to print. A tiny number gets more, so that it does not print as zero."""
     return min(12, 1 - math.floor(math.log10(size))) if 0 < size < 0.01 else DIGITS
 
 
-def spread(mean: float, std: float, digits: int = DIGITS) -> str:
+def spread(mean: float, std: float = math.nan, digits: int = DIGITS) -> str:
     if pd.isna(mean):
         return "-"
     return f"{mean:.{digits}f}" + ("" if pd.isna(std) else f" ± {std:.{digits}f}")
+
+
+def file_name(*parts: str) -> str:
+    """Join the parts into a name that is safe on every system, and differs if they differ."""
+    name = "-".join(parts)
+    safe = re.sub(r"[^a-z0-9_-]+", "-", name.lower())[:80]
+    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"

@@ -9,6 +9,7 @@ import pandas as pd
 
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import TIME_METRICS, Metric
+from wrapfs.notes import Note
 from wrapfs.report.names_file import Display, NamesFile, read_names
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool
@@ -48,13 +49,13 @@ class Names:
         return self.given.get((kind, name)) or self.given.get(("", name))
 
     def _text(self, kind: str, name: str) -> str:
-        """A sweep's setting, "(quoted)" and "(sample of 500)" stay after the new name."""
+        """Return the display name, followed by any sweep's setting, "(quoted)" or sample size."""
         stem, qualifier = (name, "") if self._entry(kind, name) else _split(name)
         display = self._entry(kind, stem)
         return display.text + qualifier if display and display.text else name
 
     def typeset(self, metrics: Iterable[Metric]) -> dict[str, str]:
-        """The user's own LaTeX, by the text that stands for it in the other formats."""
+        """Map each display name to the LaTeX that the user gave for it."""
         titles = {metric.name: metric.title for metric in metrics}
         return {
             display.text or titles.get(name, name): display.latex
@@ -63,7 +64,7 @@ class Names:
         }
 
     def rows(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """A frame with the columns `method` and `dataset`, as it is shown."""
+        """Return the frame with display names in its columns `method` and `dataset`."""
         return rows.assign(
             method=rows["method"].map(self.method), dataset=rows["dataset"].map(self.dataset)
         )
@@ -80,16 +81,16 @@ class Names:
         )
 
     def analysis(self, analysis: Analysis) -> Analysis:
-        """The same analysis, with every name in its tables and sentences as it is shown."""
+        """Return the same analysis with display names in its tables and sentences."""
         if not (self.given or self.imported):
             return analysis
         shown = self.table(analysis.table)
         control = self.method(analysis.control) if analysis.control else None
-        twin = analyse(shown, control, analysis.alpha, analysis.missing)
-        return replace(twin, stands_in=analysis.stands_in)
+        renamed = analyse(shown, control, analysis.alpha, analysis.missing)
+        return replace(renamed, stands_in=analysis.stands_in)
 
-    def check(self, pool: Pool) -> list[str]:
-        """Refuse to show two things under one name. Returns notes on the names that fit nothing."""
+    def check(self, pool: Pool) -> list[Note]:
+        """Refuse to show two things under one name, and return notes on the unused names."""
         if pool.scores.empty:
             return []
         present = {
@@ -102,11 +103,12 @@ class Names:
         present[""] = [name for names in present.values() for name in names]
         return list(self._unused(present))
 
-    def _unused(self, present: Mapping[str, list[str]]) -> Iterator[str]:
+    def _unused(self, present: Mapping[str, list[str]]) -> Iterator[Note]:
         for (kind, name), display in self.given.items():
             known = [*present[kind], *(_split(other)[0] for other in present[kind])]
             if name not in known:
-                yield f"{display.where}: not used, as it is an {unknown('name', name, known)}"
+                text = f"{display.where}: not used, as it is an {unknown('name', name, known)}"
+                yield Note("unused-name", text, name)
 
 
 def _split(name: str) -> tuple[str, str]:

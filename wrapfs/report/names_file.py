@@ -25,7 +25,7 @@ class Display:
 
 
 NamesFile = Mapping[tuple[str, str], Display]
-"""By kind and name. The kind "" fits all three."""
+"""The display names, by kind and name. An empty kind matches methods, data sets and metrics."""
 
 _Entry = tuple[str, str, Display]
 
@@ -77,7 +77,7 @@ def _from_table(path: Path) -> Iterator[_Entry]:
 
 
 def _from_yaml(path: Path, text: str) -> Iterator[_Entry]:
-    """From the nodes, which know their lines, and in which `no` and `1.10` are still text."""
+    """Read the entries from YAML's nodes, which know their lines and keep `1.10` as text."""
     try:
         root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:

@@ -1,55 +1,96 @@
-"""A report's notes. Those that say one thing of several methods or data sets become one."""
+"""The notes on a run's fits and failures, and how a report folds those of one kind."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
+from wrapfs.notes import Note
 from wrapfs.report.names import Names
-from wrapfs.report.tables.summary import fit_notes
 from wrapfs.results.pool import Pool
-from wrapfs.results.run import kind_of_note
-from wrapfs.stats.analysis import Analysis
+from wrapfs.results.run import Run
+from wrapfs.stats.analysis import Analysis, listed
 from wrapfs.stats.pooled import all_notes
 
+MOST_NAMES = 5  # in one sentence
 
-def report_notes(pool: Pool, analyses: Sequence[Analysis]) -> list[str]:
-    """Those on the analyses, and then those on the fits."""
-    notes = all_notes(pool, analyses)
-    names: set[str] = set()
+_Kind = tuple[str, str]
+
+
+def report_notes(pool: Pool, analyses: Sequence[Analysis]) -> list[Note]:
+    """Return one note of each kind: first about the analyses, and then about the fits."""
+    notes = [(_kind(note), note) for note in all_notes(pool, analyses)]
     for run in pool.runs.values():
-        notes += fit_notes(run)
-        names |= {*run.manifest.methods, *run.manifest.datasets}
-    return folded(notes, names)
-
-
-def folded(notes: Iterable[str], names: Collection[str]) -> list[str]:
-    """The first of the notes that differ only in numbers and `names`, with the others' names."""
-    longest_first = sorted(names, key=len, reverse=True)
-    name = "|".join(map(re.escape, longest_first)) or "(?!)"
-    subject = re.compile(rf"(?<![\w-])(?:{name})(?: on (?:{name}))?(?![\w-])")
-    alike: dict[str, list[str]] = {}
-    for note in dict.fromkeys(notes):
-        kind = kind_of_note(subject.sub("@", note)).replace(", such as:", ":")
+        notes += _fit_notes_with_kinds(run)
+    alike: dict[_Kind, list[Note]] = {}
+    for kind, note in dict.fromkeys(notes):
         alike.setdefault(kind, []).append(note)
-    result = []
-    for first, *others in alike.values():
-        subjects = dict.fromkeys(found for note in others for found in subject.findall(note))
-        where = f", for {'; '.join(subjects)}" if subjects else ""
-        result.append(f"{first} (and {len(others)} more like it{where})" if others else first)
-    return result
+    return [_folded(*group) for group in alike.values()]
+
+
+def _kind(note: Note) -> _Kind:
+    """Return what notes share if they say the same thing.
+
+    Other libraries' warnings all have one code, and only their subject tells them apart.
+    """
+    return note.code, note.subject if note.code == "warning" else ""
+
+
+def _folded(first: Note, *others: Note) -> Note:
+    """Return the first note, with a count of the others and their subjects."""
+    if not others:
+        return first
+    subjects = _subjects(others)
+    where = f", for {'; '.join(subjects)}" if subjects else ""
+    return Note(first.code, f"{first} (and {len(others)} more like it{where})", first.subject)
+
+
+def _subjects(notes: Iterable[Note]) -> list[str]:
+    return list(dict.fromkeys(note.subject for note in notes if note.subject))
+
+
+def fit_notes(run: Run) -> list[Note]:
+    """Return a note of each kind for each method and data set, with the number of its folds."""
+    return [note for _, note in _fit_notes_with_kinds(run)]
+
+
+def _fit_notes_with_kinds(run: Run) -> Iterator[tuple[_Kind, Note]]:
+    for method, record in run.manifest.methods.items():
+        alike: dict[tuple[str, _Kind], list[Note]] = {}
+        n_folds = Counter[tuple[str, _Kind]]()
+        for fit in record.fits:
+            n_folds.update({(fit.dataset, _kind(note)) for note in fit.notes})
+            for note in fit.notes:
+                alike.setdefault((fit.dataset, _kind(note)), []).append(note)
+        for (dataset, kind), notes in alike.items():
+            text = f"{_folds(run, method, dataset, n_folds[dataset, kind])}{_example(notes)}"
+            yield kind, Note(notes[0].code, text, f"{method} on {dataset}")
+
+
+def _example(notes: Sequence[Note]) -> str:
+    """Quote the first of some notes of one kind, and name what else the others are about."""
+    first = notes[0]
+    such_as = ", such as" if len(set(notes)) > 1 else ""
+    others = [subject for subject in _subjects(notes) if subject != first.subject]
+    also = f" (also for {listed(others, MOST_NAMES)})" if others else ""
+    return f"{such_as}: {first}{also}"
+
+
+def failure_notes(run: Run) -> Iterator[Note]:
+    causes = Counter((task.method, task.dataset, task.cause) for task in run.manifest.failed)
+    for (method, dataset, cause), count in causes.items():
+        text = f"{_folds(run, method, dataset, count)} failed: {cause}"
+        yield Note("failed-folds", text, f"{method} on {dataset}")
+
+
+def _folds(run: Run, method: str, dataset: str, count: int) -> str:
+    return f"{method} on {dataset}, {count} of {len(run.manifest.datasets[dataset].folds)} folds"
 
 
 def failures(pool: Pool, names: Names) -> Iterator[str]:
-    """One sentence, if any fold failed. It belongs beside the answer, which it may change."""
+    """Yield a sentence if any fold failed. It goes beside the answer, which it may change."""
     failed = dict.fromkeys(
         f"{names.method(task.method)} on {names.dataset(task.dataset)}"
         for run in pool.runs.values()
         for task in run.manifest.failed
     )
     if failed:
-        yield f"Left out, as some of their folds failed: {listed(list(failed))}."
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        yield f"Left out, as some of their folds failed: {listed(list(failed), MOST_NAMES)}."

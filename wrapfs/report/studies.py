@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from wrapfs.errors import InputError
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
-from wrapfs.report.document import Block, Heading
+from wrapfs.report.document import Block, Heading, file_name
 from wrapfs.report.figures import curves, sweeps
-from wrapfs.report.figures.canvas import file_name, picture
+from wrapfs.report.figures.ablation import difference_figure
+from wrapfs.report.figures.canvas import picture
 from wrapfs.report.names import Names
 from wrapfs.report.renderers.plain import as_csv
 from wrapfs.report.table_files import Entry
@@ -18,33 +19,33 @@ from wrapfs.report.tables import ablation
 from wrapfs.results.metric_table import MetricTable, find_method
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import Run
+from wrapfs.stats.ablation import Ablation, families
 from wrapfs.stats.pooled import Choices
+from wrapfs.stats.sweeps import sweeps_of
 
 _ABLATED_METRICS = 5  # unless the user names some
 
 
+@dataclass(eq=False)
 class Studies:
-    """Whatever one run has data for. `label` tells its files from those of other runs."""
+    """The sections that one run has data for. `label` goes into the names of their files."""
 
-    def __init__(
-        self, run: Run, label: str, choices: Choices, names: Names, digits: int | None = None
-    ) -> None:
-        self.run = run
-        self.label = label
-        self.choices = choices
-        self.names = names
-        self.digits = digits
+    run: Run
+    label: str
+    choices: Choices
+    names: Names
+    digits: int | None = None
 
     def blocks(self, files: list[Entry]) -> Iterator[Block]:
-        """Tables that deserve files of their own are added to `files`."""
+        """Yield the sections, and add to `files` the tables that also get files of their own."""
         manifest = self.run.manifest
-        families = ablation.families(manifest)
+        groups = families(manifest)
         for protocol in DESCRIPTIONS:
             if self.choices.protocol not in (None, protocol.name):
                 continue
-            for family in families:
+            for family in groups:
                 if self.run.protocol(family[0]) is protocol:
-                    parts = [self.label, family[0]] if family is not families[0] else [self.label]
+                    parts = [self.label] if family is groups[0] else [self.label, family[0]]
                     yield from self._ablation(protocol, family, parts, files)
             yield from self._sweeps(protocol)
         traces = self.run.traces
@@ -62,7 +63,7 @@ class Studies:
     def _tables(
         self, protocol: Description, methods: Sequence[str], usual: list[str]
     ) -> list[MetricTable]:
-        """One for each metric that the user names and this run has; else for the `usual` ones."""
+        """Return a table for each metric that the user names, or else for the `usual` ones."""
         scores = self.run.complete_scores()
         scored = set(scores["method"])
         methods = [name for name in methods if name in scored]
@@ -78,7 +79,7 @@ class Studies:
                 tables |= {table.key: table for table in found}
         return [self.names.table(table) for table in tables.values()]
 
-    def _ablations(self, protocol: Description, family: list[str]) -> list[ablation.Ablation]:
+    def _ablations(self, protocol: Description, family: list[str]) -> list[Ablation]:
         full = family[0]
         for control in self.choices.controls:
             with suppress(InputError):  # it may be none of these
@@ -86,7 +87,7 @@ class Studies:
         full = self.names.method(full)
         usual = [metric.name for metric in protocol.metrics[:_ABLATED_METRICS]]
         tables = self._tables(protocol, family, usual)
-        ablations = [ablation.Ablation(table, full, self.choices.alpha) for table in tables]
+        ablations = [Ablation(table, full, self.choices.alpha) for table in tables]
         return [each for each in ablations if len(each.differences)]
 
     def _ablation(
@@ -98,20 +99,20 @@ class Studies:
         first = ablations[0]
         title = protocol.qualified(f"Ablation of {first.full}", first.table.convention)
         yield Heading(f"{title} (run: {self.label})")
-        figure, caption = ablation.difference_figure(ablations)
+        figure, caption = difference_figure(ablations)
         yield picture(figure, file_name("ablation", *parts), caption)
         records = (ablation.record_table(ablations, test) for test in ("paired", "corrected"))
         yield from (table for table in records if table.rows)
         differences = list(ablation.difference_tables(ablations, self.digits))
-        unnamed = Studies(self.run, self.label, self.choices, Names())._ablations(protocol, family)
-        bare_tables = ablation.difference_tables(unnamed)
+        bare_ablations = replace(self, names=Names())._ablations(protocol, family)
+        bare_tables = ablation.difference_tables(bare_ablations)
         for each, table, bare in zip(ablations, differences, bare_tables, strict=False):
             own = [*parts, each.table.metric.name] if len(differences) > 1 else parts
             files.append(Entry(file_name("ablation", *own), [table], as_csv(bare)))
             yield table
 
     def _sweeps(self, protocol: Description) -> Iterator[Block]:
-        found = sweeps.sweeps_of(self.run.manifest, protocol.name)
+        found = sweeps_of(self.run.manifest, protocol.name)
         if not found:
             return
         points = [name for sweep in found for name in sweep.points.index]
@@ -123,12 +124,12 @@ class Studies:
                 continue
             yield Heading(f"Sensitivity on {dataset} (run: {self.label})")
             convention = tables[0].convention
-            if single := [s.shown(self.names) for s in found if len(s.parameters) == 1]:
+            if single := [s.renamed(self.names.method) for s in found if len(s.parameters) == 1]:
                 caption = protocol.qualified("Mean ± std over the folds", convention) + "."
                 name = file_name(protocol.key("sensitivity", "-"), self.label, saved_as)
                 yield picture(sweeps.sensitivity(single, tables, dataset), name, caption)
             for sweep in (sweep for sweep in found if len(sweep.parameters) > 1):
-                shown = sweep.shown(self.names)
+                shown = sweep.renamed(self.names.method)
                 caption = protocol.qualified(f"{shown.base}: means over the folds", convention)
                 caption += ". Darker is better, and the best has a frame."
                 parts = self.label, saved_as, sweep.base, *sweep.parameters

@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from wrapfs.data.target import LABEL_SETS
-from wrapfs.protocols.descriptions import DESCRIPTIONS
-from wrapfs.report.document import Table
-from wrapfs.report.figures.canvas import file_name
+from wrapfs.report.document import Table, file_name
 from wrapfs.report.names import Names
 from wrapfs.report.renderers.latex import as_latex
 from wrapfs.report.renderers.plain import as_csv, as_markdown
@@ -32,43 +29,38 @@ class Entry(NamedTuple):
         }
 
 
-def table_files(
+def table_entries(
     pool: Pool, bare: Sequence[Analysis], shown: Sequence[Analysis], names: Names, style: Style
-) -> dict[str, str]:
-    """By their paths in the report. `shown` are the `bare` analyses under their display names."""
-    if not bare:
-        return {}
-    typeset = names.typeset(analysis.table.metric for analysis in bare)
-    entries = [*_of_numbers(pool, bare, shown, names, style), *_as_printed(bare, shown, style)]
-    return {path: text for entry in entries for path, text in entry.files(typeset).items()}
+) -> Iterator[Entry]:
+    """Yield the tables of the analyses. `shown` are the `bare` ones under their display names."""
+    if bare:
+        yield from _with_numeric_csv(pool, bare, shown, names, style)
+        yield from _with_printed_csv(bare, shown, style)
 
 
-def _as_printed(
+def _with_printed_csv(
     bare: Sequence[Analysis], shown: Sequence[Analysis], style: Style
 ) -> Iterator[Entry]:
-    """Those whose CSV holds mean ± std as text, in one form whatever the options."""
-    for analysis, twin in zip(bare, shown, strict=True):
-        stem = analysis.table.protocol.key(analysis.table.metric.name, "-")
-        tables = list(paper_tables([twin], style, mean_rank=True))
+    """Yield the tables whose CSV holds mean ± std as text, in one form whatever the options."""
+    for analysis, renamed in zip(bare, shown, strict=True):
+        stem = statistics.stem_of(analysis)
+        tables = list(paper_tables([renamed], style, mean_rank=True))
         yield Entry(file_name(stem), tables, as_csv(statistics.score_table(analysis)))
         budgets = budget_tables(analysis.table).items()
-        twins = budget_tables(twin.table, style.digits).values()
-        for (dataset, table), twin_table in zip(budgets, twins, strict=True):
-            yield Entry(file_name("budgets", stem, dataset), [twin_table], as_csv(table))
-    for protocol in DESCRIPTIONS:
-        own = [analysis for analysis in bare if analysis.table.protocol is protocol]
-        datasets = {name for analysis in own for name in analysis.table.means}
-        if len(own) > 1 and len(datasets) == 1 and protocol.data_kind == LABEL_SETS:
-            own_shown = [analysis for analysis in shown if analysis.table.protocol is protocol]
-            table = statistics.all_metrics(own_shown, style.digits)
-            csv = as_csv(statistics.all_metrics(own))
-            yield Entry(protocol.key("all-metrics", "-"), [table], csv)
+        shown_budgets = budget_tables(renamed.table, style.digits).values()
+        for (dataset, table), shown_table in zip(budgets, shown_budgets, strict=True):
+            yield Entry(file_name("budgets", stem, dataset), [shown_table], as_csv(table))
+    groups = zip(statistics.on_one_dataset(bare), statistics.on_one_dataset(shown), strict=True)
+    for own, own_shown in groups:
+        name = own[0].table.protocol.key("all-metrics", "-")
+        table = statistics.all_metrics(own_shown, style.digits)
+        yield Entry(name, [table], as_csv(statistics.all_metrics(own)))
 
 
-def _of_numbers(
+def _with_numeric_csv(
     pool: Pool, bare: Sequence[Analysis], shown: Sequence[Analysis], names: Names, style: Style
 ) -> Iterator[Entry]:
-    """Those whose CSV holds numbers. A hyphen keeps their names apart from those of metrics."""
+    """Yield the tables whose CSV holds numbers. Their names have a hyphen, as no metric has."""
     yield Entry("all-scores", list(paper_tables(shown, style)), to_csv(paper_numbers(bare)))
     friedman = side.friedman_numbers(bare)
     if len(friedman):

@@ -1,9 +1,11 @@
 """Every test for one metric, and what may be concluded from them."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from wrapfs.notes import Note
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.variants import repeated_data
 from wrapfs.stats import ranks as rank_tests
@@ -11,6 +13,8 @@ from wrapfs.stats.paired import PairedTest, paired_tests, tally
 from wrapfs.stats.wilcoxon import Wilcoxon, wilcoxon
 
 _FEWEST_DATASETS = 5
+_CAUTION_CODES = ("shared-data", "little-power")
+_TEST_CODES = (*_CAUTION_CODES, "other-control", "infinite-f")
 
 
 @dataclass(eq=False)
@@ -29,8 +33,26 @@ class Analysis:
     nemenyi_cd: float = math.nan
     dunn_cd: float = math.nan
     verdict: str = ""
-    notes: list[str] = field(default_factory=list)
-    score_notes: list[str] = field(default_factory=list)  # those not on the tests over data sets
+    notes: list[Note] = field(default_factory=list)
+
+    @property
+    def notes_on_scores(self) -> list[Note]:
+        """Return the notes that still apply when no test over data sets is shown."""
+        return [note for note in self.notes if note.code not in _TEST_CODES]
+
+    @property
+    def cautions(self) -> list[Note]:
+        """Return the notes that say why the p-values cannot be taken at face value."""
+        return [note for note in self.notes if note.code in _CAUTION_CODES]
+
+    @property
+    def has_budgets(self) -> bool:
+        return bool(self.table.per_budget["n_features"].notna().any())
+
+    def who_leads(self, most: int = 99) -> str:
+        if len(self.leaders) == 1:
+            return f"{self.leaders[0]} ranks first"
+        return f"{listed(self.leaders, most)} tie for first"
 
     @property
     def leaders(self) -> list[str]:
@@ -42,12 +64,12 @@ class Analysis:
 
     @property
     def dunn_group(self) -> list[str]:
-        """The methods that Bonferroni-Dunn does not tell from the control."""
+        """Return the methods that Bonferroni-Dunn does not tell from the control."""
         own = self.ranks[self.control]
         return [name for name, rank in self.ranks.items() if abs(rank - own) < self.dunn_cd]
 
     def differing(self, worse: bool) -> list[str]:
-        """The methods that are worse, or better, than the control by both Friedman and Holm.
+        """Return the methods that both Friedman and Holm find worse, or better, than the control.
 
         Between two methods, Wilcoxon's test decides.
         """
@@ -62,7 +84,7 @@ class Analysis:
         return tally((t for t in self.paired if t.method == method), self.alpha, corrected)
 
     def as_dict(self) -> dict[str, Any]:
-        """The JSON form. What is missing or infinite is null."""
+        """Return the JSON form, in which a missing or infinite value is null."""
         tested = self.friedman
         table = self.table
         records = {
@@ -100,49 +122,55 @@ def analyse(
         rivals = rivals.drop(columns=list(gaps))
     result = Analysis(table, alpha, list(rivals.columns), missing, notes=[*table.notes])
     result.notes += _gap_notes(gaps, missing)
-    result.score_notes = [*result.notes]
     if rivals.empty:
         result.control = control if control in table.rivals else ""
         result.verdict = "Nothing is ranked: no data set has a score for every method."
         return result
-    ranks = result.ranks = rank_tests.mean_ranks(rivals, table.metric.higher_is_better)
+    ranks = rank_tests.mean_ranks(rivals, table.metric.higher_is_better)
+    result.ranks = ranks
     usual = (name for name in ranks if name.casefold() == table.protocol.control)
     result.control = next(name for name in (control, *usual, *ranks) if name in ranks)
     result.stands_in = bool(control) and control != result.control
     rows = table.per_fold[table.per_fold["dataset"].isin(result.datasets)]
     result.paired = paired_tests(rows, result.control, table.metric.higher_is_better)
     k, n = rivals.shape
-    cells = table.means[result.datasets].drop(result.control).count().sum()
-    if len(result.paired) < cells and (rows["folds"] != "").any():
-        result.notes.append(
-            f"Paired tests cover only runs on the folds of the --control, {result.control}."
-        )
-    result.score_notes = [*result.notes]
+    rival_scores = table.means[result.datasets].drop(result.control).count().sum()
+    if len(result.paired) < rival_scores and (rows["folds"] != "").any():
+        text = f"Paired tests cover only runs on the folds of the --control, {result.control}."
+        result.notes.append(Note("unpaired-runs", text, result.control))
     if result.stands_in:
-        result.notes.append(f"Where {control} is not ranked, {result.control} is the control.")
+        text = f"Where {control} is not ranked, {result.control} is the control."
+        result.notes.append(Note("other-control", text, result.control))
     if k < 2:
         result.verdict = "There is one method, so there is nothing to compare."
     elif n < 2:
         result.verdict = (
-            f"{_leader(result.leaders)} on {result.datasets[0]}. Friedman's test compares ranks "
+            f"{result.who_leads()} on {result.datasets[0]}. Friedman's test compares ranks "
             "across data sets, so it cannot be made with one data set."
         )
     else:
         result.wilcoxon = wilcoxon(rivals, result.control, table.metric.higher_is_better, alpha)
         _test_ranks(result, k, n)
         finding = _finding_for_two(result) if k == 2 else _finding(result)
-        result.verdict = f"{_leader(result.leaders)}; {finding}."
+        result.verdict = f"{result.who_leads()}; {finding}."
     return result
 
 
-def _gap_notes(gaps: dict[str, list[str]], missing: str) -> list[str]:
-    alike: dict[str, list[str]] = {}
-    for dataset, methods in gaps.items():
-        alike.setdefault(_listed(methods, most=4), []).append(dataset)
-    if missing == "worst":
-        return [f"Ranked last for want of a score: {m} on {_listed(d)}." for m, d in alike.items()]
-    hint = "Run what is missing, narrow --methods, or use --missing worst."
-    return [f"Not ranked: {_listed(d)}, with no score for {m}. {hint}" for m, d in alike.items()]
+def _gap_notes(gaps: dict[str, list[str]], missing: str) -> Iterator[Note]:
+    """Yield one note for all the data sets on which the same methods have no score."""
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for dataset, absent in gaps.items():
+        alike.setdefault(tuple(absent), []).append(dataset)
+    for names, datasets in alike.items():
+        methods = listed(names, most=4)
+        where = listed(datasets)
+        if missing == "worst":
+            text = f"Ranked last for want of a score: {methods} on {where}."
+            yield Note("ranked-last", text, where)
+        else:
+            hint = "Run what is missing, narrow --methods, or use --missing worst."
+            text = f"Not ranked: {where}, with no score for {methods}. {hint}"
+            yield Note("not-ranked", text, where)
 
 
 def _test_ranks(result: Analysis, k: int, n: int) -> None:
@@ -152,23 +180,30 @@ def _test_ranks(result: Analysis, k: int, n: int) -> None:
     result.holm = rank_tests.holm(ranks, result.control, n, alpha)
     result.nemenyi_cd = rank_tests.nemenyi_cd(k, n, alpha)
     result.dunn_cd = rank_tests.bonferroni_dunn_cd(k, n, alpha)
+    result.notes += _test_notes(result, k, n)
+
+
+def _test_notes(result: Analysis, k: int, n: int) -> Iterator[Note]:
+    """Yield the limits of the tests of k methods over n data sets."""
     scores = result.table.per_budget
     for names in repeated_data(scores[scores["dataset"].isin(result.datasets)]):
-        result.notes.append(
-            f"{_listed(names, most=4)} share their data, but count as {len(names)} independent "
+        copies = listed(names, most=4)
+        text = (
+            f"{copies} share their data, but count as {len(names)} independent "
             "data sets in Friedman's test and those after it, so the p-values are too small."
         )
+        yield Note("shared-data", text, copies)
     least_wilcoxon_p = 2.0 ** (1 - n)
-    weak = least_wilcoxon_p >= alpha if k == 2 else result.nemenyi_cd > (k - 1) / 2
+    weak = least_wilcoxon_p >= result.alpha if k == 2 else result.nemenyi_cd > (k - 1) / 2
     if n < _FEWEST_DATASETS or weak:
-        result.notes.append(
+        text = (
             f"{n} data sets give tests of {k} methods little power, and only rough p-values: "
             "finding no difference does not show that there is none."
         )
-    if math.isinf(result.friedman.F):
-        result.notes.append(
-            "Where all data sets agree on the ranking, F is infinite and p is exact."
-        )
+        yield Note("little-power", text)
+    if result.friedman and math.isinf(result.friedman.F):
+        text = "Where all data sets agree on the ranking, F is infinite and p is exact."
+        yield Note("infinite-f", text)
 
 
 def _finding(result: Analysis) -> str:
@@ -191,17 +226,16 @@ def _finding_for_two(result: Analysis) -> str:
 def _claims(result: Analysis) -> str:
     claims = []
     if worse := result.differing(worse=True):
-        claims.append(f"better than {_listed(worse)}")
+        claims.append(f"better than {listed(worse)}")
     if better := result.differing(worse=False):
-        claims.append(f"worse than {_listed(better)}")
+        claims.append(f"worse than {listed(better)}")
     return ", and ".join(claims)
 
 
-def _leader(first: list[str]) -> str:
-    return f"{first[0]} ranks first" if len(first) == 1 else f"{_listed(first)} tie for first"
-
-
-def _listed(names: list[str], most: int = 99) -> str:
+def listed(names: Sequence[str], most: int = 99) -> str:
+    """Join names as in "a, b and c". If there are more than `most`, the last ones are counted."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"

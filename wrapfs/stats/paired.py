@@ -22,7 +22,10 @@ class PairedTest:
 
 
 def t_test(differences: Array, test_share: float = 0.0) -> float:
-    """The two-sided p. With test rows over training rows, Nadeau and Bengio's corrected one."""
+    """Return the two-sided p of a paired t-test.
+
+    Given `test_share`, the test rows over the training rows, it is Nadeau and Bengio's corrected p.
+    """
     n = len(differences)
     mean = differences.mean()
     if np.ptp(differences) < PRECISION:
@@ -32,7 +35,7 @@ def t_test(differences: Array, test_share: float = 0.0) -> float:
 
 
 def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -> list[PairedTest]:
-    """The control against each other method, on each data set where both had the same folds."""
+    """Test the control against each method, on each data set where both had the same folds."""
     ours = per_fold[per_fold["folds"] != ""]
     pairs = ours[ours["method"] != control].merge(
         ours[ours["method"] == control],
@@ -52,6 +55,6 @@ def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -
 
 
 def tally(tests: Iterable[PairedTest], alpha: float, corrected: bool) -> tuple[int, int, int]:
-    """The control's wins, ties and losses."""
+    """Count the control's wins, ties and losses."""
     signs = [np.sign(t.gain) * ((t.corrected_p if corrected else t.p) < alpha) for t in tests]
     return signs.count(1), signs.count(0), signs.count(-1)

@@ -6,6 +6,8 @@ from numbers import Real
 
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import CONVENTIONS
+from wrapfs.notes import Note
+from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.results.metric_table import MetricTable, find_method, metric_tables
 from wrapfs.results.pool import Pool
 from wrapfs.results.quoted.headings import metric_name
@@ -59,12 +61,17 @@ def analyse_pool(pool: Pool, choices: Choices) -> list[Analysis]:
     ]
 
 
-def all_notes(pool: Pool, analyses: Sequence[Analysis]) -> list[str]:
+def by_protocol(analyses: Sequence[Analysis]) -> list[list[Analysis]]:
+    groups = ([a for a in analyses if a.table.protocol is protocol] for protocol in DESCRIPTIONS)
+    return [group for group in groups if group]
+
+
+def all_notes(pool: Pool, analyses: Sequence[Analysis]) -> list[Note]:
     return list(dict.fromkeys([*pool.notes, *(note for a in analyses for note in a.notes)]))
 
 
 def _controls(tables: Sequence[MetricTable], given: Sequence[str], pool: Pool) -> list[str | None]:
-    """For each table, the one of the `given` methods that it has; failing that, the first."""
+    """Return for each table the `given` method that it has, or else the first that is given."""
     known = list(dict.fromkeys(name for table in tables for name in table.rivals))
     if len(given) > 1:  # one may be of a protocol that none of these tables has
         known += list(pool.scores["method"].unique())

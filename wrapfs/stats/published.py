@@ -7,13 +7,14 @@ import pandas as pd
 
 from wrapfs import shipped
 from wrapfs.metrics import METRICS
+from wrapfs.protocols.descriptions import PER_NODE_SELECTION
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import PAIR, Run
 
-_PER_NODE = "per-node-selection"
-# Hier-FS's figures are of one split into ten folds. Others move accuracy by up to 0.03, and a wrong
-# class costs nearly three edges.
+_PER_NODE = PER_NODE_SELECTION.name
+# Hier-FS's figures come from one split into ten folds. Another split moves accuracy by up to 0.03,
+# and a wrong class costs nearly three edges.
 _PER_NODE_TOLERANCE = 0.03
 _EDGE_TOLERANCE = 0.08
 _ROWS_PER_FOLD = {"dd-test": 60.5, "f194-test": 142.0}
@@ -36,7 +37,7 @@ def _targets() -> pd.DataFrame:
 
 
 def _hier_fs_targets() -> pd.DataFrame:
-    """Under our names, and with the tree-induced error per row instead of per fold."""
+    """Return Hier-FS's figures under our names, with the tree-induced error per row, not fold."""
     table = pd.read_csv(shipped.PUBLISHED / "hier-fs.csv")
     is_sum = table["metric"] == "tree_induced_error_fold_sum"
     rows = table["dataset"].map(_ROWS_PER_FOLD).where(is_sum, 1)
@@ -50,7 +51,7 @@ def _hier_fs_targets() -> pd.DataFrame:
 
 
 def compare(pool: Pool) -> pd.DataFrame:
-    """A row per published cell that we have a score for.
+    """Return a row per published cell that we have a score for.
 
     The columns are those of the cell, the published `mean`, `std` and `uncertain`, and `ours`,
     `tolerance`, `verdict` and `caveat`, which says why a cell is not a like-for-like comparison.
@@ -83,7 +84,7 @@ def compare(pool: Pool) -> pd.DataFrame:
 
 
 def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:
-    """The scores of the methods that are made for this comparison, whatever their run's role."""
+    """Yield the scores of the methods made for this comparison, whatever their run's role."""
     for folder, run in pool.runs.items():
         names = [name for name, method in run.manifest.methods.items() if method.as_published]
         if names and len(scores := pool_of({folder: run}).scores):
@@ -92,7 +93,7 @@ def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:
 
 def _caveat(run: Run, dataset: str, method: str) -> str:
     manifest = run.manifest
-    if manifest.folds_run:
+    if manifest.datasets[dataset].partial:
         return "not all the folds"
     if run.protocol(method).name == _PER_NODE:
         return _per_node_caveat(manifest, dataset, method)
@@ -111,12 +112,8 @@ def _per_node_caveat(manifest: Manifest, dataset: str, method: str) -> str:
     data = manifest.datasets[dataset]
     entry = next((e for e in manifest.config.datasets if e.get("name") == dataset), {})
     # The authors' folds are not known, so a file of splits is as good as any others.
-    only_other_folds = "splits" in entry and entry.keys() <= {
-        "name",
-        "splits",
-        "budgets",
-        "select_on",
-    }
+    harmless_keys = {"name", "splits", "budgets", "select_on"}
+    only_other_folds = "splits" in entry and entry.keys() <= harmless_keys
     if not (data.catalog or only_other_folds):
         return "not the paper's own data"
     ranked_on = data.select_on.name if data.select_on and data.select_on.catalog else ""

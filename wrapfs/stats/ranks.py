@@ -1,7 +1,7 @@
 """Tests on the ranks of k methods over n data sets, after Demsar (JMLR 7, 2006)."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -31,33 +31,36 @@ class HolmStep:
 
 
 def mean_ranks(scores: pd.DataFrame, higher_is_better: bool) -> dict[str, float]:
-    """From methods by data sets, best first. Ties share their ranks; missing cells come last."""
+    """Return the mean ranks, best first, from a frame of methods by data sets.
+
+    Tied methods share their ranks, and a missing score ranks last.
+    """
     ranks = scores.apply(rank_scores, higher_is_better=higher_is_better)
     return ranks.mean(axis=1).sort_values(kind="stable").to_dict()
 
 
 def rank_scores(scores: pd.Series, higher_is_better: bool) -> pd.Series:
-    """The one rule for ranks and for what tables mark as best. It takes unrounded scores."""
+    """Rank unrounded scores. Every rank, and every mark for the best in a table, comes from it."""
     return _levels(scores).rank(ascending=not higher_is_better, na_option="bottom")
 
 
 def _levels(scores: pd.Series) -> pd.Series:
-    """Number the distinct scores, where those within the precision of scores.csv are one."""
+    """Number the distinct scores. Scores within the precision of scores.csv count as equal."""
     ordered = scores.dropna().sort_values()
     return (ordered.diff() > PRECISION * ordered.abs()).cumsum().reindex(scores.index)
 
 
 def friedman(ranks: Ranks, n: int, alpha: float) -> Friedman:
-    """Friedman's statistic, with no correction for ties, and Iman and Davenport's F."""
+    """Compute Friedman's statistic, with no correction for ties, and Iman and Davenport's F."""
     k = len(ranks)
     chi2 = 12 * n / (k * (k + 1)) * sum((rank - (k + 1) / 2) ** 2 for rank in ranks.values())
     distribution = stats.f(k - 1, (k - 1) * (n - 1))
-    room = n * (k - 1) - chi2
-    if room < 1e-9:  # F has no finite value, but the chance of such agreement is known exactly
+    denominator = n * (k - 1) - chi2
+    if denominator < 1e-9:  # F is infinite, but the chance of such agreement is known exactly
         F = math.inf
         p = math.exp(-(n - 1) * math.lgamma(k + 1))
     else:
-        F = (n - 1) * chi2 / room
+        F = (n - 1) * chi2 / denominator
         p = float(distribution.sf(F))
     return Friedman(chi2, F, p, float(distribution.isf(alpha)))
 
@@ -67,17 +70,27 @@ def _standard_error(k: int, n: int) -> float:
 
 
 def holm(ranks: Ranks, control: str, n: int, alpha: float) -> list[HolmStep]:
-    """The control against each other method, by rising p. The first failure ends the rejections."""
+    """Test the control against each other method, in order of rising p."""
     error = _standard_error(len(ranks), n)
     z = {name: (ranks[control] - rank) / error for name, rank in ranks.items() if name != control}
-    steps = []
-    rejecting = True
-    for done, name in enumerate(sorted(z, key=lambda name: -abs(z[name]))):
-        p = float(2 * stats.norm.sf(abs(z[name])))
-        threshold = alpha / (len(z) - done)
-        rejecting = rejecting and p < threshold
-        steps.append(HolmStep(name, z[name], p, threshold, rejecting))
-    return steps
+    rising = sorted(z, key=lambda name: -abs(z[name]))
+    p = {name: float(2 * stats.norm.sf(abs(z[name]))) for name in rising}
+    return [
+        HolmStep(name, z[name], p[name], threshold, significant)
+        for name, threshold, significant in step_down(p, alpha)
+    ]
+
+
+def step_down(p: Mapping[str, float], alpha: float) -> Iterator[tuple[str, float, bool]]:
+    """Yield each name by rising p, with Holm's threshold and whether its test is significant.
+
+    After the first p that misses its threshold, none is significant.
+    """
+    significant = True
+    for done, name in enumerate(sorted(p, key=p.__getitem__)):
+        threshold = alpha / (len(p) - done)
+        significant = significant and p[name] < threshold
+        yield name, threshold, significant
 
 
 @cache
@@ -91,7 +104,7 @@ def bonferroni_dunn_cd(k: int, n: int, alpha: float) -> float:
 
 
 def groups(ranks: Ranks, cd: float) -> list[list[str]]:
-    """The largest runs of methods, in rank order, whose ranks all differ by less than `cd`."""
+    """Return the longest runs of methods, in rank order, whose ranks differ by less than `cd`."""
     ordered = sorted(ranks, key=ranks.__getitem__)
     found: list[list[str]] = []
     for first, name in enumerate(ordered):

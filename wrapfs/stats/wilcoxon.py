@@ -9,6 +9,7 @@ from scipy import stats
 
 from wrapfs.arrays import Array
 from wrapfs.results.files import PRECISION
+from wrapfs.stats.ranks import step_down
 
 # The most data sets for which p is exact. These are SciPy's limits, from its version 1.15.
 _MOST_EXACT = 50
@@ -29,27 +30,28 @@ class Wilcoxon:
 def wilcoxon(
     scores: pd.DataFrame, control: str, higher_is_better: bool, alpha: float
 ) -> list[Wilcoxon]:
-    """From methods by data sets: the control against each rival on their sets, by rising p."""
+    """Test the control against each rival on the data sets that both have, in order of rising p.
+
+    `scores` has a row per method and a column per data set.
+    """
     merits = scores if higher_is_better else -scores
-    found = []
+    signed = {}
     for method in merits.index.drop(control):
         ours, theirs = merits.loc[[control, method]].dropna(axis=1).to_numpy(float)
         if len(ours):
-            ranks = signed_ranks(ours, theirs)
-            found.append((two_sided_p(ranks), method, ranks))
+            signed[method] = signed_ranks(ours, theirs)
+    p = {method: two_sided_p(ranks) for method, ranks in signed.items()}
     tests = []
-    rejecting = True
-    for done, (p, method, ranks) in enumerate(sorted(found, key=lambda test: test[0])):
-        threshold = alpha / (len(found) - done)
-        rejecting = rejecting and p < threshold
+    for method, threshold, significant in step_down(p, alpha):
+        ranks = signed[method]
         won = float(ranks[ranks > 0].sum())
         lost = float(abs(ranks[ranks < 0].sum()))
-        tests.append(Wilcoxon(method, len(ranks), won, lost, p, threshold, rejecting))
+        tests.append(Wilcoxon(method, len(ranks), won, lost, p[method], threshold, significant))
     return tests
 
 
 def signed_ranks(ours: Array, theirs: Array) -> Array:
-    """The rank of each difference's size, with its sign; 0 where the two scores tie.
+    """Return the rank of each difference's size, with its sign, or 0 where the two scores tie.
 
     Differences that agree to the precision of their scores share a rank, as 0.3 - 0.2 and
     0.2 - 0.1 should.
@@ -65,7 +67,7 @@ def signed_ranks(ours: Array, theirs: Array) -> Array:
 
 
 def two_sided_p(ranks: Array) -> float:
-    """The chance of a sum of ranks so far from 0, were each sign the toss of a coin."""
+    """Return the chance of a sum of ranks this far from 0, if each sign were a coin toss."""
     sizes = abs(ranks[ranks != 0])
     if not len(sizes):
         return 1.0

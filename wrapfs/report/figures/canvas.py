@@ -1,8 +1,7 @@
 """What all figures share: their style, their layout in panels, and saving."""
 
-import hashlib
 import io
-import re
+import math
 import textwrap
 import warnings
 from collections.abc import Collection, Iterator, Sequence
@@ -20,10 +19,10 @@ from numpy.typing import ArrayLike
 
 from wrapfs.report.document import Picture
 
-COLUMN = 3.15  # of LaTeX's two-column article, in inches; most journals' are a little wider
+COLUMN = 3.15  # inches, as in LaTeX's two-column article; most journals' are a little wider
 PAGE = 7.0  # both columns
 SMALL = 7  # the smallest text, in points
-NAME_WIDTH = 1.4  # beside a row
+NAME_WIDTH = 1.4  # the most for a row's name, in inches
 _STYLE: Any = {
     "text.parse_math": False,  # a name with dollar signs is a name
     "text.usetex": False,
@@ -44,12 +43,12 @@ _DASHES = ("-", "--", "-.", ":")
 @contextmanager
 def styled() -> Iterator[None]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # shown as a box, which says the same
+        warnings.filterwarnings("ignore", "Glyph")  # a missing glyph is drawn as a box anyway
         yield
 
 
 def line_style(index: int) -> dict[str, Any]:
-    """Markers and dashes tell the lines apart, so that colour is never needed."""
+    """Return a line's style. Markers and dashes tell lines apart, so colour is never needed."""
     return {
         "color": _COLOURS[index % len(_COLOURS)],
         "marker": _MARKERS[index % len(_MARKERS)],
@@ -64,7 +63,7 @@ def panels(
     count: int, columns: int, size: tuple[float, float] = (2.5, 2.1)
 ) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     figure = Figure((size[0] * columns, size[1] * rows), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
@@ -72,7 +71,7 @@ def panels(
 def draw_dots(
     axes: Axes, x: ArrayLike, rows: ArrayLike, margins: ArrayLike | None, filled: ArrayLike
 ) -> None:
-    """Dots, filled or open, each on a line that reaches its margin to both sides."""
+    """Draw filled or open dots, each on a line that extends by its margin to both sides."""
     if margins is not None:
         reach = np.nan_to_num(margins)
         axes.hlines(rows, np.subtract(x, reach), np.add(x, reach), color="black", linewidth=0.8)
@@ -94,7 +93,7 @@ class Rows:
         self.height = float(heights.sum())
 
     def draw(self, axes: Axes, named: bool = True) -> None:
-        """A faint line for each row, and its name unless a neighbouring panel shows it."""
+        """Draw a faint line for each row, and the row's name if `named`."""
         across = axes.get_yaxis_transform()
         axes.hlines(self.y, 0, 1, transform=across, color="0.9", linewidth=0.5, zorder=0)
         axes.set(yticks=[], ylim=(self.height + 0.02, -0.02))
@@ -107,7 +106,7 @@ class Rows:
 
 
 def legend_beside(figure: Figure, handles: Sequence[Any], names: Sequence[str]) -> None:
-    """Outside the figure, which grows to hold it when it is saved."""
+    """Put a legend beside the figure, which grows to hold it when it is saved."""
     legend = figure.legend(
         handles,
         [" "] * len(names),
@@ -126,7 +125,7 @@ def wrapped(name: str, width: int = 28) -> str:
 
 @lru_cache(4096)
 def text_width(text: str, weight: str = "normal") -> float:
-    """Of the longest line, in inches, at the size SMALL."""
+    """Return the width in inches of the longest line, at the size SMALL."""
     font = FontProperties(size=SMALL, weight=weight)
     measure = text_to_path.get_text_width_height_descent
     return max(measure(line, font, ismath=False)[0] for line in text.split("\n")) / 72
@@ -137,7 +136,7 @@ def text_height(text: str) -> float:
 
 
 def fitted(name: str, inches: float, weight: str = "normal") -> str:
-    """In lines no wider than `inches`, at the size SMALL."""
+    """Wrap a name into lines no wider than `inches`, at the size SMALL."""
     text = name
     while text_width(text, weight) > inches:
         longest = max(map(len, text.split("\n")))
@@ -147,17 +146,10 @@ def fitted(name: str, inches: float, weight: str = "normal") -> str:
     return text
 
 
-def file_name(*parts: str) -> str:
-    """A name that is safe on every system, and distinct for distinct parts."""
-    name = "-".join(parts)
-    safe = re.sub(r"[^a-z0-9_-]+", "-", name.lower())[:80]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
-
-
 def picture(figure: Figure, name: str, caption: str) -> Picture:
     png = io.BytesIO()
     pdf = io.BytesIO()
-    bounds = "tight" if figure.legends else None  # any other keeps the size that it was drawn at
+    bounds = "tight" if figure.legends else None  # without a legend, keep the size as drawn
     figure.savefig(png, format="png", dpi=180, bbox_inches=bounds, metadata={"Software": None})
     figure.set_layout_engine("none")  # the layout is done, and is slow
     undated = {"CreationDate": None, "Creator": None, "Producer": None}

@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 
 from wrapfs.report.figures.canvas import COLUMN, SMALL, fitted, text_height, text_width
 
-_ABOVE = 0.46  # the axis of ranks: room for its numbers and the critical difference
+_ABOVE = 0.46  # room above the axis for its numbers and the critical difference
 _BAR = 0.065
 _GAP = 0.045
 _MARGIN = 0.07
-_SHORTEST_AXIS = 1.4  # names are wrapped to leave this
+_SHORTEST_AXIS = 1.4  # names are wrapped to leave this much for the axis
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,13 @@ class _Label:
 
 
 def all_pairs(ranks: Mapping[str, float], groups: Sequence[Sequence[str]], cd: float) -> Figure:
-    """A thick bar joins each group of methods that do not differ significantly."""
+    """Draw the ranks, with a bar for each group of methods that do not differ significantly."""
     bars = [(ranks[group[0]], ranks[group[-1]]) for group in groups if len(group) > 1]
     return _diagram(ranks, bars, cd, None)
 
 
 def against_control(ranks: Mapping[str, float], control: str, cd: float) -> Figure:
-    """A thick bar reaches one critical difference to each side of the control."""
+    """Draw the ranks, with a bar of one critical difference to each side of the control."""
     bar = max(1, ranks[control] - cd), min(len(ranks), ranks[control] + cd)
     return _diagram(ranks, [bar], cd, control)
 
@@ -71,7 +71,7 @@ def _diagram(
 
 
 def _label(name: str, ranks: Mapping[str, float], control: str | None, end: int) -> _Label:
-    """It stands beside that `end` of the axis, and may reach under it, up to its own line."""
+    """Wrap a method's name to fit beside that `end` of the axis and under it, up to its line."""
     rank = ranks[name]
     beside = (COLUMN - _SHORTEST_AXIS) / 2 - _MARGIN - _GAP
     under = _SHORTEST_AXIS * abs(rank - end) / (len(ranks) - 1)
@@ -80,15 +80,15 @@ def _label(name: str, ranks: Mapping[str, float], control: str | None, end: int)
 
 
 def _place_axis(left: list[_Label], right: list[_Label], k: int) -> tuple[float, float]:
-    """The start and length of the longest axis that leaves room for the labels."""
+    """Return the start and length of the longest axis that leaves room for the labels."""
     for length in np.arange(COLUMN - 2 * _MARGIN, 0.4, -0.05).tolist():
         per_rank = length / (k - 1)
         before = max(0, *(label.width + _GAP - (label.rank - 1) * per_rank for label in left))
         after = max(0, *(label.width + _GAP - (k - label.rank) * per_rank for label in right))
-        spare = COLUMN - before - length - after
-        if spare >= 2 * _MARGIN:
+        unused = COLUMN - before - length - after
+        if unused >= 2 * _MARGIN:
             break
-    return before + spare / 2, length
+    return before + unused / 2, length
 
 
 def _draw_scale(axes: Axes, k: int, cd: float, step: int) -> None:
@@ -105,7 +105,7 @@ def _draw_scale(axes: Axes, k: int, cd: float, step: int) -> None:
 
 
 def _draw_labels(axes: Axes, labels: list[_Label], top: float, edge: float, inward: float) -> None:
-    """`inward` is an inch from the figure's `edge` towards its middle, in ranks."""
+    """Draw one side's labels. `inward` is one inch from `edge` towards the middle, in ranks."""
     align = "left" if inward > 0 else "right"
     x = edge + 0.02 * inward
     for label in labels:

@@ -1,5 +1,6 @@
 """Figures of scores against a budget or a round."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ _MOST_MARKERS = 10
 
 
 def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric) -> Figure:
-    """One data set's scores by number of features. A reference with one budget is a level line."""
+    """Draw a data set's scores by number of features. A reference with one budget is level."""
     figure, (axes,) = panels(1, 1, (4.2, 2.9))
     lines = {}
     for index, (method, some) in enumerate(rows.groupby("method", sort=False)):
@@ -26,7 +27,7 @@ def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric)
         elif method in references:
             (lines[method],) = axes.plot(budgets, means, linestyle=(0, (1, 1)), **_REFERENCE)
         else:
-            every = -(-len(means) // _MOST_MARKERS)
+            every = math.ceil(len(means) / _MOST_MARKERS)
             (lines[method],) = axes.plot(budgets, means, markevery=every, **line_style(index))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(
@@ -37,7 +38,7 @@ def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric)
 
 
 def convergence(traces: pd.DataFrame) -> Figure:
-    """The objective by round in the first fold, with a panel per method and data set."""
+    """Draw the objective by round in the first fold, with a panel per method and data set."""
     first = traces[(traces["repeat"] == 0) & (traces["fold"] == 0)]
     curves = [
         (f"{wrapped(method, 22)}\n{wrapped(dataset, 22)}", rows)

@@ -1,8 +1,7 @@
 """Sweeps: a curve for one parameter, and a heat map for more."""
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,75 +11,16 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from wrapfs.errors import InputError
 from wrapfs.report.figures.canvas import PAGE, SMALL, line_style, panels, text_width, wrapped
-from wrapfs.report.names import Names
-from wrapfs.results.manifest import Manifest
-from wrapfs.results.metric_table import MetricTable, find_method
-from wrapfs.results.pool import Pool
-from wrapfs.stats.analysis import Analysis, analyse
-from wrapfs.stats.pooled import Choices
+from wrapfs.results.metric_table import MetricTable
 from wrapfs.stats.ranks import rank_scores
+from wrapfs.stats.sweeps import Sweep
 
 _MOST_TICKS = 12  # on an axis; a heat map with more settings has no room for its numbers
 
 
-@dataclass(frozen=True, eq=False)
-class Sweep:
-    base: str  # the name that its points share
-    points: pd.DataFrame  # a row per point, by its name, and a column per parameter that moves
-
-    @property
-    def parameters(self) -> list[str]:
-        return list(self.points.columns)
-
-    def shown(self, names: Names) -> "Sweep":
-        return Sweep(names.method(self.base), self.points.rename(index=names.method))
-
-
-def sweeps_of(manifest: Manifest, protocol: str) -> list[Sweep]:
-    alike: dict[tuple[str, ...], dict[str, dict[str, str]]] = {}
-    for name, record in manifest.methods.items():
-        if record.sweep and record.protocol == protocol:
-            base = name.rpartition(f"[{next(iter(record.sweep))}=")[0]
-            settings = {parameter: str(value) for parameter, value in record.sweep.items()}
-            alike.setdefault((base, *settings), {})[name] = settings
-    sweeps = []
-    for (base, *_), named in alike.items():
-        points = pd.DataFrame.from_dict(named, orient="index")
-        moving = points.loc[:, points.nunique() > 1]
-        sweeps.append(Sweep(base, points.iloc[:, :1] if moving.empty else moving))
-    return sweeps
-
-
-def sweep_points(pool: Pool, choices: Choices) -> set[str]:
-    """The names that are no rivals in a report. A point that the user names is one."""
-    points = [
-        name
-        for run in pool.runs.values()
-        for name, record in run.manifest.methods.items()
-        if record.sweep
-    ]
-    named = set()
-    for name in (*choices.methods, *choices.controls):
-        with suppress(InputError):  # it may be no point
-            named.add(find_method(name, points))
-    return set(points) - named
-
-
-def without_points(analysis: Analysis, points: Collection[str], choices: Choices) -> Analysis:
-    """With the `points` out of the ranks and tests, if that leaves two rivals."""
-    table = analysis.table
-    own = [name for name in table.rivals if name in points]
-    if not own or len(table.rivals) - len(own) < 2:
-        return analysis
-    table = replace(table, references=[*table.references, *own])
-    control = analysis.control if choices.controls and analysis.control not in own else None
-    return analyse(table, control, choices.alpha, choices.missing)
-
-
 def sensitivity(sweeps: Sequence[Sweep], tables: Sequence[MetricTable], dataset: str) -> Figure:
-    """For sweeps of one parameter: a column per sweep and a row per metric."""
+    """Draw sweeps of one parameter, with a column per sweep and a row per metric."""
     columns = len(sweeps) if len(sweeps) > 1 else 2
     width = max(1.75, min(2.6, PAGE / columns))
     figure, all_axes = panels(len(sweeps) * len(tables), columns, (width, 2.1))
@@ -102,7 +42,7 @@ def sensitivity(sweeps: Sequence[Sweep], tables: Sequence[MetricTable], dataset:
 
 
 def mean_grid(sweep: Sweep, table: MetricTable, dataset: str) -> pd.DataFrame:
-    """A column per setting of the last parameter, and a row per setting of the others."""
+    """Return the means, with the last parameter across and the other parameters down."""
     *down, across = sweep.parameters
     cells = pd.DataFrame(
         {
@@ -116,7 +56,7 @@ def mean_grid(sweep: Sweep, table: MetricTable, dataset: str) -> pd.DataFrame:
 
 
 def heat_map(sweep: Sweep, tables: Sequence[MetricTable], dataset: str) -> Figure:
-    """For a sweep of several parameters: a panel per metric."""
+    """Draw a sweep of several parameters, with a panel per metric."""
     grids = [mean_grid(sweep, table, dataset) for table in tables]
     n_rows, n_columns = np.minimum(grids[0].shape, _MOST_TICKS).tolist()
     room = max(1.5, 0.42 * n_columns)
@@ -134,7 +74,7 @@ def heat_map(sweep: Sweep, tables: Sequence[MetricTable], dataset: str) -> Figur
 
 
 def _draw_cells(axes: Axes, grid: pd.DataFrame, higher_is_better: bool) -> None:
-    """Darker is better, and the best have a frame."""
+    """Colour the cells, the better the darker, and frame the best."""
     values = grid.to_numpy()
     colours = "Blues" if higher_is_better else "Blues_r"
     x, y = (np.arange(count + 1) - 0.5 for count in grid.shape[::-1])
@@ -160,8 +100,8 @@ def _draw_cells(axes: Axes, grid: pd.DataFrame, higher_is_better: bool) -> None:
 
 
 def _name_ticks(axis: Axis, settings: list[str], room: float) -> None:
-    """The names stand upright if they do not fit side by side in `room` inches."""
-    step = -(-len(settings) // _MOST_TICKS)
+    """Label the ticks, turning the labels if they do not fit side by side in `room` inches."""
+    step = math.ceil(len(settings) / _MOST_TICKS)
     names = [wrapped(setting, 14) for setting in settings[::step]]
     spacing = max(((a + b) / 2 for a, b in pairwise(map(text_width, names))), default=0)
     needed = len(names) * (spacing + 0.03)

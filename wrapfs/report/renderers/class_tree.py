@@ -7,7 +7,7 @@ from wrapfs.data.hierarchy import Hierarchy
 
 
 def draw_tree(hierarchy: Hierarchy, captions: Mapping[Any, str]) -> str:
-    """One line per node, with its caption if it has one."""
+    """Return a line for each node, with its caption if it has one."""
 
     def lines(node: Any, lead: str, indent: str) -> Iterator[str]:
         caption = f": {captions[node]}" if node in captions else ""

@@ -43,7 +43,7 @@ def as_html(blocks: Sequence[Block]) -> str:
 
 
 def as_html_fragment(blocks: Iterable[Block]) -> str:
-    """For a notebook, which has its own styles. The classes keep it from typesetting dollars."""
+    """Render for a notebook, which has its own styles. The classes keep dollars from MathJax."""
     body = "\n".join(_element(block, number) for number, block in enumerate(blocks))
     return f'<div class="tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 

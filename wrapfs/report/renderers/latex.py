@@ -39,7 +39,7 @@ class _Row(NamedTuple):
 
     @property
     def lines(self) -> int:
-        return max(box.lines for box in self.boxes) + int(self.first.heads)
+        return max(box.lines for box in self.boxes) + int(self.first.is_heading)
 
 
 def as_latex(
@@ -48,7 +48,7 @@ def as_latex(
     label: str = "",
     typeset: Mapping[str, str] | None = None,
 ) -> str:
-    """A fragment with tables as floats, or a whole document that keeps them in place.
+    """Render a fragment with tables as floats, or a whole document that keeps them in place.
 
     The first table can be referred to as tab:`label`. `typeset` has a user's LaTeX for some names.
     """
@@ -102,9 +102,11 @@ def _tabulars(table: Table, setter: Typesetter) -> Iterator[tuple[str, float]]:
     """The parts of a table that each fit a page, with their widths. All repeat the first column."""
     header = [setter.cell(text, _WIDEST_HEADER) for text in table.header]
     rows = [_row(cells, setter) for cells in table.rows]
-    full_rows = [header, *(row.boxes for row in rows if not row.first.heads)]
+    full_rows = [header, *(row.boxes for row in rows if not row.first.is_heading)]
     widths = [max(box.width for box in column) + _GAP for column in zip(*full_rows, strict=True)]
-    heading_width = max((row.boxes[0].width + _GAP for row in rows if row.first.heads), default=0)
+    heading_width = max(
+        (row.boxes[0].width + _GAP for row in rows if row.first.is_heading), default=0
+    )
     room = _LINES + 1 - max(box.lines for box in header)
     for page in _pages(rows, room):
         for columns in _column_groups(widths):
@@ -114,7 +116,7 @@ def _tabulars(table: Table, setter: Typesetter) -> Iterator[tuple[str, float]]:
 
 def _row(cells: Sequence[Cell], setter: Typesetter) -> _Row:
     first = cells[0]
-    if first.heads:
+    if first.is_heading:
         return _Row(first, [setter.cell(first.text, _COLUMN - _GAP)])
     return _Row(first, [setter.cell(cell.text, _WIDEST_CELL, cell.best) for cell in cells])
 
@@ -138,13 +140,13 @@ def _width(widths: Sequence[float], columns: Iterable[int]) -> float:
 
 def _pages(rows: Sequence[_Row], room: int) -> list[list[_Row]]:
     """A block stays whole if a page can hold it; otherwise each page repeats its heading."""
-    starts = [0, *(number for number, row in enumerate(rows) if number and row.first.heads)]
+    starts = [0, *(number for number, row in enumerate(rows) if number and row.first.is_heading)]
     pages: list[list[_Row]] = [[]]
     for start, end in pairwise([*starts, len(rows)]):
         block = rows[start:end]
         if pages[-1] and _height([*pages[-1], *block]) > room:
             pages.append([])
-        heading = [row for row in block if row.first.heads]
+        heading = [row for row in block if row.first.is_heading]
         for row in block:
             if len(pages[-1]) > len(heading) and _height([*pages[-1], row]) > room:
                 pages.append([*heading])
@@ -153,7 +155,7 @@ def _pages(rows: Sequence[_Row], room: int) -> list[list[_Row]]:
 
 
 def _height(rows: Iterable[_Row]) -> float:
-    return sum(row.lines + (0.5 if row.first.closes else 0) for row in rows)
+    return sum(row.lines + (0.5 if row.first.starts_totals else 0) for row in rows)
 
 
 def _tabular(header: Sequence[Box], rows: Sequence[_Row], columns: Sequence[int]) -> str:
@@ -161,16 +163,16 @@ def _tabular(header: Sequence[Box], rows: Sequence[_Row], columns: Sequence[int]
         return " & ".join(boxes[column].latex for column in columns) + r" \\"
 
     def side(column: int) -> str:
-        cells = (row.boxes[column].latex for row in rows if not row.first.heads)
+        cells = (row.boxes[column].latex for row in rows if not row.first.is_heading)
         return "r" if all(re.fullmatch(r"[-\d.]+", cell) for cell in cells) else "l"
 
     lines = [rf"\begin{{tabular}}{{{''.join(map(side, columns))}}}", r"\toprule", line(header)]
     for number, row in enumerate(rows):
-        if number == 0 or row.first.heads:
+        if number == 0 or row.first.is_heading:
             lines.append(r"\midrule")
-        elif row.first.closes:
+        elif row.first.starts_totals:
             lines.append(r"\addlinespace")
-        if row.first.heads:
+        if row.first.is_heading:
             heading = rf"\textit{{{row.boxes[0].latex}}}"
             lines.append(rf"\multicolumn{{{len(columns)}}}{{c}}{{{heading}}} \\[2pt]")
         else:

@@ -31,7 +31,7 @@ def as_text(blocks: Iterable[Block]) -> str:
 def _text_table(table: Table) -> str:
     rows: list[list[str]] = []
     for row in table.rows:
-        if rows and row[0].heads:
+        if rows and row[0].is_heading:
             rows.append([""] * len(row))
         rows.append([cell.text + (" *" if cell.best else "") for cell in row])
     body = tabulate(rows, table.header, disable_numparse=True)
@@ -58,7 +58,7 @@ def as_markdown(blocks: Iterable[Block]) -> str:
 
 def _markdown_cell(cell: Cell) -> str:
     text = _escape(cell.text)
-    if cell.heads:
+    if cell.is_heading:
         return f"*{text}*"
     return f"**{text}**" if cell.best else text
 

@@ -91,7 +91,7 @@ class Typesetter:
 
 
 def _word(word: str, widest: float) -> str:
-    """One that fits on no line may break anywhere."""
+    """Escape a word. If it is too wide for any line, it may break anywhere."""
     characters = list(map(_character, word))
     if _width(word) * _BOLD > widest:
         return r"\allowbreak{}".join(characters)
@@ -105,7 +105,7 @@ def _character(character: str) -> str:
 
 
 def _is_plain(character: str) -> bool:
-    """Whether pdflatex has a glyph for it. At any other, it would stop."""
+    """Tell whether pdflatex has a glyph for the character. It stops at one that it lacks."""
     base, *marks = list(unicodedata.normalize("NFD", character))
     accented = character < "\u0180" and base.isalpha() and set(marks) <= _ACCENTS
     return (" " <= base <= "~" and (not marks or accented)) or character in "ßæÆøØłŁœŒ"

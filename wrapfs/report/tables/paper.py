@@ -7,16 +7,16 @@ from numbers import Integral
 import pandas as pd
 
 from wrapfs.errors import InputError
-from wrapfs.protocols.descriptions import DESCRIPTIONS
-from wrapfs.report.document import Cell, Table, heading_row, score_cells
+from wrapfs.report.document import Cell, Table, heading_row, score_cells, spread
 from wrapfs.report.tables.statistics import leading
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.paired import paired_tests
+from wrapfs.stats.pooled import by_protocol
 from wrapfs.stats.ranks import rank_scores
 
 MAX_DIGITS = 8  # scores.csv holds no more
 _MARKS = {"worse": " •", "better": " ◦"}
-_CONTROLS_RECORD = ["worse", "tie", "better"]  # the rival's side of its wins, ties and losses
+_OUTCOMES = ["worse", "tie", "better"]  # what a rival is when the control wins, ties and loses
 
 
 @dataclass(frozen=True)
@@ -43,26 +43,21 @@ class _Line:
 
 
 def paper_numbers(analyses: Sequence[Analysis]) -> pd.DataFrame:
-    """A row for each score in the tables."""
-    parts = [_numbers(a, _control(own)) for own in _by_protocol(analyses) for a in own]
+    """Return a row for each score in the tables."""
+    parts = [_numbers(a, _control(own)) for own in by_protocol(analyses) for a in own]
     return pd.concat(parts).dropna(subset=["mean", "rank"], how="all")
 
 
 def paper_tables(
     analyses: Sequence[Analysis], style: Style, mean_rank: bool = False
 ) -> Iterator[Table]:
-    """One for each protocol. `mean_rank` asks for that row even where the cells have no ranks."""
-    for own in _by_protocol(analyses):
+    """Yield a table per protocol. `mean_rank` adds that row even if the cells show no ranks."""
+    for own in by_protocol(analyses):
         yield _table(own, style, mean_rank or style.ranks)
 
 
-def _by_protocol(analyses: Sequence[Analysis]) -> list[list[Analysis]]:
-    groups = ([a for a in analyses if a.table.protocol is protocol] for protocol in DESCRIPTIONS)
-    return [group for group in groups if group]
-
-
 def _control(analyses: Sequence[Analysis]) -> str:
-    """One for the whole table, though the best ranked method may differ between its metrics."""
+    """Choose one control for the whole table, though its metrics may each have another."""
     candidates = sorted((*leading(analyses), *analyses), key=lambda a: a.stands_in)
     return next((a.control for a in candidates if a.control), "")
 
@@ -103,7 +98,7 @@ def _table(analyses: Sequence[Analysis], style: Style, mean_rank: bool) -> Table
             blocks.setdefault(subject, []).append(_Line(label, rows.reindex(methods), analysis))
     lines = [line for block in blocks.values() for line in block]
     scores = pd.concat(line.scores for line in lines)
-    has_tests = scores["versus_control"].isin(_CONTROLS_RECORD).any()
+    has_tests = scores["versus_control"].isin(_OUTCOMES).any()
     corner = "Metric" if by_metric else "Data set"
     labels = list(dict.fromkeys(line.label for line in lines))
     grids = {
@@ -135,7 +130,7 @@ def _grid(
     has_tests: bool,
     mean_rank: bool,
 ) -> list[list[Cell]]:
-    """One block, with a column for each method."""
+    """Return the rows of one block, with a column for each method."""
     rows = [[Cell(line.label), *_cells(line, style)] for line in lines]
     if style.transpose:  # all blocks share their columns
         by_label = {row[0].text: row for row in rows}
@@ -144,15 +139,12 @@ def _grid(
     by_method = pd.concat(line.scores for line in lines).groupby(level=0)
     if has_tests:
         records = (_record(by_method.get_group(method)["versus_control"]) for method in methods)
-        rows.append([Cell("Win/tie/loss", closes=True), *records])
+        rows.append([Cell("Win/tie/loss", starts_totals=True), *records])
     if mean_rank:
         ranks = by_method["rank"].mean()[methods]
-        rivalled = ranks.count() > 1
-        cells = (
-            Cell("-") if pd.isna(rank) else Cell(f"{rank:.3f}", rivalled and rank == ranks.min())
-            for rank in ranks
-        )
-        rows.append([Cell("Mean rank", closes=not has_tests), *cells])
+        best = ranks.min() if ranks.count() > 1 else None
+        cells = (Cell(spread(rank), rank == best) for rank in ranks)
+        rows.append([Cell("Mean rank", starts_totals=not has_tests), *cells])
     return rows
 
 
@@ -169,7 +161,7 @@ def _cells(line: _Line, style: Style) -> Iterator[Cell]:
 
 
 def _record(versus: pd.Series) -> Cell:
-    counts = [int((versus == side).sum()) for side in _CONTROLS_RECORD]
+    counts = [int((versus == side).sum()) for side in _OUTCOMES]
     return Cell("/".join(map(str, counts)) if any(counts) else "-")
 
 
@@ -179,7 +171,7 @@ def _title(subject: str, analyses: Sequence[Analysis], scores: pd.DataFrame) -> 
     for convention in protocol.conventions:
         if any(table.convention == convention for table in tables):
             subject = protocol.qualified(subject, convention)
-    if any(table.per_budget["n_features"].notna().any() for table in tables):
+    if any(analysis.has_budgets for analysis in analyses):
         subject += ", averaged over feature budgets"
     return f"{subject}: {'mean ± std' if scores['std'].notna().any() else 'means'}"
 

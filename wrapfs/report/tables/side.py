@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 
 import pandas as pd
 
+from wrapfs.data.target import CLASSES
 from wrapfs.metrics import TIME_METRICS, Metric
 from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report.document import (
@@ -42,21 +43,21 @@ _LABEL_SCORES = ["positives", "precision", "recall", "f1", "auc"]
 _SHOWN_PER_LABEL = (Metric("f1", "F1", True), Metric("auc", "AUC", True))
 
 
-def analysed(rows: pd.DataFrame, analyses: Sequence[Analysis]) -> pd.DataFrame:
-    """The rows whose method and data set the analyses have, in the order of those."""
+def _analysed(rows: pd.DataFrame, analyses: Sequence[Analysis]) -> pd.DataFrame:
+    """Return the rows whose method and data set are in the analyses, in the analyses' order."""
     pairs = pd.concat(a.table.per_budget[[*PAIR, "protocol"]] for a in analyses)
     return pairs.drop_duplicates().merge(rows)
 
 
 def dataset_numbers(pool: Pool, analyses: Sequence[Analysis]) -> pd.DataFrame:
-    """Without the columns that no run has recorded."""
+    """Return the data sets' characteristics, leaving out those that no run has recorded."""
     manifests = {str(folder): run.manifest for folder, run in pool.runs.items()}
-    scores = analysed(pool.scores[~pool.scores["quoted"]], analyses)
+    scores = _analysed(pool.scores[~pool.scores["quoted"]], analyses)
     rows = []
     for score in scores.drop_duplicates("dataset").itertuples():
         record = manifests[score.source].datasets[score.saved_as]
         row = {"dataset": score.dataset, **record.model_dump()}
-        if record.data_kind != "multilabel":
+        if record.data_kind == CLASSES:
             row["classes"] = row.pop("labels")
         elif record.cardinality is not None:
             row["density"] = record.cardinality / record.labels
@@ -71,7 +72,7 @@ def dataset_table(numbers: pd.DataFrame, names: Names) -> Table:
     rows = [
         [
             names.dataset(row["dataset"]),
-            *(spread(row[name], float("nan"), 3 if name in _FRACTIONAL else 0) for name in columns),
+            *(spread(row[name], digits=3 if name in _FRACTIONAL else 0) for name in columns),
         ]
         for row in numbers.to_dict("records")
     ]
@@ -92,7 +93,7 @@ def friedman_numbers(analyses: Sequence[Analysis]) -> pd.DataFrame:
 
 
 def rival_numbers(analyses: Sequence[Analysis], test: str) -> pd.DataFrame:
-    """Of "holm" or "wilcoxon", which test the control against each rival."""
+    """Return the control's results against each rival, by the `test` "holm" or "wilcoxon"."""
     return pd.DataFrame(
         {"metric": a.table.key, "control": a.control} | asdict(step)
         for a in analyses
@@ -101,34 +102,35 @@ def rival_numbers(analyses: Sequence[Analysis], test: str) -> pd.DataFrame:
 
 
 def rival_tables(analyses: Sequence[Analysis], test: str) -> Iterator[Table]:
-    """A block for each metric, and a table for each control."""
+    """Yield a table for each control, with a block for each metric."""
     build = statistics.holm_table if test == "holm" else statistics.wilcoxon_table
-    by_title: dict[str, list[tuple[str, Table]]] = {}
+    alike: dict[tuple[str, ...], list[tuple[str, Table]]] = {}
     for analysis in analyses:
         if getattr(analysis, test):
             table = build(analysis)
-            by_title.setdefault(table.title, []).append((analysis.table.heading, table))
-    return (stacked(title, blocks) for title, blocks in by_title.items())
+            key = analysis.control, *table.header
+            alike.setdefault(key, []).append((analysis.table.heading, table))
+    return (stacked(blocks[0][1].title, blocks) for blocks in alike.values())
 
 
 def time_numbers(pool: Pool, analyses: Sequence[Analysis], names: Names) -> pd.DataFrame:
-    """The mean seconds of a fold. An imported method spent its time elsewhere."""
-    times = analysed(pool.times(), analyses)
+    """Return the mean seconds of a fold. Imported methods ran elsewhere, and are left out."""
+    times = _analysed(pool.times(), analyses)
     if times.empty:
         return pd.DataFrame()
     times = times[~times["method"].isin(names.imported)]
-    means = times.pivot_table("value", _pair_of(times), "metric", sort=False)
+    means = times.pivot_table("value", _key_columns(times), "metric", sort=False)
     return means.reindex(columns=list(TIME_METRICS)).reset_index()
 
 
-def _pair_of(rows: pd.DataFrame) -> list[str]:
-    """The columns that tell methods apart, as one may have run under two protocols."""
+def _key_columns(rows: pd.DataFrame) -> list[str]:
+    """Return the columns that identify a row. A method may have run under two protocols."""
     prefixed = not all(protocol_named(name).is_usual for name in rows["protocol"].unique())
     return [*PAIR, "protocol"] if prefixed else [*PAIR]
 
 
-def _by_protocol(numbers: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each one's rows, after the words that name it in a title."""
+def _titled_parts(numbers: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield the words that name each protocol in a title, and that protocol's rows."""
     if "protocol" not in numbers:
         yield "", numbers
         return
@@ -137,7 +139,7 @@ def _by_protocol(numbers: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 
 
 def time_tables(numbers: pd.DataFrame, names: Names, style: Style) -> Iterator[Table]:
-    for protocol, rows in _by_protocol(names.rows(numbers)):
+    for protocol, rows in _titled_parts(names.rows(numbers)):
         title = f"Running times{protocol}: the mean seconds of a fold"
         yield stacked(title, _time_blocks(rows, names, style))
 
@@ -157,23 +159,25 @@ def _time_blocks(rows: pd.DataFrame, names: Names, style: Style) -> list[tuple[s
 
 
 def _seconds(seconds: float, digits: int | None) -> str:
-    """Times span many powers of ten, so each has its own digits, down to the microsecond."""
+    """Format a time. Times span many powers of ten, so each gets its own number of digits."""
     if digits is None:
         seconds = round(seconds, _FINEST_SECONDS)
         digits = min(digits_for(seconds), _FINEST_SECONDS)
-    return spread(seconds, float("nan"), digits)
+    return spread(seconds, digits=digits)
 
 
 def label_numbers(pool: Pool, analyses: Sequence[Analysis]) -> pd.DataFrame:
-    """Means over the folds in which a score is defined."""
-    rows = analysed(pool.of_tasks({f: run.labels for f, run in pool.runs.items()}), analyses)
+    """Return each label's mean scores, over the folds in which they are defined."""
+    rows = _analysed(pool.of_tasks({f: run.labels for f, run in pool.runs.items()}), analyses)
     if rows.empty:
         return pd.DataFrame()
-    return rows.groupby([*_pair_of(rows), "label"], sort=False)[_LABEL_SCORES].mean().reset_index()
+    return (
+        rows.groupby([*_key_columns(rows), "label"], sort=False)[_LABEL_SCORES].mean().reset_index()
+    )
 
 
 def label_tables(numbers: pd.DataFrame, names: Names, style: Style) -> Iterator[Table]:
-    for protocol, rows in _by_protocol(names.rows(numbers)):
+    for protocol, rows in _titled_parts(names.rows(numbers)):
         yield from _label_tables(rows, protocol, style)
 
 
@@ -190,6 +194,6 @@ def _label_tables(numbers: pd.DataFrame, protocol: str, style: Style) -> Iterato
 
 
 def _by_method(rows: pd.DataFrame, index: str, values: str) -> pd.DataFrame:
-    """A column for each method, with both sides in the order of the rows."""
+    """Pivot to a column per method, keeping the order in which the names first appear."""
     table = rows.pivot(index=index, columns="method", values=values)
     return table.reindex(index=rows[index].unique(), columns=rows["method"].unique())

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from wrapfs.report.document import Block, Cell, Heading, Table, score_cells
-from wrapfs.results.metric_table import MetricTable
 from wrapfs.stats.analysis import Analysis
+from wrapfs.stats.pooled import by_protocol
 
 
 def overview(analyses: Sequence[Analysis]) -> Table:
@@ -18,9 +18,10 @@ def overview(analyses: Sequence[Analysis]) -> Table:
     rows = []
     for a in analyses:
         tests = ["-"] * 3
+        holm = "-"
         if a.friedman:
             tests = [_statistic(a.friedman.F), _p(a.friedman.p), f"{a.nemenyi_cd:.3f}"]
-        holm = f"{len(a.differing(True))} / {len(a.differing(False))}" if a.friedman else "-"
+            holm = f"{len(a.differing(worse=True))} / {len(a.differing(worse=False))}"
         rows.append([a.table.heading, len(a.datasets), _first(a), *tests, a.control or "-", holm])
     title = "All metrics. Holm: how many methods the control is better / worse than"
     if any(a.friedman and len(a.ranks) == 2 for a in analyses):
@@ -33,7 +34,7 @@ def _first(analysis: Analysis) -> str:
 
 
 def leading(analyses: Sequence[Analysis]) -> list[Analysis]:
-    """One analysis for each protocol, to stand for the others in a short output."""
+    """Return one analysis for each protocol, to stand for the others in a short output."""
     chosen: dict[str, Analysis] = {}
     for analysis in sorted(
         analyses, key=lambda a: a.table.metric.name != a.table.protocol.headline
@@ -42,19 +43,22 @@ def leading(analyses: Sequence[Analysis]) -> list[Analysis]:
     return list(chosen.values())
 
 
+def stem_of(analysis: Analysis) -> str:
+    """Return the part of a file's name that says which protocol and metric it shows."""
+    return analysis.table.protocol.key(analysis.table.metric.name, "-")
+
+
 def title_of(analysis: Analysis) -> str:
     table = analysis.table
-    return _over_budgets(table.protocol.qualified(table.heading, table.convention), table)
+    return _over_budgets(table.protocol.qualified(table.heading, table.convention), analysis)
 
 
-def _over_budgets(title: str, table: MetricTable) -> str:
-    if table.per_budget["n_features"].notna().any():
-        return f"{title}, averaged over feature budgets"
-    return title
+def _over_budgets(title: str, analysis: Analysis) -> str:
+    return f"{title}, averaged over feature budgets" if analysis.has_budgets else title
 
 
 def score_table(analysis: Analysis, with_std: bool = True, digits: int | None = None) -> Table:
-    """Methods by data sets, in order of mean rank."""
+    """Tabulate methods by data sets, in order of mean rank."""
     table = analysis.table
     ranks = analysis.ranks
     methods = list(dict.fromkeys([*ranks, *table.means.index]))
@@ -73,8 +77,20 @@ def score_table(analysis: Analysis, with_std: bool = True, digits: int | None = 
     return Table(f"{title_of(analysis)}: {kind}", ["Method", *means.columns, "Mean rank"], rows)
 
 
+def on_one_dataset(analyses: Sequence[Analysis]) -> Iterator[list[Analysis]]:
+    """Yield the analyses of each protocol that needs a table of `all_metrics`.
+
+    That is one with several metrics on a single data set, unless each has its table by budget.
+    """
+    for own in by_protocol(analyses):
+        datasets = {name for analysis in own for name in analysis.table.means}
+        by_budget = all(a.table.protocol.shows_by_budget(a.table.metric) for a in own)
+        if len(own) > 1 and len(datasets) == 1 and not by_budget:
+            yield own
+
+
 def all_metrics(analyses: Sequence[Analysis], digits: int | None = None) -> Table:
-    """Methods by metrics, for analyses of one data set."""
+    """Tabulate methods by metrics, for the analyses of one data set."""
     tables = [analysis.table for analysis in analyses]
     methods = list(dict.fromkeys(name for table in tables for name in table.means.index))
     dataset = tables[0].means.columns[0]
@@ -89,13 +105,13 @@ def all_metrics(analyses: Sequence[Analysis], digits: int | None = None) -> Tabl
         for t in tables
     }
     title = tables[0].protocol.qualified(dataset, tables[0].convention)
-    return Table.of_columns(f"{_over_budgets(title, tables[0])}: mean ± std", methods, columns)
+    return Table.of_columns(f"{_over_budgets(title, analyses[0])}: mean ± std", methods, columns)
 
 
 def details(
     analysis: Analysis, with_std: bool = True, scores: Table | None = None
 ) -> Iterator[Block]:
-    """`scores` takes the place of the table in order of rank."""
+    """Yield the scores, every test and the verdict. `scores` replaces the usual score table."""
     yield Heading(title_of(analysis))
     yield scores or score_table(analysis, with_std)
     if test := analysis.friedman:
@@ -119,10 +135,10 @@ def details(
 
 
 def _group(names: list[str]) -> str:
-    """A long group is named by its ends, since it holds all that rank between them."""
-    return (
-        ", ".join(names) if len(names) < 6 else f"the {len(names)} from {names[0]} to {names[-1]}"
-    )
+    """List a group of methods. A long one is named by its ends, as it holds all between them."""
+    if len(names) < 6:
+        return ", ".join(names)
+    return f"the {len(names)} from {names[0]} to {names[-1]}"
 
 
 def friedman_table(analyses: Sequence[Analysis]) -> Table:
@@ -145,7 +161,8 @@ def holm_table(analysis: Analysis) -> Table:
     header = ["Method", "j", "z", "p", "Threshold", "Control is"]
     rows = []
     for j, step in enumerate(analysis.holm, 2):
-        outcome = ("better" if step.z < 0 else "worse") if step.significant else "not different"
+        side = "better" if step.z < 0 else "worse"
+        outcome = side if step.significant else "not different"
         rows.append([step.method, j, f"{step.z:.3f}", _p(step.p), f"{step.threshold:.4f}", outcome])
         for corrected in (False, True) if analysis.paired else ():
             record = analysis.record(step.method, corrected)
@@ -173,7 +190,8 @@ def wilcoxon_table(analysis: Analysis) -> Table:
 
 def _paired_table(analysis: Analysis) -> Table:
     def outcome(gain: float, p: float) -> str:
-        return f"{'tie' if p >= analysis.alpha else 'win' if gain > 0 else 'loss'}, p = {_p(p)}"
+        side = "win" if gain > 0 else "loss"
+        return f"{side if p < analysis.alpha else 'tie'}, p = {_p(p)}"
 
     return Table.of_rows(
         f"{analysis.control} against each method, by t-tests over folds",
@@ -194,7 +212,7 @@ def _p(value: float) -> str:
 
 
 def flat(analyses: Sequence[Analysis]) -> pd.DataFrame:
-    """A row for each metric and ranked method, with all that is known of it."""
+    """Return a row for each metric and ranked method, with the results of every test."""
     rows = []
     for a in analyses:
         result = a.as_dict()

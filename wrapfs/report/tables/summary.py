@@ -1,17 +1,16 @@
-"""What closes a run: for each data set, methods by metrics or by budgets; and the notes."""
+"""The tables printed after a run: for each data set, methods by metrics or by budgets."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from wrapfs.data.target import LABEL_SETS
 from wrapfs.metrics import Metric
-from wrapfs.protocols.descriptions import Description, protocol_named
+from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report.document import Table, score_cells
 from wrapfs.report.names import Names
+from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import MetricTable
-from wrapfs.results.run import Run, kind_of_note
+from wrapfs.results.run import Run
 
 _METRICS_PER_TABLE = 5
 
@@ -23,13 +22,11 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
         shown = protocol.convention(convention)
         rows = names.rows(rows[rows["convention"] == shown])
         methods = {
-            names.method(n): m for n, m in run.manifest.methods.items() if m.protocol == name
+            names.method(method): record
+            for method, record in run.manifest.methods.items()
+            if record.protocol == name
         }
-        n_folds = len(run.manifest.datasets[dataset].folds)
-        over = f"mean ± std over {n_folds} folds" if n_folds > 1 else "on its own test part"
-        if run.manifest.folds_run:
-            over = f"on {run.manifest.folds_run} only"
-        over = protocol.qualified(over, shown)
+        over = protocol.qualified(_tested_on(run.manifest, dataset), shown)
         metrics = [*protocol.all_metrics, *run.own_metrics]
         marked = protocol.titled(run.manifest.marked(dataset))
         if rows["n_features"].isna().all():
@@ -37,20 +34,24 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
             continue
         references = [method for method, record in methods.items() if record.reference]
         scored = [metric for metric in metrics if (rows["metric"] == metric.name).any()]
-        by_budget = [metric for metric in scored if is_shown_by_budget(protocol, metric)]
+        by_budget = [metric for metric in scored if protocol.shows_by_budget(metric)]
         for metric in by_budget or scored[:1]:  # with one label, the headline is undefined
             some = rows[rows["metric"] == metric.name]
             title = f"{marked}: {metric.heading} by number of features, {over}"
             yield budget_table(some, list(methods), references, metric, title)
-        if protocol.data_kind == LABEL_SETS:
+        if len(by_budget) < len(scored):
             folds = rows.groupby(["method", "metric", "repeat", "fold"], as_index=False)
             title = f"{marked}: averaged over feature budgets, {over}"
             yield from _by_metric(folds["value"].mean(), list(methods), metrics, title, references)
 
 
-def is_shown_by_budget(protocol: Description, metric: Metric) -> bool:
-    """Unasked. Label sets have too many metrics for a table each, on each data set."""
-    return metric.name == protocol.headline or protocol.data_kind != LABEL_SETS
+def _tested_on(manifest: Manifest, dataset: str) -> str:
+    data = manifest.datasets[dataset]
+    if data.partial:
+        return f"on {manifest.folds_run} only"
+    if data.own_split:
+        return "on its own test part"
+    return f"mean ± std over {len(data.folds)} folds" if len(data.folds) > 1 else "on one split"
 
 
 def _by_metric(
@@ -73,7 +74,7 @@ def _by_metric(
 
 
 def budget_tables(table: MetricTable, digits: int | None = None) -> dict[str, Table]:
-    """By data set, for those with scores at some numbers of features."""
+    """Return a table for each data set that has scores by number of features."""
     tables = {}
     budgeted = table.per_budget.dropna(subset="n_features")
     for dataset, rows in budgeted.groupby("dataset", sort=False):
@@ -91,7 +92,7 @@ def budget_table(
     title: str,
     digits: int | None = None,
 ) -> Table:
-    """Methods by numbers of features, and their mean, for one data set and metric."""
+    """Tabulate methods by numbers of features, with their mean, for one data set and metric."""
     whole = rows.groupby("method")["n_features"].transform("nunique") == 1
     whole &= rows["method"].isin(references)  # all-features: one score, whatever the budget
     chosen = rows if whole.all() else rows[~whole]
@@ -102,33 +103,9 @@ def budget_table(
     columns = {}
     for heading, some in parts.items():
         summary = some.groupby("method")["value"].agg(["mean", "std"]).reindex(methods)
-        if "std" in some:  # quoted means bring their own
+        if "std" in some:  # quoted means come with their std
             summary["std"] = summary["std"].fillna(some.groupby("method")["std"].first())
         columns[heading] = score_cells(
             summary["mean"], summary["std"], metric.higher_is_better, references, digits
         )
     return Table.of_columns(title, methods, columns)
-
-
-def fit_notes(run: Run) -> Iterator[str]:
-    """The first note of each kind, with the number of folds that had one like it."""
-    for name, method in run.manifest.methods.items():
-        alike: dict[tuple[str, str], dict[tuple[int, int], str]] = {}
-        for fit in method.fits:
-            for note in fit.notes:
-                by_fold = alike.setdefault((fit.dataset, kind_of_note(note)), {})
-                by_fold.setdefault((fit.repeat, fit.fold), note)
-        for (dataset, _), by_fold in alike.items():
-            first, *others = dict.fromkeys(by_fold.values())
-            such_as = ", such as" if others else ""
-            yield f"{_folds(run, name, dataset, len(by_fold))}{such_as}: {first}"
-
-
-def failure_notes(run: Run) -> Iterator[str]:
-    causes = Counter((task.method, task.dataset, task.cause) for task in run.manifest.failed)
-    for (method, dataset, cause), count in causes.items():
-        yield f"{_folds(run, method, dataset, count)} failed: {cause}"
-
-
-def _folds(run: Run, method: str, dataset: str, count: int) -> str:
-    return f"{method} on {dataset}, {count} of {len(run.manifest.datasets[dataset].folds)} folds"

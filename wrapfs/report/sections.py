@@ -1,0 +1,119 @@
+"""What a report says, from its answer to its notes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from wrapfs.report.answer import answers
+from wrapfs.report.document import Block, Heading, Picture, file_name
+from wrapfs.report.figures import cd_diagram, curves
+from wrapfs.report.figures.canvas import picture
+from wrapfs.report.names import Names
+from wrapfs.report.notes import failures, report_notes
+from wrapfs.report.studies import Studies
+from wrapfs.report.table_files import Entry
+from wrapfs.report.tables import statistics
+from wrapfs.report.tables.comparison import comparison
+from wrapfs.report.tables.paper import Style, paper_tables
+from wrapfs.report.tables.summary import budget_tables
+from wrapfs.results.pool import Pool
+from wrapfs.stats import published
+from wrapfs.stats.analysis import Analysis
+from wrapfs.stats.pooled import Choices
+from wrapfs.stats.sweeps import sweep_points
+
+
+@dataclass(eq=False)
+class Sections:
+    pool: Pool
+    analyses: Sequence[Analysis]
+    choices: Choices
+    names: Names
+    style: Style
+    study_tables: list[Entry] = field(default_factory=list)  # `blocks` fills this
+
+    @cached_property
+    def shown(self) -> list[Analysis]:
+        """Return the analyses under their display names."""
+        return [self.names.analysis(analysis) for analysis in self.analyses]
+
+    def blocks(self) -> Iterator[Block]:
+        yield from failures(self.pool, self.names)
+        yield from self._scores()
+        yield from self._studies()
+        cells = published.compare(self.pool)
+        if len(cells):
+            yield from comparison(self.names.rows(cells))
+        if notes := report_notes(self.pool, self.analyses):
+            yield Heading("Notes")
+            yield from notes
+
+    def _scores(self) -> Iterator[Block]:
+        """Yield the answer, the overview, and a section for each metric."""
+        points = set(map(self.names.method, sweep_points(self.pool, self.choices)))
+        yield from answers(self.shown, points)
+        if contests := [analysis for analysis in self.shown if points.isdisjoint(analysis.ranks)]:
+            yield Heading("Overview")
+            yield statistics.overview(contests)
+        for own in statistics.on_one_dataset(self.shown):
+            yield statistics.all_metrics(own, self.style.digits)
+        for bare, analysis in zip(self.analyses, self.shown, strict=True):
+            if points.isdisjoint(analysis.ranks):
+                (scores,) = paper_tables([analysis], self.style, mean_rank=True)
+                yield from statistics.details(analysis, scores=scores)
+                yield from _diagrams(analysis)
+            else:
+                yield Heading(statistics.title_of(analysis))
+                yield statistics.score_table(analysis, digits=self.style.digits)
+            yield from self._budgets(bare)
+
+    def _budgets(self, analysis: Analysis) -> Iterator[Block]:
+        """Yield tables by number of features, with curves for the headline or a named metric."""
+        table = analysis.table
+        names = self.names
+        is_named = bool(self.choices.metrics)
+        if not (is_named or table.protocol.shows_by_budget(table.metric)):
+            return
+        tables = budget_tables(names.table(table), self.style.digits)
+        budgeted = table.per_budget.dropna(subset="n_features")
+        for dataset, rows in budgeted.groupby("dataset", sort=False):
+            yield tables[names.dataset(dataset)]
+            if is_named or table.metric.name == table.protocol.headline:
+                metric = names.metric(table.metric)
+                references = [names.method(method) for method in table.references]
+                figure = curves.budget_curves(names.rows(rows), references, metric)
+                name = file_name("budgets", statistics.stem_of(analysis), dataset)
+                caption = f"{names.dataset(dataset)}: {metric.heading} by number of features"
+                yield picture(figure, name, caption)
+
+    def _studies(self) -> Iterator[Block]:
+        runs = self.pool.runs
+        folders = [folder.resolve().name for folder in runs]
+        for number, (name, run) in enumerate(zip(folders, runs.values(), strict=True), 1):
+            label = name if folders.count(name) == 1 else f"{name}-{number}"
+            studies = Studies(run, label, self.choices, self.names, self.style.digits)
+            yield from studies.blocks(self.study_tables)
+
+
+def _diagrams(analysis: Analysis) -> Iterator[Picture]:
+    if not analysis.friedman:
+        return
+    ranks = analysis.ranks
+    name = statistics.stem_of(analysis)
+    caveat = ""
+    if len(ranks) == 2:
+        caveat = " For two methods, go by Wilcoxon's test."
+    elif analysis.friedman.p >= analysis.alpha:
+        caveat = " Friedman's test finds no difference, so none is claimed."
+    bars = f"Nemenyi's test at {analysis.alpha:g} does not separate methods on one bar."
+    outside = f"Methods outside the bar differ from {analysis.control}"
+    yield picture(
+        cd_diagram.all_pairs(ranks, analysis.nemenyi_groups, analysis.nemenyi_cd),
+        file_name("cd", name),
+        f"Mean ranks. {bars}{caveat}",
+    )
+    yield picture(
+        cd_diagram.against_control(ranks, analysis.control, analysis.dunn_cd),
+        file_name("cd-control", name),
+        f"{outside}, by the Bonferroni-Dunn test.{caveat}",
+    )
