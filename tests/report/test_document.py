@@ -21,7 +21,7 @@ def test_the_best_is_found_before_rounding(means, higher_is_better, best):
     assert [cell.best for cell in score_cells(means, means * 0, higher_is_better)] == best
 
 
-def test_bold_agrees_with_the_ranks_and_every_format_says_how(project):
+def test_bold_agrees_with_the_ranks_and_every_format_says_how(project, drawn):
     Path("t.csv").write_text(
         "dataset,method,metric,value\nd,a,one_error,0.2004\nd,b,one_error,0.2001"
     )

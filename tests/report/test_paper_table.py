@@ -73,7 +73,7 @@ def test_a_gap_changes_no_order(project, cli):
         assert (header[1:], z[:2], y[0]) == (["b", "a", "c"], ["z", "-"], "y")
 
 
-def test_an_ablations_csv_keeps_the_bare_names(project):
+def test_an_ablations_csv_keeps_the_bare_names(project, drawn):
     write_run("r", ladder(["full", "less"], ["zoo"]), role="analysis")
     Path("n.yaml").write_text("less: Less\none_error: OE")
     wrapfs.load_results("r").report("out", names="n.yaml")
@@ -159,7 +159,7 @@ def test_a_name_that_fits_nothing_gets_a_note(study, cli):
     assert re.search("line 2.*did you mean 'rival'", cli("table", "r", "--names", "n.yaml").stderr)
 
 
-def test_the_report_has_the_same_tables_and_marks_what_is_imported(study, cli):
+def test_the_report_has_the_same_tables_and_marks_what_is_imported(study, cli, drawn):
     manifest = json.loads(Path("r/run.json").read_text())
     manifest["methods"]["rival"]["predictions"] = "theirs/{fold}.csv"
     Path("r/run.json").write_text(json.dumps(manifest))
@@ -184,7 +184,7 @@ def test_the_report_has_the_same_tables_and_marks_what_is_imported(study, cli):
     assert "imported" not in cli("stats", "r", "--format", "json").stdout
 
 
-def test_a_real_run_gives_its_data_times_and_labels(project):
+def test_a_real_run_gives_its_data_times_and_labels(project, drawn):
     keys = {"datasets": [{"path": "toy.arff"}], "methods": ["ridge", "mlknn"], "per_label": True}
     results = wrapfs.run(**keys, folds=2, jobs=1, out="results")
     results.report("out", metric="one_error", methods=["mlknn"])
@@ -225,7 +225,7 @@ def test_on_one_data_set_the_overview_has_no_columns_for_tests_over_several(proj
     ]
 
 
-def test_an_ablation_obeys_digits_but_for_its_csv(project, cli):
+def test_an_ablation_obeys_digits_but_for_its_csv(project, cli, drawn):
     write_run("r", pd.DataFrame({"x": [0.3, 0.5]}, ["full", "lean"]), role="analysis")
     cli("report", "r", "--digits", 1)
     _, full, lean = cells(Path("report/tables/ablation-r.md").read_text("utf-8"))

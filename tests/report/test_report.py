@@ -9,6 +9,7 @@ import pytest
 
 from tests import programs
 from tests.generated import ladder, write_run
+from wrapfs import load_results
 from wrapfs.report.figures import cd_diagram
 
 NAMES = ["ML_kNN & co", "<script>x</script>", "$a^$ 50%", "[red]x[/red]", "=1+1", "_a|b", "雪é"]
@@ -28,9 +29,18 @@ class Page(HTMLParser):
         self.texts.add(data)
 
 
+@pytest.fixture(scope="module")
+def awkward_folder(tmp_path_factory):
+    """A generated run with awkward names in r/, and its report in report/."""
+    folder = tmp_path_factory.mktemp("awkward")
+    write_run(folder / "r", ladder(NAMES, ["../up", "=cmd", "a_b & c"]))
+    load_results(folder / "r").report(folder / "report")
+    return folder
+
+
 @pytest.fixture
-def awkward(project):
-    write_run("r", ladder(NAMES, ["../up", "=cmd", "a_b & c"]))
+def awkward(awkward_folder, monkeypatch):
+    monkeypatch.chdir(awkward_folder)
 
 
 def test_names_stay_text_on_the_terminal_and_in_csv(awkward, cli):
@@ -40,8 +50,7 @@ def test_names_stay_text_on_the_terminal_and_in_csv(awkward, cli):
     assert {row["method"] for row in rows} == {n.replace("=", "'=") for n in NAMES}
 
 
-def test_names_stay_text_in_every_file_of_the_report(awkward, cli):
-    cli("report", "r")
+def test_names_stay_text_in_every_file_of_the_report(awkward):
     page = Page("report/report.html")
     assert set(NAMES) <= page.texts and "script" not in page.tags
     assert len(page.sources) == 3 and all(s.startswith("data:image/png") for s in page.sources)
@@ -58,9 +67,8 @@ def test_names_stay_text_in_every_file_of_the_report(awkward, cli):
     assert "'=cmd" in cells and "'=1+1" in cells
 
 
-def test_the_latex_report_compiles(awkward, cli):
+def test_the_latex_report_compiles(awkward):
     programs.require("pdflatex")
-    cli("report", "r")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "report.tex"]
     done = subprocess.run(command, cwd="report", capture_output=True, errors="replace")
     assert done.returncode == 0, done.stdout
@@ -90,7 +98,7 @@ def test_real_runs_give_every_kind_of_figure_and_no_name_leaves_the_folder(proje
     Path("select.yaml").write_text(
         "folds: 2\ndatasets: [{name: glass, budgets: [2, 5]}]\nmethods: [fisher, rfs, all-features]"
     )
-    cli("run", "study.yaml", "select.yaml")
+    cli("run", "study.yaml", "select.yaml", "--jobs", 1)
     cli("report", "results")
     own = set(project.rglob("*.png"))
     assert {path.name.split("-")[0] for path in own} == {

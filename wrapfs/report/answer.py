@@ -4,9 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from wrapfs.report.document import Block, Heading, spread
+from wrapfs.report.document import Block, Heading, file_name, spread
 from wrapfs.report.figures.canvas import (
-    file_name,
     picture,
 )
 from wrapfs.report.figures.standing import standing

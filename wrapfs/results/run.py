@@ -1,6 +1,5 @@
 """A run as it is saved. docs/results.md has the format."""
 
-import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -30,13 +29,6 @@ FILES = {
     "run.json": "run.json",
 }
 """Each file's place in a run's folder."""
-
-_NUMBER = re.compile(r"0x[0-9a-f]+|[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
-
-
-def kind_of_note(note: str) -> str:
-    """Equal for notes that differ only in their numbers."""
-    return _NUMBER.sub("#", note)
 
 
 @dataclass(frozen=True, eq=False)
