@@ -129,7 +129,7 @@ def test_a_selector_for_classes_is_averaged_over_the_labels():
     X_train = MinMaxScaler().fit_transform(X[split.train])
     means = np.mean([f_classif(X_train, y)[0] for y in Y[split.train, 1:].T], axis=0)
     assert outcome.record["selected"] == list(np.argsort(-means))
-    assert "averaged over the labels" in outcome.record["notes"][0]
+    assert [note["code"] for note in outcome.record["notes"]] == ["averaged-over-labels"]
 
     _, outcome = outcomes(X, Y, {"estimator": SelectKBest(chi2, k=1)}, (12,))[0]
     assert outcome.record["selected"] == list(np.argsort(-chi2(X_train, Y[split.train, 1:])[0]))

@@ -98,6 +98,11 @@ def test_a_node_too_small_for_a_selector_takes_the_ranking_above_it():
         "it failed on the 2 rows of 'a': too few",
         "'a' has no ranking, and takes that of ''",
     ]
+    notes = [w.message.args[0] for w in warned]
+    assert [(note.code, note.subject) for note in notes] == [
+        ("failed-at-node", "a"),
+        ("inherited-ranking", "a"),
+    ]
     with pytest.raises(ValueError, match="too few"):
         fold(NeedsRows, X[:4], ["a1", "a2", "b1", "b2"], X, tree=FOUR)
 

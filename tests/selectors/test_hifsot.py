@@ -151,7 +151,7 @@ def test_momentum_certifies_barely_separable_classes_in_far_fewer_rounds(offset,
     X = rng.normal(size=(200, 50)) + offset
     y = rng.integers(8, size=200)
     model = HiFSOT().fit(X, y)
-    monkeypatch.setattr(dual, "_MOST_MOMENTUM", 0)
+    monkeypatch.setattr(dual, "_MAX_MOMENTUM", 0)
     plain = HiFSOT().fit(X, y)
     assert len(model.objective_history_) < len(plain.objective_history_) / 2
     assert model.objective_ == pytest.approx(plain.objective_, rel=model.tol)

@@ -105,7 +105,7 @@ def select(
         scaling = unit_free_scaling(dataset)
         done = "standardised" if scaling == "standard" else "min-max scaled"
         tell(f"Note: the features are {done}, so units do not decide; --scaling none keeps them")
-    rank = rank_at_nodes if per_node else rank_features
+    rank = rank_at_nodes if per_node else partial(rank_features, kind=protocol.data_kind)
     with fitting(method):
         ranking = _rank(rank, recipe, dataset, scaling or "none", count)
     tell_notes(ranking.record.get("notes", ()))

@@ -1,7 +1,7 @@
 """Mutual information in bits, from plain counts, for all features at once.
 
-A variable is a vector of states 0, 1, ... Only the states above 0 are stored and counted: state 0
-holds what they leave. The largest table has an entry for each label, state and feature.
+A variable is a vector of states 0, 1, ... Only the states above 0 are stored and counted, and the
+count of state 0 follows by subtraction. The largest table is labels by states by features.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from wrapfs.numerics.compiled import compiled
 
 
 class Information:
-    """What the discrete features f, the columns of `states`, tell of variables and of labels l."""
+    """The information that each feature f, a column of `states`, has on variables and labels l."""
 
     def __init__(self, states: Matrix, Y: Array | None = None) -> None:
         by_row = sparse.csr_matrix(states, copy=True)
@@ -31,7 +31,7 @@ class Information:
         self._by_column = by_row.tocsc()
         cells = by_row.data.astype(np.int64) * self.m + by_row.indices
         self._cells = (by_row.indptr.astype(np.int64), cells.astype(np.uint64))
-        # A last label that every row has makes the last line of a table count the features alone.
+        # Append a label that every row has, so that a table's last line counts the features alone.
         labels = sparse.csr_matrix(np.column_stack([self._Y, np.ones(self.n, np.int8)]))
         self._labels = (labels.indptr, labels.indices)
         counts = np.arange(self.n + 1)
@@ -41,18 +41,18 @@ class Information:
         self.with_labels = _scaled_information(self._total, self._n_log_n) / self.n
 
     def feature(self, f: int) -> Array:
-        """The variable that feature f is."""
+        """Return feature f as a variable."""
         stored = slice(*self._by_column.indptr[f : f + 2])
         variable = np.zeros(self.n, np.int64)
         variable[self._by_column.indices[stored]] = self._by_column.data[stored]
         return variable
 
     def entropies(self) -> Array:
-        """H(f)"""
+        """Return H(f)."""
         return (self._n_log_n[self.n] - self._n_log_n[self._total[-1]].sum(axis=0)) / self.n
 
     def with_variable(self, variable: Array) -> Array:
-        """I(f; v)"""
+        """Return I(f; v) for the variable v."""
         # n H(f | v) = sum_b (n_b log n_b - sum_a n_ab log n_ab), over the states a of f and b of v
         remaining = np.zeros(self.m)
         for (joint,) in self._tables(variable, self.n_labels):
@@ -60,14 +60,14 @@ class Information:
         return self.entropies() - remaining / self.n
 
     def between_features(self) -> Array:
-        """I(f; g), of shape (m, m)"""
+        """Return I(f; g) for all pairs of features, as an m by m matrix."""
         matrix = np.empty((self.m, self.m))
         for g in range(self.m):
             matrix[g] = self.with_variable(self.feature(g))
         return matrix
 
     def interaction(self, variable: Array, first_label: int = 0) -> Array:
-        """sum_l I(f; v; l), over the labels from `first_label` on."""
+        """Return sum_l I(f; v; l), over the labels from `first_label` on."""
         # n I(f; l | v) = sum_b n_b I(f; l) within the rows where v = b
         conditional = np.zeros(self.m)
         for table in self._tables(variable, first_label):
@@ -76,14 +76,14 @@ class Information:
         return self.with_labels[first_label:].sum(axis=0) - conditional / self.n
 
     def label_interaction(self) -> Array:
-        """sum_{a<b} I(f; a; b), over the pairs of labels."""
+        """Return sum_{a<b} I(f; a; b), over the pairs of labels."""
         total = np.zeros(self.m)
         for a in range(self.n_labels - 1):
             total += self.interaction(self._Y[:, a], first_label=a + 1)
         return total
 
     def _tables(self, variable: Array, first_label: int) -> Iterator[Array]:
-        """A table for each state of the variable, over the rows in that state."""
+        """Yield a table of counts for the rows in each state of the variable, with state 0 last."""
         rest = self._total[first_label:]
         for state in range(1, variable.max() + 1):
             table = self._count(np.flatnonzero(variable == state), first_label)
@@ -92,7 +92,7 @@ class Information:
         yield rest
 
     def _count(self, rows: Array, first_label: int) -> Array:
-        """table[l - first_label, a, f] counts those rows that have label l, and f in state a."""
+        """Count the rows that have label l and f in state a, as table[l - first_label, a, f]."""
         table = np.zeros((self.n_labels + 1 - first_label, self._n_states, self.m), np.uint32)
         _fill(table, rows, first_label, *self._cells, *self._labels)
         return table
@@ -112,15 +112,15 @@ def _fill(
     lines = table.reshape(len(table), -1)
     sizes = np.zeros(len(table), np.uint32)
     for row in rows:
-        its_cells = cells[cell_start[row] : cell_start[row + 1]]
+        row_cells = cells[cell_start[row] : cell_start[row + 1]]
         for p in range(label_start[row], label_start[row + 1]):
             label = labels[p] - first_label
             if label < 0:
                 continue
             sizes[label] += 1
             line = lines[label]
-            for c in range(len(its_cells)):
-                line[its_cells[c]] += 1
+            for c in range(len(row_cells)):
+                line[row_cells[c]] += 1
     for label in range(len(table)):
         in_state_0 = table[label, 0]
         in_state_0[:] = sizes[label]
@@ -132,7 +132,7 @@ def _fill(
 
 @compiled()
 def _scaled_information(table: Array, n_log_n: Array) -> Array:
-    """n I(f; l) within the n rows that the table counts, for each of its labels but the last."""
+    """Return n I(f; l) over the n rows that the table counts, for all its labels but the last."""
     n_lines, n_states, m = table.shape
     alone = table[-1]
     n = alone[:, 0].sum()

@@ -6,11 +6,11 @@ from scipy import sparse
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.neighbours import nearest
 
-_TOLERANCE = 1e-11  # of the residual, relative to the right-hand side
+_TOLERANCE = 1e-11  # the residual at which to stop, relative to the right-hand side
 
 
 def neighbour_laplacian(X: Matrix, k: int) -> Matrix:
-    """The Laplacian of (A + A') / 2, where A marks each row's k nearest other rows."""
+    """Return the Laplacian of (A + A') / 2, where A marks each row's k nearest other rows."""
     n = X.shape[0]
     if k == 0:
         return sparse.csr_matrix((n, n))
@@ -21,7 +21,10 @@ def neighbour_laplacian(X: Matrix, k: int) -> Matrix:
 
 
 def solve_shifted(L: Matrix, shift: float, B: Array, start: Array) -> Array:
-    """(L + shift I)^-1 B, by conjugate gradients on all columns as one, scaled by the diagonal."""
+    """Solve (L + shift I) X = B by conjugate gradients, starting from `start`.
+
+    All the columns are treated as one vector, and the diagonal is the preconditioner.
+    """
     A = L + shift * sparse.identity(len(B), format="csr")
     diagonal = A.diagonal()[:, None]
     solution = start.copy()
@@ -34,8 +37,8 @@ def solve_shifted(L: Matrix, shift: float, B: Array, start: Array) -> Array:
         step = size / np.vdot(direction, image)
         solution += step * direction
         residual -= step * image
-        scaled_residual = residual / diagonal
+        preconditioned = residual / diagonal
         last_size = size
-        size = np.vdot(residual, scaled_residual)
-        direction = scaled_residual + size / last_size * direction
+        size = np.vdot(residual, preconditioned)
+        direction = preconditioned + size / last_size * direction
     return solution

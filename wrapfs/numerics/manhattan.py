@@ -24,12 +24,12 @@ def distance_blocks(X: Matrix) -> Iterator[tuple[slice, Array]]:
     for rows in row_blocks(n, n):
         # |a - b|_1 = |a|_1 + |b|_1, if a and b share no column
         D = norms[rows, None] + norms
-        _subtract_overlaps(D, *_compressed(X[rows]), *_compressed(by_column))
+        _subtract_overlaps(D, *_sparse_arrays(X[rows]), *_sparse_arrays(by_column))
         yield rows, D
 
 
 def weighted_differences(X: Matrix, first: Array, second: Array, weight: Array) -> Array:
-    """The sum of weight * |X[first] - X[second]| over the pairs, for each column."""
+    """Return the sum of weight * |X[first] - X[second]| over the pairs, for each column."""
     if not sparse.issparse(X):
         return _differences(X, first, second, weight)
     total = np.zeros(X.shape[1])
@@ -38,13 +38,16 @@ def weighted_differences(X: Matrix, first: Array, second: Array, weight: Array) 
     return total
 
 
-def _compressed(X: Matrix) -> tuple[Array, Array, Array]:
+def _sparse_arrays(X: Matrix) -> tuple[Array, Array, Array]:
     return X.indptr, X.indices, X.data
 
 
 @_compiled
 def dense_distances(A: Array, B: Array) -> Array:
-    """Four rows of A at a time, so that each row of B is loaded a quarter as often."""
+    """Return the distance from each row of A to each row of B.
+
+    Four rows of A are taken at a time, so that each row of B is loaded a quarter as often.
+    """
     D = np.empty((len(A) + 3, len(B)))
     last = len(A) - 1
     for i in range(0, len(A), 4):
@@ -78,7 +81,7 @@ def _subtract_overlaps(
     rows: Array,
     column_values: Array,
 ) -> None:
-    """|a - b| is |a| + |b| except in the columns where both rows are non-zero."""
+    """Correct D from |a| + |b| to |a - b|, in the columns where both rows are non-zero."""
     for i in range(len(D)):
         for p in range(row_start[i], row_start[i + 1]):
             for q in range(column_start[columns[p]], column_start[columns[p] + 1]):

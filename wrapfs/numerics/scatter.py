@@ -1,5 +1,6 @@
-"""X'X as something to multiply by, for solvers that do so thousands of times."""
+"""Fast products with X'X, for solvers that multiply by it thousands of times."""
 
+import math
 from copy import copy
 from dataclasses import dataclass
 from typing import Self
@@ -12,8 +13,8 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics import linalg
 from wrapfs.numerics.compiled import compiled
 
-_SPARSE_COST = 4  # of a stored entry in a product, in entries of a dense matrix
-_LANCZOS_FROM = 200  # features; with fewer, finding every eigenvalue is as fast
+_SPARSE_COST = 4  # in a product, one sparse entry costs as much as this many dense ones
+_LANCZOS_FROM = 200  # with fewer features than this, finding every eigenvalue is as fast
 _LANES = 8  # SIMD adds this many numbers at once, and a remainder one by one
 
 
@@ -25,8 +26,9 @@ class Scatter:
         self._centre = centre
         self._n_features = n_features
         n_stored = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
-        self._factors: list[Matrix]  # whose product, from the last to the first, is X'X
-        if 2 * _SPARSE_COST * n_stored < n_features**2 and 2 * n_stored < n_rows * n_features:
+        self._factors: list[Matrix]  # either [X'X] or [X, X']
+        is_mostly_zero = 2 * n_stored < n_rows * n_features
+        if is_mostly_zero and 2 * _SPARSE_COST * n_stored < n_features**2:
             X = sparse.csr_matrix(X)
             X = linalg.centred(X, linalg.column_means(X)) if centre else X
             self._factors = [X, X.T.tocsr()]
@@ -43,7 +45,7 @@ class Scatter:
         return converted
 
     def __matmul__(self, W: Array) -> Array:
-        """X'X W, for a matrix W or a stack of them."""
+        """Return X'X W, for a matrix W or a stack of them."""
         if W.ndim == 3 and sparse.issparse(self._factors[0]):
             return np.stack([self @ each for each in W])
         if W.ndim == 3:  # BLAS is faster on one wide matrix
@@ -54,7 +56,8 @@ class Scatter:
         X, transposed = self._factors
         n_columns = W.shape[1]
         if sparse.issparse(X) and n_columns > _LANES and n_columns % _LANES:
-            padded = np.zeros((len(W), n_columns + -n_columns % _LANES), W.dtype)
+            width = math.ceil(n_columns / _LANES) * _LANES
+            padded = np.zeros((len(W), width), W.dtype)
             padded[:, :n_columns] = W
             W = padded
         XW = _times(X, W)
@@ -64,7 +67,7 @@ class Scatter:
         return np.ascontiguousarray(_times(transposed, XW)[:, :n_columns])
 
     def norm(self) -> float:
-        """The largest eigenvalue."""
+        """Return the largest eigenvalue."""
         size = self._n_features
         if size < _LANCZOS_FROM:
             return float(np.linalg.eigvalsh(self @ np.eye(size))[-1])
@@ -80,7 +83,7 @@ class Scatter:
 
 @dataclass(frozen=True)
 class Anchored:
-    """X'X, to multiply matrices near `anchor`: single precision serves for the difference."""
+    """Multiplies X'X by matrices near `anchor`, using single precision for just the difference."""
 
     single: Scatter
     anchor: Array
@@ -94,18 +97,18 @@ class Anchored:
 def _times(X: Matrix, W: Array) -> Array:
     if not sparse.issparse(X):
         return X @ W
-    # Unsigned indices spare the checks for negative ones.
+    # Unsigned indices let Numba skip its checks for negative ones.
     features = X.indices.view(f"u{X.indices.itemsize}")
     return _sparse_times(X.indptr, features, X.data, np.ascontiguousarray(W))
 
 
 @compiled(error_model="numpy", fastmath={"contract", "reassoc"})
 def _sparse_times(starts: Array, features: Array, values: Array, W: Array) -> Array:
-    """XW for X in CSR form."""
+    """Return XW, for X in CSR form."""
     product = np.zeros((len(starts) - 1, W.shape[1]), W.dtype)
     for row in range(len(product)):
         stop = starts[row + 1]
-        # Four entries a pass spare most loads and stores of the sums.
+        # Taking four entries in each pass avoids most loads and stores of the sums.
         rest = stop - (stop - starts[row]) % 4
         for e in range(starts[row], rest, 4):
             a, b, c, d = values[e], values[e + 1], values[e + 2], values[e + 3]

@@ -1,4 +1,4 @@
-"""What a protocol is: how a method is fitted to a fold, how it predicts, and how that is scored."""
+"""The base class of protocols, which fit a method to a fold, predict, and score the result."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -21,14 +21,14 @@ Predictions = dict[str, Array]
 
 @dataclass(frozen=True)
 class Setup:
-    """What a config and its data set say about one fold, the rows aside."""
+    """The settings of one fold: everything that a protocol needs except the rows."""
 
     build: Callable[[GridPoint], Any]  # makes the method's estimator, seeded and unfitted
     scaling: Scaling = "none"
     hierarchy: Hierarchy | None = None
     budgets: tuple[int, ...] = ()
-    build_classifier: Callable[[], Any] | None = None  # the config's, for selected features
-    tune_by: Metric | None = None  # instead of the protocol's headline
+    build_classifier: Callable[[], Any] | None = None  # makes the config's `classifier`
+    tune_by: Metric | None = None  # replaces the protocol's headline metric in tuning
     select_on: Dataset | None = None  # rows to rank on, instead of the training fold's
 
 
@@ -64,10 +64,10 @@ class Protocol(ABC):
     """The code of a protocol. A subclass sets `description`, and writes the abstract methods."""
 
     description: Description
-    requirement: str = ""  # what an estimator lacks, if it is not accepted
-    scaling: Scaling = "none"  # unless a method's entry says otherwise
-    selects_features = False  # and so takes `budgets` and `classifier`
-    predicts_labels = False  # as "scores" and "predicted", which a metric's function takes
+    requirement: str = ""  # the end of the error message for an estimator that it does not accept
+    scaling: Scaling = "none"  # the default, which a method's entry may override
+    selects_features = False  # if true, it takes `budgets` and `classifier`
+    predicts_labels = False  # if true, its predictions hold "scores" and "predicted" by label
 
     @property
     def name(self) -> str:
@@ -79,7 +79,7 @@ class Protocol(ABC):
 
     @abstractmethod
     def accepts(self, estimator: Any) -> bool:
-        """Whether it can run this unfitted estimator."""
+        """Return whether the protocol can run this unfitted estimator."""
 
     @abstractmethod
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
@@ -87,11 +87,14 @@ class Protocol(ABC):
 
     @abstractmethod
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
-        """Plain arrays from preprocessed features: all that `score` needs, as they are cached."""
+        """Predict from preprocessed features.
+
+        Only the returned arrays are cached, so they must hold all that `score` needs.
+        """
 
     @abstractmethod
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterable[Score]:
-        """Every metric, under every convention and at every budget."""
+        """Compute every metric, under every convention and at every budget."""
 
     def fit(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Fitted:
         preprocessing = Preprocessing(X, setup.scaling)
@@ -103,14 +106,14 @@ class Protocol(ABC):
     def grid_merits(
         self, setup: Setup, points: list[GridPoint], fold: Fold
     ) -> Iterator[tuple[int, float]]:
-        """Each point's position and merit on a preprocessed inner fold, in any order."""
+        """Yield each point's position and merit on a preprocessed inner fold, in any order."""
         for position, point in enumerate(points):
             model = self.fit_model(setup, point, fold.X, fold.y)
             predictions = self.apply_model(setup, model, fold.X_test)
             yield position, self.merit(setup, fold.y_test, predictions)
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
-        """What tuning maximises: one metric, averaged over any budgets."""
+        """Return the value that tuning maximises: one metric, averaged over any budgets."""
         metric = setup.tune_by or self.description.metric(self.description.headline)
         assert metric
         if metric.function:
@@ -124,7 +127,7 @@ class Protocol(ABC):
     def score_by(
         self, setup: Setup, metric: Metric, y: Array, predictions: Predictions
     ) -> Iterable[Score]:
-        """A metric that has its own function, and so one value under every convention."""
+        """Compute a metric that has its own function. Every convention gets the same value."""
         assert metric.function
         value = metric.function(y, predictions["scores"], predictions["predicted"])
         return [
@@ -132,5 +135,5 @@ class Protocol(ABC):
         ]
 
     def score_labels(self, y: Array, predictions: Predictions) -> dict[str, Array]:
-        """Each label's own figures, where it predicts labels."""
+        """Compute the metrics of each label. Only a protocol that `predicts_labels` has them."""
         return multilabel.per_label(y, predictions["scores"], predictions["predicted"])

@@ -46,7 +46,7 @@ class Classification(Protocol):
                 yield Score(metric.name, values[convention][metric.name], convention)
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
-        """By default average precision, or the AUC if there is one label."""
+        """Return the `tune_by` metric, or else average precision (for one label, the AUC)."""
         if setup.tune_by:
             return super().merit(setup, y, predictions)
         measure = multilabel.average_precision if y.shape[1] > 1 else multilabel.macro_auc
@@ -55,11 +55,12 @@ class Classification(Protocol):
     def grid_merits(
         self, setup: Setup, points: list[GridPoint], fold: Fold
     ) -> Iterator[tuple[int, float]]:
-        """Where the method can, the points share work and their fits are cut short."""
+        """Screen the grid with short fits that share work, if the method can do that."""
         estimator = setup.build(points[0])
         can_screen = is_ours(estimator) and hasattr(estimator, "_screen_grid")
-        about_stopping = {"max_rounds", "tol"} & set(points[0])  # which short fits cannot tell
-        if about_stopping or not can_screen:
+        # Fits that are cut short cannot compare rules for stopping.
+        tunes_stopping = "max_rounds" in points[0] or "tol" in points[0]
+        if tunes_stopping or not can_screen:
             yield from super().grid_merits(setup, points, fold)
             return
         screened = estimator._screen_grid(fold.X, fold.y.astype(float), fold.X_test, points)

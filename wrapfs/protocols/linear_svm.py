@@ -14,16 +14,17 @@ _MAX_GRAM_ROWS = 8192  # 512 MiB
 
 
 class LinearSVM(BaseEstimator):
-    """`SVC(kernel="linear")`, with its inner products taken in bulk and not one at a time.
+    """`SVC(kernel="linear")`, but with all the inner products computed in one matrix product.
 
-    LIBSVM still solves it. On discrete features many rows lie on a boundary, where another solver,
-    though as accurate, would predict other classes.
+    The solver must remain LIBSVM. With discrete features many rows lie exactly on a decision
+    boundary, where another solver would predict other classes, even if it were just as accurate.
     """
 
     def fit(self, X: Matrix, y: Array) -> "LinearSVM":
-        # LIBSVM groups the rows so too. Done first, it makes each class a block of the Gram matrix.
+        # LIBSVM sorts the rows by class too. Sorting first makes each class one block of the
+        # Gram matrix.
         by_class = np.argsort(y, kind="stable")
-        X = _checked(X)[by_class]
+        X = _as_float_matrix(X)[by_class]
         if len(y) <= _MAX_GRAM_ROWS:
             svm = SVC(kernel="precomputed", max_iter=_MAX_STEPS)
             # With few features, mirroring half of the matrix costs more than computing all of it.
@@ -41,19 +42,21 @@ class LinearSVM(BaseEstimator):
         return self
 
     def predict(self, X: Matrix) -> Array:
-        """The class that wins most pairs. Of equals, the first."""
-        X = _checked(X)
+        """Return the class that wins the most pairwise votes. A tie goes to the first."""
+        X = _as_float_matrix(X)
         n_classes = len(self.classes_)
         votes = np.zeros((X.shape[0], n_classes), np.int64)
-        intercepts = np.split(self._intercepts, np.cumsum(np.arange(n_classes - 1, 1, -1)))
-        for c, its_intercepts in enumerate(intercepts):
-            wins = X @ self._weights_against_later(c).T + its_intercepts > 0
+        # Each class has one intercept for every later class.
+        n_later = np.arange(n_classes - 1, 1, -1)
+        intercepts = np.split(self._intercepts, np.cumsum(n_later))
+        for c, class_intercepts in enumerate(intercepts):
+            wins = X @ self._weights_against_later(c).T + class_intercepts > 0
             votes[:, c] += wins.sum(axis=1)
             votes[:, c + 1 :] += ~wins
         return self.classes_[votes.argmax(axis=1)]
 
     def _weights_against_later(self, c: int) -> Array:
-        """w = sum_i dual_i x_i, of the SVM between class c and each later class."""
+        """Return w = sum_i dual_i x_i for the SVM between class c and each later class."""
         own = slice(self._starts[c], self._starts[c + 1])
         # A support row has a dual for each class but its own.
         from_own = self._duals[c:, own] @ self._support[own]
@@ -68,5 +71,5 @@ class LinearSVM(BaseEstimator):
         return tags
 
 
-def _checked(X: Matrix) -> Matrix:
+def _as_float_matrix(X: Matrix) -> Matrix:
     return check_array(X, accept_sparse="csr", dtype=np.float64, order="C", input_name="X")

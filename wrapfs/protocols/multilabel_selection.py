@@ -13,20 +13,20 @@ from wrapfs.params import tags_of
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.classification import Classification
 from wrapfs.protocols.descriptions import MULTILABEL_SELECTION
-from wrapfs.protocols.ranking import fit_at_budgets, may_rank
+from wrapfs.protocols.ranking import fit_at_budgets, may_rank, rank_features, rows_to_rank
 
-_JUDGE = Classification()
+_CLASSIFICATION = Classification()
 
 
 class MultilabelSelection(Protocol):
-    """At each budget it is `classification`, on the chosen columns."""
+    """Runs the `classification` protocol on the selected columns, once for each budget."""
 
     description = MULTILABEL_SELECTION
     requirement = (
         "ranks no features, and this protocol is for selectors. A classifier for the selected "
         "features goes under 'classifier'"
     )
-    scaling = _JUDGE.scaling
+    scaling = _CLASSIFICATION.scaling
     selects_features = True
     predicts_labels = True
 
@@ -37,19 +37,25 @@ class MultilabelSelection(Protocol):
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         build = setup.build_classifier or MLkNN
-        judging = Setup(lambda _: build())
-        return fit_at_budgets(
-            setup, point, X, y, lambda chosen: _JUDGE.fit_model(judging, {}, chosen, y)
-        )
+        classifier_setup = Setup(lambda _: build())
+
+        def fit_classifier(X_selected: Matrix) -> Model:
+            return _CLASSIFICATION.fit_model(classifier_setup, {}, X_selected, y)
+
+        ranking = rank_features(setup, point, *rows_to_rank(setup, X, y), kind=self.data_kind)
+        return fit_at_budgets(ranking, setup.budgets, X, fit_classifier)
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
-        """Those of `classification`, stacked by budget."""
-        each = [_JUDGE.apply_model(setup, part, X[:, columns]) for columns, part in model.parts]
-        return {key: np.array([at_budget[key] for at_budget in each]) for key in each[0]}
+        """Return the predictions of `classification`, stacked by budget."""
+        by_budget = [
+            _CLASSIFICATION.apply_model(setup, classifier, X[:, columns])
+            for columns, classifier in model.parts
+        ]
+        return {key: np.array([each[key] for each in by_budget]) for key in by_budget[0]}
 
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterator[Score]:
         for budget, at_budget in zip(setup.budgets, _unstacked(predictions), strict=True):
-            for score in _JUDGE.score(setup, y, at_budget):
+            for score in _CLASSIFICATION.score(setup, y, at_budget):
                 yield score._replace(n_features=budget)
 
     def score_by(
@@ -58,20 +64,21 @@ class MultilabelSelection(Protocol):
         return [
             score._replace(n_features=budget)
             for budget, at_budget in zip(setup.budgets, _unstacked(predictions), strict=True)
-            for score in _JUDGE.score_by(setup, metric, y, at_budget)
+            for score in _CLASSIFICATION.score_by(setup, metric, y, at_budget)
         ]
 
     def score_labels(self, y: Array, predictions: Predictions) -> dict[str, Array]:
-        """Each figure's mean over the budgets at which it is defined."""
-        each = [_JUDGE.score_labels(y, at_budget) for at_budget in _unstacked(predictions)]
+        """Average each label's metrics over the budgets at which they are defined."""
+        by_budget = [_CLASSIFICATION.score_labels(y, each) for each in _unstacked(predictions)]
         means = {}
-        for key in each[0]:
-            values = np.ma.masked_invalid([figures[key] for figures in each])
+        for key in by_budget[0]:
+            values = np.ma.masked_invalid([figures[key] for figures in by_budget])
             means[key] = values.mean(axis=0).filled(np.nan)
-        return means | {"positives": each[0]["positives"]}
+        return means | {"positives": by_budget[0]["positives"]}
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
-        return float(np.mean([_JUDGE.merit(setup, y, each) for each in _unstacked(predictions)]))
+        merits = [_CLASSIFICATION.merit(setup, y, each) for each in _unstacked(predictions)]
+        return float(np.mean(merits))
 
 
 def _unstacked(predictions: Predictions) -> Iterator[Predictions]:

@@ -1,4 +1,4 @@
-"""A ranking at each node of a class tree that has to choose among its children."""
+"""Rank the features at each node of a class tree that has rows under two children or more."""
 
 import warnings
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.target import CLASSES
 from wrapfs.notes import Note
 from wrapfs.protocols.base import GridPoint, Setup
 from wrapfs.protocols.preprocessing import known_ranges
@@ -17,23 +18,28 @@ from wrapfs.selectors.branches import Branching, branchings
 
 class NodeRankings(NamedTuple):
     selector: Any  # None, unless one was fitted to the whole tree
-    orders: dict[Any, Array]  # by node, parents first: columns, from the best down
+    orders: dict[Any, Array]  # each node's columns, best first; parents come before children
     record: dict[str, Any]
 
 
 def rank_at_nodes(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> NodeRankings:
-    """A selector that takes `hierarchy` and sets `node_orders_` is fitted once; others per node."""
+    """Rank the features at every node that has a choice to make.
+
+    A selector that takes `hierarchy` and sets `node_orders_` is fitted once, to the whole tree.
+    Any other is fitted at each node.
+    """
     assert setup.hierarchy
-    choosing = {node: b for node, b in branchings(setup.hierarchy, y).items() if b.has_choice}
+    inner_nodes = branchings(setup.hierarchy, y)
+    choices = {node: each for node, each in inner_nodes.items() if each.has_choice}
     if "hierarchy" in setup.build(point).get_params():
-        selector, record = fit_selector(setup, point, X, y)
+        selector, record = fit_selector(setup, point, X, y, CLASSES)
         if hasattr(selector, "node_orders_"):
-            return NodeRankings(selector, _own_orders(setup, selector, X, choosing), record)
-    return _rank_one_by_one(setup, point, X, choosing)
+            return NodeRankings(selector, _read_node_orders(setup, selector, X, choices), record)
+    return _fit_at_each_node(setup, point, X, choices)
 
 
 def nearest_order(hierarchy: Hierarchy, orders: dict[Any, Array], node: Any) -> Array:
-    """The node's own ranking, or else that of the nearest node above it."""
+    """Return the node's own ranking, or else that of its nearest ancestor that has one."""
     upwards = reversed([hierarchy.root, *hierarchy.path(node)])
     ranked = [each for each in upwards if each in orders]
     name = hierarchy.name(node)
@@ -45,11 +51,11 @@ def nearest_order(hierarchy: Hierarchy, orders: dict[Any, Array], node: Any) -> 
     return orders[ranked[0]]
 
 
-def _own_orders(
-    setup: Setup, selector: Any, X: Matrix, choosing: dict[Any, Branching]
+def _read_node_orders(
+    setup: Setup, selector: Any, X: Matrix, choices: dict[Any, Branching]
 ) -> dict[Any, Array]:
     orders = {}
-    for node, branching in choosing.items():
+    for node, branching in choices.items():
         if node in selector.node_orders_:
             given = np.asarray(selector.node_orders_[node])
             order = checked_order(given, X.shape[1], max(setup.budgets), "each of node_orders_")
@@ -57,22 +63,23 @@ def _own_orders(
     return orders
 
 
-def _rank_one_by_one(
-    setup: Setup, point: GridPoint, X: Matrix, choosing: dict[Any, Branching]
+def _fit_at_each_node(
+    setup: Setup, point: GridPoint, X: Matrix, choices: dict[Any, Branching]
 ) -> NodeRankings:
     assert setup.hierarchy
     orders: dict[Any, Array] = {}
     notes = []
-    for node, (rows, children) in choosing.items():
+    for node, (rows, children) in choices.items():
         X_node = X[rows]
         if not known_ranges(X_node).any():
             orders[node] = np.arange(X.shape[1])
             continue
-        one_level = replace(setup, hierarchy=Hierarchy.flat(np.unique(children)))
+        node_setup = replace(setup, hierarchy=Hierarchy.flat(np.unique(children)))
         try:
-            ranking = rank_features(one_level, point, X_node, children)
+            ranking = rank_features(node_setup, point, X_node, children, CLASSES)
         except ValueError as error:
-            # Deep nodes may have too few rows for a selector. The topmost has no such excuse.
+            # A deep node may have too few rows for the selector, and then takes an ancestor's
+            # ranking. A failure at the topmost node is an error.
             if not orders:
                 raise
             name = setup.hierarchy.name(node)

@@ -8,22 +8,22 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.isolation import call
 from wrapfs.notes import Note
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Setup
 from wrapfs.protocols.descriptions import PER_NODE_SELECTION
 from wrapfs.protocols.node_ranking import nearest_order, rank_at_nodes
-from wrapfs.protocols.ranking import input_for, rows_to_rank
-from wrapfs.protocols.selection import Selection, new_classifier
+from wrapfs.protocols.ranking import rows_to_rank
+from wrapfs.protocols.selection import Selection, fit_classifier, predict_classes
 from wrapfs.selectors.branches import Branching, branchings
 
 
 class _Step(NamedTuple):
-    """How rows go from a node to its children. Nodes are positions in the hierarchy's."""
+    """Sends a node's rows on to its children. Nodes are positions in `Hierarchy.nodes`."""
 
     node: int
-    children: Array  # those that have training rows
-    columns: Array | None = None  # these two, if there is more than one such child
+    children: Array  # only the children that have training rows
+    # With only one such child there is nothing to decide, and these two stay None.
+    columns: Array | None = None
     classifier: Any = None
 
 
@@ -35,7 +35,8 @@ class PerNodeSelection(Selection):
         assert hierarchy
         rankings = rank_at_nodes(setup, point, *rows_to_rank(setup, X, y))
         branching = branchings(hierarchy, y)
-        if not branching.keys().isdisjoint(y.tolist()):
+        has_rows_on_inner_nodes = not branching.keys().isdisjoint(y.tolist())
+        if has_rows_on_inner_nodes:
             message = "some rows are on inner nodes, but a prediction goes down as far as it can"
             warnings.warn(Note("rows-on-inner-nodes", message), stacklevel=2)
         orders = {
@@ -48,22 +49,22 @@ class PerNodeSelection(Selection):
         return Model(rankings.selector, steps, rankings.record | {"selected_by_node": selected})
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
-        """A row per budget, of positions in the hierarchy's nodes."""
+        """Pass each row down from the root. The result is laid out as in `Selection`."""
         assert setup.hierarchy
         root = setup.hierarchy.nodes.index(setup.hierarchy.root)
         predicted = np.full((len(model.parts), X.shape[0]), root)
-        for places, steps in zip(predicted, model.parts, strict=True):
+        for current_nodes, steps in zip(predicted, model.parts, strict=True):
             for step in steps:
-                rows = np.flatnonzero(places == step.node)
+                rows = np.flatnonzero(current_nodes == step.node)
                 if len(rows):
-                    places[rows] = _choose(step, X[rows])
+                    current_nodes[rows] = _predict_children(step, X[rows])
         return {"predicted": predicted}
 
 
 def _fit_steps(
     setup: Setup, X: Matrix, branching: dict[Any, Branching], orders: dict[Any, Array], budget: int
 ) -> list[_Step]:
-    """Parents first."""
+    """Fit the step of every inner node at one budget. Parents come before their children."""
     assert setup.hierarchy
     steps = []
     for node, (rows, classes) in branching.items():
@@ -73,19 +74,16 @@ def _fit_steps(
             steps.append(_Step(position, children))
             continue
         columns = np.sort(orders[node][:budget])
-        classifier = new_classifier(replace(setup, hierarchy=Hierarchy.flat(children)))
-        call(classifier, "fit", input_for(classifier, X[:, columns][rows]), classes)
+        node_setup = replace(setup, hierarchy=Hierarchy.flat(children))
+        classifier = fit_classifier(node_setup, X[:, columns][rows], classes)
         steps.append(_Step(position, children, columns, classifier))
     return steps
 
 
-def _choose(step: _Step, X: Matrix) -> Array:
+def _predict_children(step: _Step, X: Matrix) -> Array:
     if step.classifier is None:
         return step.children
-    chosen = call(step.classifier, "predict", input_for(step.classifier, X[:, step.columns]))
-    chosen = np.ravel(chosen)
-    if len(chosen) != X.shape[0]:
-        raise ValueError(f"predict returned {len(chosen)} classes for {X.shape[0]} rows")
+    chosen = predict_classes(step.classifier, X[:, step.columns])
     if not np.isin(chosen, step.children).all():
         raise ValueError("predict returned a class that it was not fitted to")
     return chosen

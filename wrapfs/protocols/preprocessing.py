@@ -42,20 +42,21 @@ def prepare(train: Matrix, test: Matrix, scaling: Scaling) -> tuple[Matrix, Matr
 
 
 def known_ranges(X: Matrix) -> Array:
-    """Of the known values. Zero where they differ only by rounding."""
-    return _extent(_filled(X, _means_of_known(X)))[1]
+    """Return each column's range, ignoring missing values. A rounding error counts as 0."""
+    _, ranges = _extent(_filled(X, _means_of_known(X)))
+    return ranges
 
 
 def _extent(X: Matrix) -> tuple[Array, Array]:
-    """Each column's minimum and range."""
+    """Return each column's minimum and range."""
     lows, highs = column_extremes(X)
-    # Relative to the column's own size, so that its units do not decide.
+    # The tolerance is relative to the column's values, so that its units do not matter.
     rounding = _ROUNDING * np.maximum(np.abs(lows), np.abs(highs))
     return lows, np.where(highs - lows > rounding, highs - lows, 0.0)
 
 
 def _means_of_known(X: Matrix) -> Array:
-    """Zero for a column with no known value."""
+    """Return each column's mean, ignoring missing values, or 0 if all of them are missing."""
     n_rows, n_columns = X.shape
     if sparse.issparse(X):
         n_missing = np.bincount(X.indices[np.isnan(X.data)], minlength=n_columns)
@@ -66,7 +67,7 @@ def _means_of_known(X: Matrix) -> Array:
 
 
 def _filled(X: Matrix, values: Array) -> Matrix:
-    """X with each NaN replaced by its column's value."""
+    """Return X with each NaN replaced by its column's value."""
     missing = np.isnan(X.data if sparse.issparse(X) else X)
     if not missing.any():
         return X
@@ -78,7 +79,7 @@ def _filled(X: Matrix, values: Array) -> Matrix:
 
 
 def _shifted(X: Matrix, shifts: Array) -> Matrix:
-    """X + shifts. Of a sparse X only the shifted columns fill up, unless that is most of them."""
+    """Return X + shifts. A sparse X stays sparse unless most of its columns are shifted."""
     if not sparse.issparse(X) or np.count_nonzero(shifts) > len(shifts) / 2:
         return dense(X) + shifts
     if not shifts.any():

@@ -12,13 +12,14 @@ from sklearn.exceptions import DataConversionWarning
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.target import LABEL_SETS, Kind
 from wrapfs.isolation import call, is_ours
 from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import tags_of
 from wrapfs.protocols.base import GridPoint, Model, Setup
 from wrapfs.protocols.preprocessing import Preprocessing, known_ranges
-from wrapfs.selectors.base import Selector
+from wrapfs.selectors.base import Selector, varying_labels
 
 _SCORES = ("scores_", "feature_importances_")
 _ATTRIBUTES = ("order_", "ranking_", *_SCORES)
@@ -26,73 +27,83 @@ _ATTRIBUTES = ("order_", "ranking_", *_SCORES)
 
 class Ranking(NamedTuple):
     selector: Any
-    order: Array  # columns, from the best down
+    order: Array  # the columns, best first
     record: dict[str, Any]
 
 
 def may_rank(estimator: Any) -> bool:
-    """Only its fit shows whether a user's estimator ranks features, as a forest does."""
-    kind = type(estimator)
-    is_known = kind.__module__.partition(".")[0] in ("wrapfs", "sklearn")
-    ranks = hasattr(kind, "get_support") or hasattr(kind, "feature_importances_")
-    return ranks or not is_known
+    """Return whether an unfitted estimator may rank features, as a selector or a forest does.
+
+    A user's own class always may, because only its fit shows whether it sets a ranking.
+    """
+    cls = type(estimator)
+    package = cls.__module__.partition(".")[0]
+    if package not in ("wrapfs", "sklearn"):
+        return True
+    return hasattr(cls, "get_support") or hasattr(cls, "feature_importances_")
 
 
 def fit_at_budgets(
-    setup: Setup, point: GridPoint, X: Matrix, y: Array, fit_classifier: Callable[[Matrix], Any]
+    ranking: Ranking, budgets: tuple[int, ...], X: Matrix, fit_classifier: Callable[[Matrix], Any]
 ) -> Model:
-    """Rank once. The model's parts are each budget's columns, and the classifier fitted to them."""
-    ranking = rank_features(setup, point, *rows_to_rank(setup, X, y))
+    """Fit a classifier to each budget's best columns. The parts are (columns, classifier) pairs."""
     parts = []
-    for budget in setup.budgets:
+    for budget in budgets:
         columns = np.sort(ranking.order[:budget])
         parts.append((columns, fit_classifier(X[:, columns])))
-    selected = ranking.order[: max(setup.budgets)].tolist()
+    selected = ranking.order[: max(budgets)].tolist()
     return Model(ranking.selector, parts, ranking.record | {"selected": selected})
 
 
 def rows_to_rank(setup: Setup, X: Matrix, y: Array) -> tuple[Matrix, Array]:
-    """The training rows, or else those of `select_on`, which are preprocessed on their own."""
+    """Return the rows of `select_on`, preprocessed on their own, or else the training rows."""
     other = setup.select_on
     if other is None:
         return X, y
     return Preprocessing(other.X, setup.scaling).apply(other.X), other.y
 
 
-def fit_selector(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> tuple[Any, dict[str, Any]]:
-    """The fitted selector, and what a run records about it."""
+def fit_selector(
+    setup: Setup, point: GridPoint, X: Matrix, y: Array, kind: Kind
+) -> tuple[Any, dict[str, Any]]:
+    """Return the fitted selector, and what a run records about the fit."""
     selector = give_hierarchy(setup.build(point), setup.hierarchy)
     if isinstance(selector, Selector):
         selector.set_params(n_features_to_select=max(setup.budgets))
-    if y.ndim == 2 and not is_ours(selector):
-        selector = _fit_to_labels(selector, input_for(selector, X), y, setup.budgets)
+    X = input_for(selector, X)
+    if kind == LABEL_SETS and not is_ours(selector):
+        selector = _fit_to_labels(selector, X, y, setup.budgets)
+    elif kind == LABEL_SETS and y.shape[1] == 1:
+        selector.fit(X, y.ravel())  # a matrix of one column would cause a warning
     else:
-        is_one_label = y.ndim == 2 and y.shape[1] == 1  # as a column, it would draw a warning
-        call(selector, "fit", input_for(selector, X), y.ravel() if is_one_label else y)
-    return selector, selector._fit_record() if isinstance(selector, Selector) else {}
+        call(selector, "fit", X, y)
+    record = selector._fit_record() if isinstance(selector, Selector) else {}
+    return selector, record
 
 
-def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Ranking:
-    selector, record = fit_selector(setup, point, X, y)
+def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array, kind: Kind) -> Ranking:
+    """Fit the selector to a target of this kind, and read its ranking."""
+    selector, record = fit_selector(setup, point, X, y, kind)
     order = read_order(selector, X.shape[1], setup.budgets)
     if hasattr(selector, "predict") and not hasattr(selector, "get_support"):
         message = "it only ranks features: its own predictions are not scored"
         warnings.warn(Note("predictions-not-scored", message), stacklevel=2)
-    if not is_ours(selector):  # ours see to it themselves
+    if not is_ours(selector):  # our selectors already rank constant columns last
         order = constants_last(order, X)
     return Ranking(selector, order, record)
 
 
 def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...]) -> Any:
-    """A user's selector sees only the labels that vary, as one constant label makes chi2 all NaN.
+    """Fit a user's selector to a label matrix, and return an object that holds the ranking.
 
-    One that refuses a label matrix, and does not claim to take one, is fitted once per label.
+    The selector sees only the labels that vary, because one constant label makes chi2 all NaN.
+    If it refuses a label matrix, and does not claim to take one, it is fitted once per label.
     """
-    varies = Y.any(axis=0) & ~Y.all(axis=0)
-    Y = Y[:, varies].astype(int) if varies.any() else Y.astype(int)
+    varying = varying_labels(Y)
+    Y = (varying if varying.size else Y).astype(int)
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DataConversionWarning)  # about a single column
+            warnings.simplefilter("ignore", DataConversionWarning)  # given if Y has one column
             call(selector, "fit", X, Y)
         return selector
     except ValueError as refusal:
@@ -110,28 +121,32 @@ def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...])
 
 
 def _averaged(selectors: list[Any], n_features: int, budgets: tuple[int, ...]) -> Any:
-    """A selector with their mean scores; or, if they give only an order, by their mean ranks."""
+    """Merge fitted selectors by their mean scores, or by their mean ranks if they only rank."""
     orders = [read_order(selector, n_features, budgets) for selector in selectors]
-    name = _attribute(selectors[0])
+    name = _ranking_attribute(selectors[0])
     if name in _SCORES:
         scores = np.array([getattr(selector, name) for selector in selectors], float)
+        n_known = (~np.isnan(scores)).sum(axis=0)
         with np.errstate(invalid="ignore"):
-            means = np.nansum(scores, axis=0) / (~np.isnan(scores)).sum(axis=0)
+            means = np.nansum(scores, axis=0) / n_known
         return SimpleNamespace(scores_=means)
     ranks = np.full((len(orders), n_features), n_features)
-    for own, order in zip(ranks, orders, strict=True):
-        own[order] = np.arange(len(order))
+    for row, order in zip(ranks, orders, strict=True):
+        row[order] = np.arange(len(order))
     return SimpleNamespace(order_=np.argsort(ranks.sum(axis=0), kind="stable"))
 
 
 def constants_last(order: Array, X: Matrix) -> Array:
-    """A model with no intercept takes a constant column for one, and ranks it first."""
+    """Move the constant columns to the end of a ranking.
+
+    A model without an intercept uses a constant column as one, and would rank it first.
+    """
     is_constant = known_ranges(X)[order] == 0
     return np.concatenate([order[~is_constant], order[is_constant]])
 
 
 def give_hierarchy(estimator: Any, hierarchy: Hierarchy | None) -> Any:
-    """Set the parameter `hierarchy`, of the estimator or of any within it."""
+    """Set the `hierarchy` parameter wherever the estimator, or one nested in it, has one."""
     names = [name for name in estimator.get_params() if name.split("__")[-1] == "hierarchy"]
     if names:
         estimator.set_params(**dict.fromkeys(names, hierarchy))
@@ -139,13 +154,13 @@ def give_hierarchy(estimator: Any, hierarchy: Hierarchy | None) -> Any:
 
 
 def input_for(estimator: Any, X: Matrix) -> Matrix:
-    """X in a storage that the estimator takes."""
+    """Return X as a sparse matrix if it is one and the estimator takes those, or else dense."""
     if sparse.issparse(X) and tags_of(estimator).input_tags.sparse:
         return indexed_by_int32(X)
     return np.ascontiguousarray(dense(X))
 
 
-def _attribute(selector: Any) -> str:
+def _ranking_attribute(selector: Any) -> str:
     name = next((name for name in _ATTRIBUTES if hasattr(selector, name)), None)
     if name is None:
         raise TypeError(f"a selector should set one of {', '.join(_ATTRIBUTES)} in fit")
@@ -153,7 +168,8 @@ def _attribute(selector: Any) -> str:
 
 
 def read_order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Array:
-    name = _attribute(selector)
+    """Return the columns, best first, from whichever attribute the fitted selector has set."""
+    name = _ranking_attribute(selector)
     values = np.asarray(getattr(selector, name))
     if name == "order_":
         return checked_order(values, n_features, max(budgets), name)
@@ -167,31 +183,32 @@ def read_order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Arra
 
 
 def _check_values(values: Array, name: str) -> None:
-    """Where nothing tells the features apart, the ranking is just the order of the columns."""
-    if not np.isfinite(values).any() and len(np.unique(values)) == 1:
+    """Refuse or warn of values that would leave features in the mere order of their columns."""
+    all_equal = len(np.unique(values)) == 1
+    if all_equal and not np.isfinite(values).any():
         raise ValueError(f"{name} is {values[0]} for every feature, so it ranks nothing")
     if np.isnan(values).any():
         message = f"features whose {name} is NaN come last"
         warnings.warn(Note("nan-feature-scores", message), stacklevel=2)
-    if len(values) > 1 and len(np.unique(values)) == 1:
+    if all_equal and len(values) > 1:
         message = f"{name} is the same for every feature, so it ranks nothing"
         warnings.warn(Note("equal-feature-scores", message), stacklevel=2)
 
 
 def checked_order(order: Array, n_features: int, needed: int, name: str) -> Array:
     are_columns = order.ndim == 1 and np.isin(order, np.arange(n_features)).all()
-    if not are_columns or not needed <= len(set(order)) == len(order):
+    if not are_columns or len(order) < needed or len(set(order)) < len(order):
         raise ValueError(f"{name} should list {needed} or more distinct column numbers")
     return order.astype(np.int64)
 
 
 def _order_of_ranks(ranks: Array, smallest_budget: int) -> Array:
-    if np.nanmin(ranks) < 1:  # it may well be an argsort, which would be misread
+    if np.nanmin(ranks) < 1:  # probably the result of argsort, which would be misread
         raise ValueError(
             "ranking_ should give each column's rank, 1 for the best; "
             "a list of columns, best first, goes in order_"
         )
-    tied = np.sum(ranks == np.nanmin(ranks))
-    if tied > smallest_budget:
-        raise ValueError(f"ranking_ puts {tied} features first; set n_features_to_select to 1")
+    n_first = np.sum(ranks == np.nanmin(ranks))
+    if n_first > smallest_budget:
+        raise ValueError(f"ranking_ puts {n_first} features first; set n_features_to_select to 1")
     return np.argsort(ranks, kind="stable")

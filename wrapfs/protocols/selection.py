@@ -1,6 +1,7 @@
 """Feature selection: rank the features once, and fit a flat classifier at every budget."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,14 @@ from wrapfs.metrics import hierarchical
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.descriptions import SELECTION
 from wrapfs.protocols.linear_svm import LinearSVM
-from wrapfs.protocols.ranking import fit_at_budgets, give_hierarchy, input_for, may_rank
+from wrapfs.protocols.ranking import (
+    fit_at_budgets,
+    give_hierarchy,
+    input_for,
+    may_rank,
+    rank_features,
+    rows_to_rank,
+)
 
 
 class Selection(Protocol):
@@ -26,22 +34,16 @@ class Selection(Protocol):
         return may_rank(estimator)
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
-        def fit_classifier(chosen: Matrix) -> Any:
-            classifier = new_classifier(setup)
-            call(classifier, "fit", input_for(classifier, chosen), y)
-            return classifier
-
-        return fit_at_budgets(setup, point, X, y, fit_classifier)
+        ranking = rank_features(setup, point, *rows_to_rank(setup, X, y), kind=self.data_kind)
+        return fit_at_budgets(ranking, setup.budgets, X, partial(fit_classifier, setup, y=y))
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
-        """A row per budget, of positions in the hierarchy's nodes."""
+        """Return one row for each budget, with the classes as positions in `Hierarchy.nodes`."""
         assert setup.hierarchy
-        predicted = []
-        for columns, classifier in model.parts:
-            classes = np.ravel(call(classifier, "predict", input_for(classifier, X[:, columns])))
-            if len(classes) != X.shape[0]:
-                raise ValueError(f"predict returned {len(classes)} classes for {X.shape[0]} rows")
-            predicted.append(setup.hierarchy._positions(classes))
+        predicted = [
+            setup.hierarchy._positions(predict_classes(classifier, X[:, columns]))
+            for columns, classifier in model.parts
+        ]
         return {"predicted": np.array(predicted)}
 
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterator[Score]:
@@ -53,14 +55,26 @@ class Selection(Protocol):
                 yield Score(metric.name, values[metric.name], n_features=budget)
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
-        """By default mean accuracy over the budgets, from one count, so that equals tie."""
+        """Return the `tune_by` metric, or else the mean accuracy over the budgets.
+
+        All the budgets' hits are counted together, so that rounding cannot break a tie.
+        """
         if setup.tune_by:
             return super().merit(setup, y, predictions)
         assert setup.hierarchy
         return float(np.mean(predictions["predicted"] == setup.hierarchy._positions(y)))
 
 
-def new_classifier(setup: Setup) -> Any:
-    if setup.build_classifier:
-        return give_hierarchy(setup.build_classifier(), setup.hierarchy)
-    return LinearSVM()
+def fit_classifier(setup: Setup, X: Matrix, y: Array) -> Any:
+    """Fit the config's classifier, or else a linear SVM, to selected features."""
+    build = setup.build_classifier or LinearSVM
+    classifier = give_hierarchy(build(), setup.hierarchy)
+    call(classifier, "fit", input_for(classifier, X), y)
+    return classifier
+
+
+def predict_classes(classifier: Any, X: Matrix) -> Array:
+    classes = np.ravel(call(classifier, "predict", input_for(classifier, X)))
+    if len(classes) != X.shape[0]:
+        raise ValueError(f"predict returned {len(classes)} classes for {X.shape[0]} rows")
+    return classes

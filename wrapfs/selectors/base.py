@@ -12,29 +12,37 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.data.target import CLASSES, LABEL_SETS, Kind
 from wrapfs.errors import InputError
 from wrapfs.isolation import default_settings
 from wrapfs.numerics.linalg import canonical, column_ranges, dense
 from wrapfs.params import Count, check_params, parameters
 
+MIN_GREEDY_STEPS = 50  # a greedy search chooses this many features, even if fewer are asked for
+
 
 @parameters
 class Selector(SelectorMixin, BaseEstimator):
-    """Subclasses write `_score`, for a float array or CSR matrix and a vector of classes.
+    """The base class of selectors. A subclass writes `_score`, `_score_labels`, or both.
 
-    It is not shown the constant columns, which a method with no intercept would use as one.
-    If `_takes_labels`, y may also be a dense 0/1 matrix of floats, with two columns or more.
+    Both get X as a float array or a CSR matrix, without its constant columns: a method that has
+    no intercept would use such a column as one.
     """
 
-    _takes_labels: ClassVar[bool] = False
+    _takes_labels: ClassVar[bool] = False  # true if the subclass writes `_score_labels`
 
     n_features_to_select: Count = 10
 
     def _score(self, X: Matrix, y: Array) -> Array:
+        """Score the columns for a vector of classes."""
+        raise NotImplementedError
+
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        """Score the columns for a dense 0/1 matrix of floats."""
         raise NotImplementedError
 
     def _fit_record(self) -> dict[str, Any]:
-        """What a run should record about this fit."""
+        """Return what a run should record about this fit."""
         return {}
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -62,30 +70,31 @@ class Selector(SelectorMixin, BaseEstimator):
         X, y = validate_data(
             self, X, y, accept_sparse="csr", dtype=np.float64, order="C", multi_output=True
         )
-        y = self._target(dense(y))
+        kind, y = self._read_target(dense(y))
+        score = self._score_labels if kind == LABEL_SETS else self._score
         X = canonical(X)
         self._varies = column_ranges(X) > 0
         with default_settings():  # weights that decay to zero underflow
-            scores = self._score(varying_columns(X, self._varies), y)
-            self.scores_ = widened_last(scores, self._varies)
+            scores = score(varying_columns(X, self._varies), y)
+            self.scores_ = with_unscored_last(scores, self._varies)
         self.order_ = np.argsort(-self.scores_, kind="stable")
         return self
 
-    def _target(self, y: Array) -> Array:
-        """y as `_score` takes it. A single column holds classes."""
+    def _read_target(self, y: Array) -> tuple[Kind, Array]:
+        """Return the kind of target that y is, and y checked. A single column holds classes."""
         if y.ndim == 1 or y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
             check_classification_targets(y)
-            return y
+            return CLASSES, y
         if not self._takes_labels:
             raise InputError(
                 f"{type(self).__name__} needs one class per row, but y has {y.shape[1]} columns; "
                 "for a label matrix, use a selector such as ForwardSelection or PMU"
             )
-        return _label_matrix(y)
+        return LABEL_SETS, _label_matrix(y)
 
     def _for_all_columns(self, values: Array) -> Array:
-        """From a row per column that `_score` saw to a row per feature, 0 for the constant ones."""
+        """Expand a row per varying column to a row per feature, with zeros for constant ones."""
         widened = np.zeros((len(self._varies), *values.shape[1:]))
         widened[self._varies] = values
         return widened
@@ -106,18 +115,22 @@ class Selector(SelectorMixin, BaseEstimator):
 
 @parameters
 class LabelSelector(Selector):
-    """A selector whose `_score` is always given a label matrix, of one column or more.
+    """A selector that writes only `_score_labels`. Classes are turned into labels for it.
 
-    Two classes make one label, and more make a label each.
+    Two classes make one label, and more make a label each. A single 0/1 column is a label.
     """
 
     _takes_labels = True
 
-    def _target(self, y: Array) -> Array:
+    def _read_target(self, y: Array) -> tuple[Kind, Array]:
         if y.ndim == 2 and ((y == 0) | (y == 1)).all():
-            return _label_matrix(y)
-        Y = one_hot(super()._target(y))
-        return Y[:, 1:].copy() if Y.shape[1] == 2 else Y
+            return LABEL_SETS, _label_matrix(y)
+        # Any other matrix of several columns is refused here, so only classes come back.
+        _, classes = super()._read_target(y)
+        Y = one_hot(classes)
+        if Y.shape[1] == 2:
+            Y = Y[:, 1:].copy()
+        return LABEL_SETS, Y
 
 
 def _label_matrix(y: Array) -> Array:
@@ -129,8 +142,11 @@ def _label_matrix(y: Array) -> Array:
     return y.astype(np.float64, order="C")
 
 
-def widened_last(scores: Array, was_scored: Array) -> Array:
-    """Scores for all columns: those left out get 0, or just below the lowest if that is less."""
+def with_unscored_last(scores: Array, was_scored: Array) -> Array:
+    """Return a score for every column.
+
+    A column that was not scored gets 0, or just below the lowest score if that is less.
+    """
     widened = np.zeros(len(was_scored))
     widened[was_scored] = scores
     lowest = widened[was_scored].min(initial=np.inf)
@@ -139,7 +155,10 @@ def widened_last(scores: Array, was_scored: Array) -> Array:
 
 
 def varying_columns(X: Matrix, varies: Array) -> Matrix:
-    """If none varies, one column of zeros, so that a method still sets its attributes."""
+    """Return the columns of X that vary.
+
+    If none does, return one column of zeros, so that the method still sets its attributes.
+    """
     if varies.all():
         return X
     if not varies.any():
@@ -148,22 +167,22 @@ def varying_columns(X: Matrix, varies: Array) -> Matrix:
 
 
 def significant(values: Array) -> Array:
-    """Rounded to about ten digits, so that rounding errors do not break ties in any unit."""
+    """Round to about ten significant digits, so that rounding errors break no ties."""
     mantissas, exponents = np.frexp(values)
     return np.ldexp(mantissas.round(10), exponents)
 
 
 def scores_of_order(order: Array) -> Array:
-    """For a method that only ranks: scores that fall evenly from 1 along `order`."""
+    """Return scores that fall evenly from 1 along `order`, for a method that only ranks."""
     ranks = np.argsort(order)
     return 1 - ranks / len(order)
 
 
 def one_hot(y: Array) -> Array:
-    """A 0/1 column for each class that occurs."""
+    """Return a 0/1 column for each class that occurs."""
     return (y[:, None] == np.unique(y)).astype(np.float64)
 
 
 def varying_labels(Y: Array) -> Array:
-    """The columns of a label matrix that hold both values."""
+    """Return the columns of a label matrix that hold both values."""
     return Y.compress(Y.any(axis=0) & ~Y.all(axis=0), axis=1)

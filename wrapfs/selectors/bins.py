@@ -1,4 +1,4 @@
-"""Features cut into a few states. Zero is always in state 0, so sparse input stays sparse."""
+"""Cut features into bins. The bin that holds zero is state 0, so sparse input stays sparse."""
 
 from typing import Literal
 
@@ -11,11 +11,11 @@ from wrapfs.selectors.columns import range_scaled
 
 Binning = Literal["frequency", "width"]
 
-_ON_THE_CUT = 1e-12  # of a column's range
+_ON_THE_CUT = 1e-12  # a value this near to a cut, as a share of the column's range, is on it
 
 
 def binned(X: Matrix, n_bins: int, binning: Binning) -> Matrix:
-    """Each value's state, for bins of equal frequency or of equal width."""
+    """Return each value's state, for bins of equal frequency or of equal width."""
     if binning == "frequency":
         return states(X, _equal_frequency_cuts(X, n_bins))
     X = range_scaled(X)
@@ -26,7 +26,11 @@ def binned(X: Matrix, n_bins: int, binning: Binning) -> Matrix:
 
 
 def states(X: Matrix, cuts: Array) -> Matrix:
-    """How many of its column's cuts each value exceeds, counted cyclically from zero's bin."""
+    """Return the bin of each value, given a row of `cuts` for each boundary between bins.
+
+    A value on a cut is in the lower bin. The bins are numbered upwards from the one that holds
+    zero, and the numbers wrap round from the highest bin to the lowest.
+    """
     is_sparse = sparse.issparse(X)
     values = X.data if is_sparse else X
     columns = X.indices if is_sparse else slice(None)
@@ -40,19 +44,24 @@ def states(X: Matrix, cuts: Array) -> Matrix:
 
 
 def _equal_frequency_cuts(X: Matrix, n_bins: int) -> Array:
-    """Cut j is the round(j n / n_bins)-th smallest value, but two values are always kept apart."""
+    """Return the cuts of each column: cut j is its round(j n / n_bins)-th smallest value.
+
+    A column with only two values is cut at the lower one, which keeps them apart.
+    """
     n, m = X.shape
     ranks = np.floor(np.arange(1, n_bins) * n / n_bins + 0.5).astype(int).clip(1)
     cuts = np.zeros((n_bins - 1, m))
     is_sparse = sparse.issparse(X)
-    # The cuts of a column are all zero unless it has non-zeros enough to fill a bin.
-    filled = np.bincount(X.indices, minlength=m) >= n // n_bins if is_sparse else slice(None)
+    # A column's cuts are all zero unless it has enough stored values to fill a bin.
+    n_stored = np.bincount(X.indices, minlength=m) if is_sparse else np.full(m, n)
+    filled = n_stored >= n // n_bins if is_sparse else slice(None)
     cuts[:, filled] = np.sort(dense(X[:, filled]), axis=0)[ranks - 1]
     lowest, highest = column_extremes(X)
+    # An inner value lies strictly between its column's lowest and highest.
     if is_sparse:
         is_inner = (X.data > lowest[X.indices]) & (X.data < highest[X.indices])
         has_inner = np.bincount(X.indices[is_inner], minlength=m) > 0
-        has_unstored_zero = np.bincount(X.indices, minlength=m) < n
+        has_unstored_zero = n_stored < n
         has_inner |= has_unstored_zero & (lowest < 0) & (highest > 0)
     else:
         has_inner = ((lowest < X) & (highest > X)).any(axis=0)

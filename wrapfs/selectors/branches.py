@@ -9,16 +9,17 @@ from wrapfs.data.hierarchy import Hierarchy
 
 
 class Branching(NamedTuple):
-    rows: Array  # those whose class is strictly below the node
-    children: Array  # for each of them, the child that it falls under, as a position in `nodes`
+    rows: Array  # the rows whose class is strictly below the node
+    children: Array  # the child that each row falls under, as a position in `Hierarchy.nodes`
 
     @property
     def has_choice(self) -> bool:
+        """Return whether the rows fall under more than one child."""
         return bool((self.children != self.children[0]).any())
 
 
 def branchings(hierarchy: Hierarchy, y: Array) -> dict[Any, Branching]:
-    """For each node that has rows below it, parents first and otherwise in the tree's order."""
+    """Return the branching of each node that has rows below it, by depth and then tree order."""
     classes = hierarchy._positions(y)
     nodes = hierarchy.nodes
     inner = set(nodes) - set(hierarchy.leaves)
@@ -27,20 +28,24 @@ def branchings(hierarchy: Hierarchy, y: Array) -> dict[Any, Branching]:
         if node not in inner:
             continue
         children = hierarchy._positions(hierarchy.children(node))
-        rows, which = np.nonzero(hierarchy._on_path[:, children][classes])
+        is_under_child = hierarchy._on_path[:, children][classes]
+        rows, which = np.nonzero(is_under_child)
         if len(rows):
             found[node] = Branching(rows, children[which])
     return found
 
 
 def best_first(merit: Array) -> Array:
-    """The features of positive merit, largest first."""
+    """Return the features of positive merit, largest first."""
     order = np.argsort(-merit, kind="stable")
     return order[: np.count_nonzero(merit > 0)]
 
 
 def interleave(rankings: list[Array], merits: Array) -> Array:
-    """Every ranking's first feature, then every second, with larger merits first in a round."""
+    """Merge rankings: the first feature of each, then the second of each, and so on.
+
+    Among features of the same rank, the one of larger merit comes first.
+    """
     features = np.concatenate(rankings)
     ranks = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
     feature_merits = np.concatenate(

@@ -1,4 +1,4 @@
-"""Statistics of columns that keep their digits, whatever the offset, the unit and the storage."""
+"""Column statistics that stay accurate for any offset or unit, in dense or sparse storage."""
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,7 @@ from wrapfs.numerics.linalg import column_extremes
 
 
 def range_scaled(X: Matrix) -> Matrix:
-    """Each column moved until its range reaches zero, and divided by that range.
+    """Shift each column just enough for its range to include zero, and divide it by that range.
 
     A column that has a zero does not move, so sparse X gains no entries.
     """

@@ -10,47 +10,54 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.information import Information
 from wrapfs.numerics.linalg import column_ranges
 from wrapfs.params import parameters
-from wrapfs.selectors.base import LabelSelector, scores_of_order, varying_columns, widened_last
+from wrapfs.selectors.base import (
+    MIN_GREEDY_STEPS,
+    LabelSelector,
+    scores_of_order,
+    varying_columns,
+    with_unscored_last,
+)
 from wrapfs.selectors.bins import Binning, binned
-
-_LEAST_GREEDY = 50  # features that are chosen one by one, however few are asked for
 
 
 @parameters
 class Criterion(LabelSelector):
-    """Subclasses write `_score_states`. It is not shown the features that fill only one bin."""
+    """The base class of the information criteria. A subclass writes `_score_states`."""
 
     n_bins: Annotated[int, Field(ge=2, le=100)] = 2
     binning: Binning = "frequency"
 
     def _score_states(self, states: Matrix, Y: Array) -> Array:
+        """Score binned features. Features that fill only one bin have been left out."""
         raise NotImplementedError
 
-    def _score(self, X: Matrix, y: Array) -> Array:
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
         states = binned(X, self.n_bins, self.binning)
         varies = column_ranges(states) > 0
-        return widened_last(self._score_states(varying_columns(states, varies), y), varies)
+        scores = self._score_states(varying_columns(states, varies), Y)
+        return with_unscored_last(scores, varies)
 
     def _fit_record(self) -> dict[str, Any]:
         return {"n_bins": int(self.n_bins), "binning": self.binning}
 
     def _greedy(self, merit: Array, cost: Callable[[int], Array]) -> Array:
-        """Scores for the search that maximises merit - sum_s cost(s), over the chosen s."""
-        n_steps = max(self.n_features_to_select, _LEAST_GREEDY)
+        """Score by a greedy search that maximises merit - sum_s cost(s), over the chosen s."""
+        n_steps = max(self.n_features_to_select, MIN_GREEDY_STEPS)
         return greedy_scores(merit, cost, n_steps)
 
 
 def relevance(information: Information) -> Array:
-    """R = sum_l I(f; l)"""
+    """Return R = sum_l I(f; l) for each feature f."""
     return information.with_labels.sum(axis=0)
 
 
 def greedy_scores(
     merit: Array, cost: Callable[[int], Array], n_steps: int, *, mean: bool = False
 ) -> Array:
-    """Take the best feature by merit less the sum, or the mean, of the chosen features' costs.
+    """Choose features one at a time, and return scores that fall in the order of choice.
 
-    After `n_steps`, the rest follow in the order of that criterion.
+    Each step maximises the merit minus the sum, or the mean, of the chosen features' costs. After
+    `n_steps`, the remaining features follow in the order of that criterion.
     """
     n_features = len(merit)
     total_cost = np.zeros(n_features)

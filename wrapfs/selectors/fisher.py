@@ -53,9 +53,10 @@ class FisherScore(Selector):
     _takes_labels = True
 
     def _score(self, X: Matrix, y: Array) -> Array:
-        X = range_scaled(X)
-        scores = _by_classes(X, y) if y.ndim == 1 else _by_labels(X, varying_labels(y))
-        return scores.round(12)  # so that ties are exact
+        return _by_classes(range_scaled(X), y).round(12)  # so that ties are exact
+
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        return _by_labels(range_scaled(X), varying_labels(Y)).round(12)
 
 
 def _by_classes(X: Matrix, y: Array) -> Array:
@@ -84,5 +85,6 @@ def _by_labels(X: Matrix, Y: Array) -> Array:
 
 
 def _ratio(between: Array, within: Array) -> Array:
+    """Return between / within, or infinity where `within` is only a rounding error."""
     scores = np.full(between.shape, np.inf)
     return np.divide(between, within, out=scores, where=within > _ROUNDING * (between + within))

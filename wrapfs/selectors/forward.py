@@ -9,10 +9,8 @@ from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.gram import compact
 from wrapfs.numerics.linalg import column_ranges, dense, scaled
 from wrapfs.params import Positive, parameters
-from wrapfs.selectors.base import Selector, one_hot, scores_of_order, significant
+from wrapfs.selectors.base import MIN_GREEDY_STEPS, Selector, one_hot, scores_of_order, significant
 from wrapfs.selectors.columns import means_and_variances, range_scaled
-
-_LEAST_GREEDY = 50  # features that are chosen one by one, however few are asked for
 
 
 @parameters
@@ -69,11 +67,11 @@ class ForwardSelection(Selector):
     standardise: bool = True
 
     def _score(self, X: Matrix, y: Array) -> Array:
-        Y = y
-        if y.ndim == 1:
-            Y = one_hot(y)
-            Y /= np.sqrt(Y.sum(axis=0))
-        n_greedy = min(X.shape[1], max(self.n_features_to_select, _LEAST_GREEDY))
+        Y = one_hot(y)
+        return self._score_labels(X, Y / np.sqrt(Y.sum(axis=0)))
+
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        n_greedy = min(X.shape[1], max(self.n_features_to_select, MIN_GREEDY_STEPS))
         columns = _Columns(X, self.standardise)
         return scores_of_order(_greedy_order(columns, Y, self.penalty, n_greedy))
 
@@ -95,11 +93,12 @@ class _Columns:
         self._by_column = self._X.tocsc() if sparse.issparse(self._X) else self._X
 
     def times(self, Y: Array) -> Array:
-        """The product of each column with each of Y's."""
+        """Return the inner product of each column with each column of Y."""
         sums = dense(self._X.T @ compact(Y))
         return scaled(sums - np.outer(self._mean, Y.sum(axis=0)), rows=self._factors)
 
     def times_column(self, j: int) -> Array:
+        """Return the inner product of each column with column j."""
         if sparse.issparse(self._X):
             entries = slice(*self._by_column.indptr[j : j + 2])
             rows = self._by_column.indices[entries]
@@ -116,17 +115,17 @@ class _Columns:
 def _add_rows(
     sums: Array, starts: Array, columns: Array, values: Array, rows: Array, amounts: Array
 ) -> None:
-    """sums += amounts @ X[rows], for a CSR matrix X."""
+    """Add amounts @ X[rows] to `sums`, for a CSR matrix X."""
     for i, row in enumerate(rows):
         for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             sums[np.uint32(columns[entry])] += amounts[i] * values[entry]
 
 
 def _greedy_order(columns: _Columns, Y: Array, penalty: float, n_steps: int) -> Array:
-    """Cholesky's factorisation of X'X + penalty I, pivoted on the gain."""
+    """Order the columns by a Cholesky factorisation of X'X + penalty I that pivots on the gain."""
     correlations = columns.times(Y)  # X'R, for the residual R
-    remaining = columns.squared_lengths + penalty
-    factor = np.empty((n_steps, len(remaining)))
+    remaining = columns.squared_lengths + penalty  # d
+    factor = np.empty((n_steps, len(remaining)))  # L
     chosen: list[int] = []
     while True:
         # gain_j = |X_j'R|^2 / d_j

@@ -12,7 +12,7 @@ from wrapfs.numerics.information import Information
 from wrapfs.params import NonNegative, parameters
 from wrapfs.selectors.criterion import Criterion
 
-_SINGULAR = 1e-12  # of the largest eigenvalue
+_SINGULAR = 1e-12  # a curvature below this share of the largest counts as zero
 
 
 @parameters
@@ -78,24 +78,24 @@ class GRRO(Criterion):
         g, U = eigh(G.T, overwrite_a=True, check_finite=False, driver="evd")
         d, V = eigh(_cosine_distances(Y), driver="evd")
         curvatures = 1 + self.alpha * g[:, None] + self.beta * d
-        least = _SINGULAR * abs(curvatures).max()
-        if curvatures.min() <= least:
+        negligible = _SINGULAR * abs(curvatures).max()
+        if curvatures.min() <= negligible:
             message = (
                 "GRRO's objective has no minimum here, so a saddle point ranks the features; "
                 "lower 'alpha', 'beta' or 'n_bins'"
             )
             warnings.warn(Note("no-minimum", message), LinAlgWarning, stacklevel=4)
-        curvatures[abs(curvatures) <= least] = np.inf
+        curvatures[abs(curvatures) <= negligible] = np.inf
         # Z = U [(U'CV) / (1 + alpha g_i + beta d_j)] V', and the scores are Z 1
         rotated = U.T @ information.with_labels.T @ V / curvatures
         scores = U @ (rotated @ V.sum(axis=0))
-        # Rounded in proportion to the largest, so that ties are exact whatever alpha is
+        # Round relative to the largest score, so that ties are exact whatever alpha is.
         largest = abs(scores).max() or 1
         return (scores / largest).round(10) * largest
 
 
 def _cosine_distances(Y: Array) -> Array:
-    """Between the columns; 0 for a label with no positive row."""
+    """Return the cosine distances between labels, with 0 for a label that has no positive row."""
     shared = Y.T @ Y
     lengths = np.sqrt(shared.diagonal())
     products = np.outer(lengths, lengths)

@@ -89,12 +89,12 @@ class HierFS(Selector):
             raise InputError("some rows should have a class below the root of the tree")
         targets = [one_hot(each.children) for each in branching.values()]
         width = max(Y.shape[1] for Y in targets)
-        number = {node: v for v, node in enumerate(branching)}
+        position = {node: v for v, node in enumerate(branching)}
         nodes = [
             hier_fs.Node(
                 X[each.rows],
                 np.pad(Y, ((0, 0), (0, width - Y.shape[1]))),
-                number.get(hierarchy.parent(node), -1),
+                position.get(hierarchy.parent(node), -1),
             )
             for (node, each), Y in zip(branching.items(), targets, strict=True)
         ]
@@ -104,13 +104,15 @@ class HierFS(Selector):
         self.node_weights_ = {}
         self.node_orders_ = {}
         merits = np.zeros(padded.shape[:2])
-        for node, v in number.items():
+        for node, v in position.items():
             W = padded[v, :, : targets[v].shape[1]]
             # A column that is constant at this node has weight only as an intercept.
             varies = column_ranges(nodes[v].X) > 0
             merits[v] = np.where(varies, significant(np.linalg.norm(W, axis=1)), 0)
-            keys = self._for_all_columns(np.column_stack([merits[v], varies]))
             self.node_weights_[node] = self._for_all_columns(W)
+            # Sort the varying columns before the constant ones, and then by falling merit.
+            keys = self._for_all_columns(np.column_stack([merits[v], varies]))
             self.node_orders_[node] = np.lexsort(-keys.T)
+        # A node whose rows all fall under one child takes no part in the flat ranking.
         merits[[not each.has_choice for each in branching.values()]] = 0
         return scores_of_order(interleave([best_first(merit) for merit in merits], merits))

@@ -123,7 +123,7 @@ class HiFSOT(Selector):
         self.objective_history_ = solution.history
         self.objective_ = float(solution.history[-1])
         self.duality_gap_ = solution.relative_gap()
-        self._warn_of_trouble()
+        self._warn_if_unreliable()
         # Lines 3 and 4: each node's features, by falling weight
         weights = significant(solution.W)
         merits = np.abs(weights) if self.ranking == "absolute" else weights
@@ -139,6 +139,7 @@ class HiFSOT(Selector):
         return scores_of_order(interleave([rankings[row] for row in rows], merits[rows]))
 
     def _node_orders(self, hierarchy: Hierarchy, merits: Array) -> dict[Any, Array]:
+        """Rank the features for each inner node, by interleaving its children's rankings."""
         children: dict[Any, list[int]] = {}
         for row, node in enumerate(self.nodes_):
             children.setdefault(hierarchy.parent(node), []).append(row)
@@ -148,6 +149,7 @@ class HiFSOT(Selector):
         }
 
     def _problem(self, X: Matrix, y: Array, hierarchy: Hierarchy) -> Problem:
+        """Return the problem of Eq. 3, and set `nodes_` and `mu_`."""
         root = hierarchy.root
         self.nodes_ = tuple(node for node in hierarchy.nodes if node != root)
         if not self.nodes_:
@@ -155,6 +157,7 @@ class HiFSOT(Selector):
         number = {node: i for i, node in enumerate(self.nodes_)}
         parents = [number.get(hierarchy.parent(node), -1) for node in self.nodes_]
         tree = Tree(np.array(parents))
+        # The root is numbered last, after all the nodes that have weights.
         node_numbers = np.array([number.get(node, len(number)) for node in hierarchy.nodes])
         classes = node_numbers[hierarchy._positions(y)]
         # The paper's remedy, after Eq. 2, for a problem that is not convex: lower mu.
@@ -163,7 +166,7 @@ class HiFSOT(Selector):
         C = self.C / len(y) if self.loss == "mean" else float(self.C)
         return Problem(X, classes, tree, C, self.mu_)
 
-    def _warn_of_trouble(self) -> None:
+    def _warn_if_unreliable(self) -> None:
         if self.duality_gap_ > self.tol:
             message = (
                 f"not converged: HiFSOT stopped at max_rounds={self.max_rounds}, with a duality "

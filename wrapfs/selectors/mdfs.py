@@ -80,17 +80,18 @@ class MDFS(LabelSelector):
     tol: NonNegative = 1e-3
     max_rounds: Count = 100
 
-    def _score(self, X: Matrix, y: Array) -> Array:
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
         n, m = X.shape
-        n_labels = y.shape[1]
+        n_labels = Y.shape[1]
         # Two matrices of products and their workspace; the graph, F and the solver's vectors
         memory.require(4 * m**2 + 20 * n * n_labels, f"MDFS on {n:,} rows and {m:,} features")
         L = neighbour_laplacian(X, min(n_labels, n) - 1)
-        W = self._alternate(centred(X, column_means(X)), 2 * y - 1, L)
+        W = self._alternate(centred(X, column_means(X)), 2 * Y - 1, L)
         self.weights_ = self._for_all_columns(W)
         return significant(np.linalg.norm(W, axis=1))
 
     def _alternate(self, X: Matrix, Y: Array, L: Matrix) -> Array:
+        """Solve for F and W in turn until the objective settles, and return W."""
         gram = scatter(X)
         # S = E^(-1/2), for the reweighting E = diag(1 / (2 |w_j|))
         scale = np.ones((len(gram), 1))
@@ -98,7 +99,7 @@ class MDFS(LabelSelector):
         F = np.zeros_like(Y)
         history: list[float] = []
         for _ in range(self.max_rounds):
-            F = self._label_scores(L, fitted + Y, F)
+            F = self._solve_for_f(L, fitted + Y, F)
             HF = F - F.mean(axis=0)
             # W = (X'HX + gamma / alpha E)^-1 X'HF = S (S X'HX S + gamma / alpha I)^-1 S X'HF
             solution, is_accurate = ridge_solve(
@@ -129,13 +130,15 @@ class MDFS(LabelSelector):
         self.objective_history_ = np.array(history)
         return W
 
-    def _label_scores(self, L: Matrix, targets: Array, start: Array) -> Array:
-        """The F of (L + alpha H + alpha I) F + beta F L0 = alpha targets."""
+    def _solve_for_f(self, L: Matrix, targets: Array, start: Array) -> Array:
+        """Solve (L + alpha H + alpha I) F + beta F L0 = alpha targets for F, from `start`."""
         # H is 0 on the column means, as L is, and I on the rest. L0 is 0 on the row means and qI
         # on the rest. So F is the sum of four parts, each with a system of its own.
         F = np.zeros_like(targets)
         shifts = (0, self.beta * targets.shape[1])
-        for B, guess, shift in zip(_split(targets), _split(start), shifts, strict=True):
+        for B, guess, shift in zip(
+            _split_row_means(targets), _split_row_means(start), shifts, strict=True
+        ):
             means = B.mean(axis=0)
             F += self.alpha * means / (self.alpha + shift)
             centred_guess = guess - guess.mean(axis=0)
@@ -146,7 +149,7 @@ class MDFS(LabelSelector):
         return {"rounds": len(self.objective_history_)}
 
 
-def _split(A: Array) -> tuple[Array, Array]:
-    """The row means as one column, and what they leave."""
+def _split_row_means(A: Array) -> tuple[Array, Array]:
+    """Return the row means as one column, and A minus those means."""
     means = A.mean(axis=1, keepdims=True)
     return means, A - means

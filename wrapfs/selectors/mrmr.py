@@ -12,7 +12,7 @@ from wrapfs.selectors.bins import states
 from wrapfs.selectors.columns import means_and_variances, range_scaled
 from wrapfs.selectors.criterion import greedy_scores
 
-_LEAST_GREEDY = 200  # features that are chosen one by one, however few are asked for
+_MIN_GREEDY_STEPS = 200  # the search chooses this many features, even if fewer are asked for
 
 
 @parameters
@@ -63,13 +63,13 @@ class MRMR(Selector):
         return greedy_scores(
             information.with_variable(classes),
             lambda s: information.with_variable(information.feature(s)),
-            max(self.n_features_to_select, _LEAST_GREEDY),
+            max(self.n_features_to_select, _MIN_GREEDY_STEPS),
             mean=True,
         )
 
 
 def _discretise(X: Matrix) -> Matrix:
-    """Each value's state: 0, 1 or 2."""
+    """Return each value's state: 0, 1 or 2."""
     by_presence = _is_cut_by_presence(X)
     X = range_scaled(X)
     mean, variance = means_and_variances(X)
@@ -81,10 +81,10 @@ def _discretise(X: Matrix) -> Matrix:
 
 
 def _is_cut_by_presence(X: Matrix) -> Array:
-    """Of each column: whether X holds counts that are mostly zero, and the column has a zero."""
+    """Mark the columns that contain a zero if X holds mostly-zero counts, and otherwise none."""
     n, m = X.shape
     values = X.data if sparse.issparse(X) else X
     mostly_zero = np.count_nonzero(values) < n * m / 2
-    if mostly_zero and (values == abs(values.round())).all():
+    if mostly_zero and (values == abs(values.round())).all():  # whole and not negative
         return dense(X.min(axis=0)).ravel() == 0
     return np.zeros(m, dtype=bool)

@@ -1,4 +1,4 @@
-"""The two rows that show what selection gains: no selection, and selection by chance."""
+"""Two reference methods that show what selection gains: no selection, and random selection."""
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -40,6 +40,9 @@ class AllFeatures(Selector):
     def _score(self, X: Matrix, y: Array) -> Array:
         return np.ones(X.shape[1])
 
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        return self._score(X, Y)
+
 
 @parameters
 class RandomFeatures(Selector):
@@ -76,3 +79,6 @@ class RandomFeatures(Selector):
 
     def _score(self, X: Matrix, y: Array) -> Array:
         return check_random_state(self.random_state).random_sample(X.shape[1])
+
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        return self._score(X, Y)

@@ -67,10 +67,6 @@ class ReliefF(Selector):
 
     def _score(self, X: Matrix, y: Array) -> Array:
         X = range_scaled(X)
-        total = self._by_classes(X, y) if y.ndim == 1 else self._by_labels(X, varying_labels(y))
-        return (total / len(y)).round(12)  # so that ties are exact
-
-    def _by_classes(self, X: Matrix, y: Array) -> Array:
         _, classes, class_sizes = np.unique(y, return_inverse=True, return_counts=True)
         n = len(y)
         total = np.zeros(X.shape[1])
@@ -92,10 +88,12 @@ class ReliefF(Selector):
                 neighbours = members[nearest[i, j]]
                 pair_weights = class_weights[i] / n_neighbours[i]
                 total += weighted_differences(X, rows[i], neighbours, pair_weights)
-        return total
+        return (total / n).round(12)  # so that ties are exact
 
-    def _by_labels(self, X: Matrix, Y: Array) -> Array:
-        """The labels share one ordering of each row's neighbours, and one weight for each pair."""
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        """Score all labels in one pass: sort each row's neighbours once, and weigh each pair."""
+        X = range_scaled(X)
+        Y = varying_labels(Y)
         n, n_labels = Y.shape
         has_label = Y > 0
         by_row = sparse.csr_matrix(has_label)
@@ -104,22 +102,26 @@ class ReliefF(Selector):
         for block, weights in distance_blocks(X):
             rows = np.arange(n)[block]
             for row, line in zip(rows, weights, strict=True):
-                # A line holds distances until it is sorted. The key sends ties to the lower row.
-                keys = np.rint(line / _TIE).astype(np.int64) * n + np.arange(n)
+                # The line holds the row's distances, and is then overwritten with its weights.
+                rounded = np.rint(line / _TIE).astype(np.int64)
+                keys = rounded * n + np.arange(n)  # a tie in distance goes to the lower row
                 others = np.sort(np.delete(keys, row)) % n
                 line[:] = _pair_weights(
                     row, others, has_label, by_row.indptr, by_row.indices, sizes, min(self.k, n)
                 )
             i, j = np.nonzero(weights)
             total += weighted_differences(X, rows[i], j, weights[i, j])
-        return total / max(n_labels, 1)
+        return (total / max(n_labels, 1) / n).round(12)
 
 
 @compiled()
 def _pair_weights(
     row: int, others: Array, has_label: Array, start: Array, labels: Array, sizes: Array, k: int
 ) -> Array:
-    """Each row's weight as a hit or a miss of `row`, over all labels. `others` is nearest first."""
+    """Return each row's weight as a hit or a miss of `row`, summed over the labels.
+
+    `others` lists the other rows, nearest first. `start` and `labels` are `has_label` in CSR form.
+    """
     n = len(has_label)
     own = has_label[row].astype(np.int64)
     n_positive = np.minimum(k, sizes - own)

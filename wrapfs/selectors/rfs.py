@@ -17,10 +17,10 @@ from wrapfs.numerics.linalg import for_products, inner_products, scaled
 from wrapfs.params import Count, NonNegative, Positive, parameters
 from wrapfs.selectors.base import Selector, one_hot, significant
 
-_LEAST_RESIDUAL = 1e-8
-_LEAST_NORM = 1e-70  # products of smaller numbers underflow, which is slow
-_PLAIN_ROUNDS = 4  # before the norms have a trend to follow
-_MOST_MOMENTUM = 0.9
+_MIN_RESIDUAL = 1e-8
+_MIN_NORM = 1e-70  # products of smaller numbers underflow, which is slow
+_PLAIN_ROUNDS = 4  # the first rounds have no momentum, because the norms have no trend yet
+_MAX_MOMENTUM = 0.9
 
 
 @parameters
@@ -82,25 +82,32 @@ class RFS(Selector):
     max_rounds: Count = 300
 
     def _score(self, X: Matrix, y: Array) -> Array:
-        W = self._regress(X, y if y.ndim == 2 else one_hot(y))
+        return self._keep_weights(self._regress(X, one_hot(y)))
+
+    def _score_labels(self, X: Matrix, Y: Array) -> Array:
+        return self._keep_weights(self._regress(X, Y))
+
+    def _keep_weights(self, W: Array) -> Array:
+        """Set `weights_`, and return the norms of W's rows as the scores."""
         self.weights_ = self._for_all_columns(W)
         return significant(np.linalg.norm(W, axis=1))
 
     def _regress(self, X: Matrix, Y: Array) -> Array:
+        """Minimise the objective by reweighted least squares, and return W."""
         X = for_products(X)
         history = [np.linalg.norm(Y, axis=1).sum()]
         n = X.shape[0]
         # The n residual norms r, then the weight norms d
-        least = np.repeat([_LEAST_RESIDUAL, _LEAST_NORM], X.shape)
-        norms = np.ones(len(least))
+        floors = np.repeat([_MIN_RESIDUAL, _MIN_NORM], X.shape)
+        norms = np.ones(len(floors))
         earlier_norms = norms
-        streak = -_PLAIN_ROUNDS
+        streak = -_PLAIN_ROUNDS  # rounds since momentum started; negative while it is off
         for round_number in range(1, self.max_rounds + 1):
-            # A norm moves by a nearly constant factor each round, so it is that factor which is
-            # extrapolated, by Nesterov's schedule.
+            # Each norm changes by a nearly constant factor from round to round, so momentum
+            # extrapolates that factor, on Nesterov's schedule.
             has_momentum = self.tol > 0 and streak >= 0
-            momentum = min((streak + 1) / (streak + 4), _MOST_MOMENTUM) if has_momentum else 0
-            ahead = np.maximum(norms * (norms / earlier_norms) ** momentum, least)
+            momentum = min((streak + 1) / (streak + 4), _MAX_MOMENTUM) if has_momentum else 0
+            ahead = np.maximum(norms * (norms / earlier_norms) ** momentum, floors)
             candidate, is_accurate = _reweighted_step(X, Y, ahead[:n], ahead[n:], self.gamma)
             # r_i = |x_i W - y_i|
             residual_norms = np.linalg.norm(X @ candidate - Y, axis=1)
@@ -116,7 +123,7 @@ class RFS(Selector):
             history.append(objective)
             streak += 1
             earlier_norms = norms
-            norms = np.maximum(np.concatenate([residual_norms, weight_norms]), least)
+            norms = np.maximum(np.concatenate([residual_norms, weight_norms]), floors)
             # The first round is plain ridge regression: it shows how well X itself is conditioned,
             # and it alone may raise the objective.
             if round_number == 1 and not is_accurate:
@@ -167,7 +174,7 @@ def _reweighted_step(
 
 
 def _lower_products(A: Matrix) -> Array:
-    """A A', of which only the lower triangle is sure to be set."""
+    """Return A A'. For a sparse A, only the lower triangle is filled in."""
     if not sparse.issparse(A):
         return inner_products(A)
     n = A.shape[0]
@@ -191,8 +198,11 @@ def _add_lower_products(
     rows: Array,
     column_values: Array,
 ) -> None:
-    """SciPy would make both triangles, and as a sparse matrix, though few entries are zero."""
-    end = column_start[:-1].copy()  # of each column's entries in the rows so far
+    """Add the lower triangle of A A' to `products`, given A in both CSR and CSC form.
+
+    SciPy would compute both triangles, and store them sparse although few entries are zero.
+    """
+    end = column_start[:-1].copy()  # where each column's entries end, within the rows so far
     for i in range(len(products)):
         line = products[i]
         for p in range(row_start[i], row_start[i + 1]):

@@ -55,7 +55,7 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
 
 
 def _loss_descent(problem: Problem, worst: Array) -> Array:
-    """Minus a subgradient of the last term of Eq. 4, given each row's worst pair (v, u)."""
+    """Return minus a subgradient of Eq. 4's last term, given each row's worst pair (v, u)."""
     pairs = problem.tree.pairs
     rows = np.flatnonzero(worst >= 0)
     # G = C sum_i (e_v - e_u) x_i', over the rows that have a loss

@@ -13,8 +13,8 @@ centred. So W follows G only slowly along the leading axes of X, by way of a cor
 decays each round. This is the proximal point method; it changes the path, but neither the optimum
 nor the certificate.
 
-Sweeps also crawl when the classes are only just separable, as happens at some number of features.
-So a fit that has not ended soon gains momentum in a, and loses it whenever the bound falls.
+Sweeps are also slow when the classes are only just separable, as they are at a certain number of
+features. So after `_PLAIN_ROUNDS` rounds, a gets momentum, which is reset whenever the bound falls.
 """
 
 import numpy as np
@@ -28,11 +28,11 @@ from wrapfs.numerics.hifsot.sweep import Duals, Inverse, Rows, extrapolate, swee
 from wrapfs.numerics.linalg import dense, squared_norms
 
 _DAMPED_AXES = 8
-_VISITS_PER_ROW = 4  # in a round; rows that have settled give their share to the others
-_SWEEP_OVERHEAD = 50  # in visits: a sweep costs something, however short
+_VISITS_PER_ROW = 4  # on average in a round; settled rows leave their visits to the others
+_SWEEP_OVERHEAD = 50  # the fixed cost of a sweep, counted in visits
 _WEAKEST_AXIS = 30.0  # C times a squared singular value; damping below this slows the rounds down
 _PLAIN_ROUNDS = 40  # most fits end within these, and momentum would save them little
-_MOST_MOMENTUM = 0.9
+_MAX_MOMENTUM = 0.9
 
 
 def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomState) -> Solution:
@@ -71,8 +71,8 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
         average += (current - average) * share
         average_scores += (scores - average_scores) * share
         history.append(history[-1])
-        for candidate, its_scores in ((current, scores), (average, average_scores)):
-            objective = problem.objective(candidate, its_scores)
+        for candidate, candidate_scores in ((current, scores), (average, average_scores)):
+            objective = problem.objective(candidate, candidate_scores)
             if objective < history[-1]:
                 best = candidate.copy()
                 history[-1] = objective
@@ -93,13 +93,14 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
         value = duals.a.sum() - unused - np.vdot(Z, Z) / 2
         bound = max(bound, value)
 
-        streak = streak + 1 if len(history) > _PLAIN_ROUNDS and value >= last_value else 0
+        has_momentum = len(history) > _PLAIN_ROUNDS and value >= last_value
+        streak = streak + 1 if has_momentum else 0
         last_value = value
         step = duals.a - earlier_a
         earlier_a = duals.a.copy()
         if streak:
             # Nesterov's schedule
-            step *= min(streak / (streak + 3), _MOST_MOMENTUM)
+            step *= min(streak / (streak + 3), _MAX_MOMENTUM)
             along_axes = extrapolate(rows, tree.pairs, duals, step)
             Z = inverse.P.T @ _combination(duals, X)
             B -= inverse.P.T @ along_axes * rows.damping
@@ -108,7 +109,7 @@ def solve(problem: Problem, tol: float, max_rounds: int, rng: np.random.RandomSt
 
 
 def _combination(duals: Duals, X: Matrix) -> Array:
-    """G = coefficients' X."""
+    """Return G = coefficients' X."""
     return dense(sparse.csr_matrix(duals.coefficients).T @ X)
 
 
@@ -118,28 +119,35 @@ def _inverse(problem: Problem, s: Array) -> Inverse:
 
 
 def _prune(problem: Problem, W: Array, duals: Duals) -> float:
-    """Zero the idle nodes, such as an only child, whose weights are only the solver's residue."""
+    """Set to zero the weights that are only solver error, and return the new objective.
+
+    An only child has such weights, for example. They are kept if the objective would rise.
+    """
     norms = np.linalg.norm(W, axis=1)
     scores = problem.scores(W)
     objective = problem.objective(W, scores)
     unsupported = np.abs(duals.coefficients).sum(axis=0) < 1e-9 * problem.C
     idle = unsupported | (norms < 0.01 * norms.max())
     for node in np.flatnonzero(idle & (norms > 0)):
-        its_weights = W[node].copy()
-        its_scores = scores[:, node].copy()
+        saved_weights = W[node].copy()
+        saved_scores = scores[:, node].copy()
         W[node] = 0
         scores[:, node] = 0
         pruned_objective = problem.objective(W, scores)
         if pruned_objective <= objective * (1 + 1e-12):
             objective = pruned_objective
         else:
-            W[node] = its_weights
-            scores[:, node] = its_scores
+            W[node] = saved_weights
+            scores[:, node] = saved_scores
     return objective
 
 
 def _prepare_rows(problem: Problem, rng: np.random.RandomState) -> tuple[Rows, Array]:
-    """The rows as `sweep` wants them, and the axes that are damped to the strength of the next."""
+    """Return the rows in the form that `sweep` takes, and the leading axes of X that are damped.
+
+    Damping makes each of those axes as weak as the strongest axis that is not damped, but never
+    weaker than `_WEAKEST_AXIS`.
+    """
     X = problem.X
     n, m = X.shape
     _, singular, axes = randomized_svd(X, min(_DAMPED_AXES + 1, n, m), random_state=rng)
@@ -163,7 +171,7 @@ def _prepare_rows(problem: Problem, rng: np.random.RandomState) -> tuple[Rows, A
 
 
 def _zero_duals(problem: Problem) -> Duals:
-    """Every multiplier at zero, so that each row's C is all unused."""
+    """Return duals with every multiplier at zero, so that each row's C is all unused."""
     counts = np.diff(problem.tree.pairs.first)[problem.classes] + 1
     start = np.concatenate([[0], np.cumsum(counts)])
     a = np.zeros(start[-1])
@@ -173,7 +181,7 @@ def _zero_duals(problem: Problem) -> Duals:
 
 
 def _best_signs(problem: Problem, products: Array, s: Array) -> Array:
-    """Lower tr(K(s)^-1 GG') over the box, given products = GG'."""
+    """Return an s in [-1, 1] that lowers tr(K(s)^-1 GG'), given products = GG'."""
     tree = problem.tree
     mu = problem.mu
     u, v = tree.ancestor, tree.descendant
@@ -194,7 +202,8 @@ def _best_signs(problem: Problem, products: Array, s: Array) -> Array:
         gradient = -mu * (inverse @ products @ inverse)[u, v]
         return np.vdot(inverse, products) / (2 * total), gradient / (scale * total)
 
-    options = {"maxiter": 5, "ftol": 1e-10, "gtol": 1e-6}  # any further, it follows rounding errors
+    # A more exact search would only follow rounding errors.
+    options = {"maxiter": 5, "ftol": 1e-10, "gtol": 1e-6}
     box = np.column_stack([-scale, scale])
     found = minimize(cost, s * scale, jac=True, method="L-BFGS-B", bounds=box, options=options)
     return np.clip(found.x / scale, -1, 1)

@@ -1,4 +1,4 @@
-"""Hierarchical classification with orthogonal transfer: a weight vector per node but the root.
+"""Hierarchical classification with orthogonal transfer: each non-root node has a weight vector.
 
     J(W) = 1/2 sum_v k(v, v) |w_v|^2 + sum_{u above v} k(u, v) |w_u . w_v| + C sum_i xi_i   (Eq. 3)
     xi_i = max(0, 1 - w_v . x_i + w_u . x_i  over nodes v on row i's path and siblings u of v)
@@ -47,22 +47,25 @@ class Tree:
         self.pairs = SiblingPairs(first, on_path, sibling)
 
     def coupling(self, between: Array | float) -> Array:
-        """The matrix k of Eq. 2, with `between` in place of mu for each ancestor and descendant."""
+        """Return the matrix k of Eq. 2, with `between` in place of mu for the related nodes."""
         K = np.diag(self.sizes)
         K[self.ancestor, self.descendant] = between
         K[self.descendant, self.ancestor] = between
         return K
 
     def factor(self, inverse: Array) -> Array:
-        """P with PP' = `inverse`, of a coupling. Only entries [node, node or ancestor] are set."""
+        """Return P with PP' = `inverse`, which is the inverse of a coupling matrix.
+
+        A node's row of P is zero except at the node itself and at its ancestors.
+        """
         order = np.argsort(-self.sizes, kind="stable")  # ancestors first
         permuted = np.ix_(order, order)
         P = np.zeros_like(inverse)
         P[permuted] = np.linalg.cholesky(inverse[permuted])
-        return P * (self.coupling(1.0) != 0)  # the others hold rounding errors
+        return P * (self.coupling(1.0) != 0)  # the other entries are only rounding errors
 
     def largest_mu(self) -> float:
-        """Below this mu, coupling(-mu) is positive definite, and so J is strictly convex."""
+        """Return the mu below which coupling(-mu) is positive definite and J strictly convex."""
         if not len(self.ancestor):
             return np.inf
         # mu_max = 1 / (largest eigenvalue of D^-1/2 A D^-1/2), where coupling(mu) = D + mu A
@@ -79,21 +82,21 @@ def _columns(pairs: list[tuple[Any, Any]]) -> Array:
 @dataclass(frozen=True)
 class Problem:
     X: Matrix
-    classes: Array  # each row's node; the number of nodes stands for the root
+    classes: Array  # each row's node; the root is numbered last, after the tree's nodes
     tree: Tree
     C: float
     mu: float
 
     def scores(self, W: Array) -> Array:
-        """w_v . x_i, of each row at each node. W has a row per node."""
+        """Return w_v . x_i for each row i and node v. W has a row per node."""
         return np.ascontiguousarray(self.X @ W.T)
 
     def losses(self, scores: Array) -> tuple[Array, Array]:
-        """Each row's loss xi_i, and the pair that causes it, or -1."""
+        """Return each row's loss xi_i, and the pair that causes it (-1 if there is no loss)."""
         return _worst_pairs(scores, self.classes, *self.tree.pairs)
 
     def penalty(self, W: Array) -> float:
-        """The first two terms of Eq. 3."""
+        """Return the first two terms of Eq. 3."""
         products = W @ W.T
         # 1/2 sum_v k(v, v) |w_v|^2
         norms = self.tree.sizes @ products.diagonal() / 2
@@ -113,7 +116,7 @@ class Solution(NamedTuple):
     bound: float  # no W has a lower objective
 
     def relative_gap(self) -> float:
-        """(J - bound) / J."""
+        """Return (J - bound) / J."""
         objective = self.history[-1]
         return float(max(0, 1 - self.bound / objective)) if objective else 0.0
 

@@ -10,7 +10,7 @@ from wrapfs.numerics.hifsot.problem import SiblingPairs
 
 _STEPS_PER_VISIT = 8
 _TIE = 1e-7
-_ALL = np.empty(0, np.uint32)  # stands for the columns of a vector that has them all
+_ALL = np.empty(0, np.uint32)  # passed as `columns` for a dense vector, which needs none
 _compiled = compiled(error_model="numpy", fastmath={"reassoc", "contract"})
 
 
@@ -22,7 +22,7 @@ class Rows(NamedTuple):
     values: Array
     classes: Array
     leading: Array  # coordinates along the damped axes
-    damping: Array  # the share of each of those that an update leaves out
+    damping: Array  # for each damped axis, the share that an update leaves out
     norms: Array  # squared lengths, after damping
 
 
@@ -62,12 +62,12 @@ def sweep(
     product = np.zeros(len(Z))
     change = np.zeros(len(Z))
     shift = np.zeros(len(Z))
-    last_visit = np.full(len(Z), -1)  # for which `product` was computed
+    last_visit = np.full(len(Z), -1)  # the visit in which each `product` was computed
     moved = np.zeros(len(order), np.bool_)
     for visit, i in enumerate(order):
-        its_pairs = slice(pairs.first[rows.classes[i]], pairs.first[rows.classes[i] + 1])
-        on_path = pairs.on_path[its_pairs]
-        sibling = pairs.sibling[its_pairs]
+        row_pairs = slice(pairs.first[rows.classes[i]], pairs.first[rows.classes[i] + 1])
+        on_path = pairs.on_path[row_pairs]
+        sibling = pairs.sibling[row_pairs]
         entries = slice(rows.start[i], rows.start[i + 1])
         columns = rows.columns[entries]
         values = rows.values[entries]
@@ -108,10 +108,10 @@ def extrapolate(rows: Rows, pairs: SiblingPairs, duals: Duals, step: Array) -> A
     """Add `step` to the multipliers, and keep them feasible. Return G's change along the axes."""
     along_axes = np.zeros((duals.coefficients.shape[1], len(rows.damping)))
     for i in range(len(rows.classes)):
-        its_variables = slice(duals.start[i], duals.start[i + 1])
-        a = duals.a[its_variables]
+        row_variables = slice(duals.start[i], duals.start[i + 1])
+        a = duals.a[row_variables]
         # No multiplier is negative, and with the unused part they still sum to C.
-        ahead = np.maximum(a + step[its_variables], 0.0)
+        ahead = np.maximum(a + step[row_variables], 0.0)
         ahead *= a.sum() / ahead.sum()
         for p in range(1, len(a)):
             change = ahead[p] - a[p]
@@ -134,9 +134,10 @@ def _improve(
     norm: float,
     change: Array,
 ) -> bool:
-    """Move weight from the least violated pair that has some to the most violated, a few times.
+    """Optimise one row's multipliers `a` for a few steps, and return whether they moved.
 
-    A step leaves its two pairs tied. Rounding must not break such ties, or the path taken, and so
+    Each step moves weight from the least violated pair that has some to the most violated pair.
+    It leaves its two pairs tied. Rounding must not break such ties, or the path taken, and so
     the ranking, would differ from one processor to the next.
     """
     negligible = 1e-12 * a.sum()
