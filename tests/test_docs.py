@@ -162,6 +162,21 @@ def test_the_generated_parts_are_current():
     assert [pages.filled(text, parts) for text in texts] == texts
 
 
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_only_the_figures_that_the_docs_show_are_committed():
+    listing = [
+        "git",
+        "ls-files",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+        "results/*/report/*",
+    ]
+    committed = subprocess.check_output(listing, cwd=ROOT, text=True).split()
+    manual = "".join(page.read_text("utf-8") for page in pages.PAGES)
+    assert set(committed) == set(re.findall(r"results/paper/report/[^)\s]+\.png", manual))
+
+
 def test_every_link_leads_somewhere():
     for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")):
         for target, anchor in re.findall(
