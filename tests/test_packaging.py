@@ -22,6 +22,24 @@ def test_help_imports_nothing_heavy():
     assert not [name for name in ("sklearn", "numba", "pandas") if f" {name}" in output]
 
 
+READ_RESULTS = """
+import sys
+import wrapfs
+from wrapfs.cli import main
+
+for command in (["stats"], ["table"], ["compare"], ["report", "--metric", "one_error"]):
+    main([*command, *sys.argv[1:]], standalone_mode=False)
+wrapfs.load_results(*sys.argv[1:]).stats("one_error")
+print("imported:", *sorted({"pandas", "sklearn", "numba"} & set(sys.modules)), file=sys.stderr)
+"""
+
+
+def test_reading_results_imports_neither_scikit_learn_nor_numba(tmp_path):
+    output = python("-c", READ_RESULTS, ROOT / "tests/released/format-1", cwd=tmp_path)
+    assert output.splitlines()[-1] == "imported: pandas"
+    assert (tmp_path / "report/report.html").is_file()
+
+
 def installed(requirement, folder):
     """Install it, and return a function that runs its command from `folder`."""
     site = folder / "site"
@@ -35,15 +53,16 @@ def installed(requirement, folder):
 
 
 def test_a_wheel_works_outside_the_checkout(tmp_path):
-    """With few methods, since a new copy compiles their loops afresh."""
+    """The runs are small, since a new copy compiles each method's loops afresh."""
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     wrapfs = installed(*tmp_path.glob("*.whl"), tmp_path)
-    (tmp_path / "labels.yaml").write_text("{extends: emotions.yaml, methods: [wrap, ridge]}")
-    (tmp_path / "tree.yaml").write_text("{extends: glass.yaml, methods: [fisher, mrmr]}")
+    wrap = "{method: wrap, grid: {lambda1: [1], lambda2: [1]}}"
+    (tmp_path / "labels.yaml").write_text(f"{{extends: emotions.yaml, methods: [{wrap}, ridge]}}")
+    (tmp_path / "tree.yaml").write_text("{extends: glass.yaml, methods: [fisher, mrmr], folds: 2}")
     assert "Saved in results/tree" in wrapfs("run", "labels.yaml", "tree.yaml", "--jobs", 1)
     verdicts = re.findall(r"Verdict: .*? on (emotions|glass)", wrapfs("stats", "results"))
     assert verdicts == ["emotions", "glass"]
-    wrapfs("report", "results")
+    wrapfs("report", "results/labels", "--metric", "one_error")
     assert "Against the published figures" in (tmp_path / "report/report.html").read_text("utf-8")
 
 
