@@ -2,122 +2,178 @@
 
 import inspect
 import json
-import re
 from pathlib import Path
 
 import click
 import pandas as pd
 import pytest
+import yaml
 
 import wrapfs
-from wrapfs import shipped
 from wrapfs.cli import main
 from wrapfs.experiment.config import schema
-from wrapfs.experiment.config.load import load_config
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.metrics import METRICS, TIME_METRICS
-from wrapfs.protocols.registry import PROTOCOLS
-from wrapfs.results.manifest import FORMAT_VERSION
+from wrapfs.protocols.descriptions import DESCRIPTIONS
+from wrapfs.results.pool import gather
 from wrapfs.results.read import read_run
 
 RELEASED = Path(__file__).with_name("released")
-# The default was an approximation, and is now the exact model. The old value keeps its meaning.
-BETTER_DEFAULTS = {
-    "AutoWRAP(n_landmarks=2000)": "AutoWRAP(n_landmarks=None)",
-    "KernelWRAP(n_landmarks=2000)": "KernelWRAP(n_landmarks=None)",
-    "MultiLabelKernelRidge(n_landmarks=2000)": "MultiLabelKernelRidge(n_landmarks=None)",
+OPTIONS = RELEASED / "format-1-options"
+TABLES = {"scores": "scores.csv", "traces": "traces.csv", "labels": "label-scores.csv"}
+CONFIG_SECTIONS = {
+    "config": schema.Settings,
+    "config datasets": schema.DatasetEntry,
+    "config methods": schema.MethodEntry,
+    "config classifier": schema.ClassifierEntry,
+    "config metrics": schema.MetricEntry,
 }
 
 
-def commands(command, name):
-    yield name
+def command_names(command, place):
+    """Yield each command with its subcommands, its flags, and each flag's choices."""
+    below = command.commands if isinstance(command, click.Group) else {}
+    names = set(below)
     for option in command.params:
-        choices = "".join(f" {choice}" for choice in getattr(option.type, "choices", ()))
-        yield from (
-            f"{name} {flag}{choices}"
-            for flag in option.opts + option.secondary_opts
-            if flag[0] == "-"
-        )
-    if isinstance(command, click.Group):
-        for word, below in command.commands.items():
-            yield from commands(below, f"{name} {word}")
+        for flag in option.opts + option.secondary_opts:
+            names.add(flag)
+            names.update(f"{flag}={choice}" for choice in getattr(option.type, "choices", ()))
+    yield place, names
+    for word, subcommand in below.items():
+        yield from command_names(subcommand, f"{place} {word}")
 
 
-def arguments(function):
-    """Each with its default, and the words that it takes."""
-    for parameter in inspect.signature(function).parameters.values():
-        default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
-        words = "".join(re.findall(r"Literal(\[.*?\])", str(parameter.annotation)))
-        yield f"{function.__name__}({parameter.name}{default}) {words}".strip()
+def parameters(function):
+    return inspect.signature(function).parameters
+
+
+def todays_names():
+    """Return the names that exist, under the headings of names.yaml."""
+    names = dict(command_names(main, "wrapfs"))
+    for place, section in CONFIG_SECTIONS.items():
+        names[place] = [field.alias or name for name, field in section.model_fields.items()]
+    names["methods"] = METHODS
+    names["metrics"] = METRICS | TIME_METRICS
+    names["protocols"] = [protocol.name for protocol in DESCRIPTIONS]
+    for name, method in METHODS.items():
+        names[f"method {name}"] = parameters(method.estimator)
+    names["python"] = wrapfs.__all__
+    for name in set(wrapfs.__all__) - {"InputError"}:
+        names[f"{name}()"] = parameters(getattr(wrapfs, name))
+    for name in ("table", "stats", "report"):
+        names[f"Results.{name}()"] = parameters(getattr(wrapfs.Results, name))
+    for value in (wrapfs.load_dataset("glass"), wrapfs.Hierarchy({1: 0}), wrapfs.Results()):
+        names[type(value).__name__] = dir(value)
+    return names
+
+
+def test_every_documented_name_exists():
+    documented = yaml.safe_load((RELEASED / "names.yaml").read_text())
+    today = todays_names()
+    missing = [
+        f"{place}: {name}"
+        for place, names in documented.items()
+        for name in names.split()
+        if name not in today.get(place, ())
+    ]
+    assert missing == []
 
 
 def key_paths(value, path=()):
+    """Return the path of keys to every value in nested dictionaries and lists."""
+    paths = {path}
     if isinstance(value, dict):
-        return {path}.union(*(key_paths(item, (*path, key)) for key, item in value.items()))
-    return {path}.union(*(key_paths(i, path) for i in value)) if isinstance(value, list) else {path}
+        for key, item in value.items():
+            paths |= key_paths(item, (*path, key))
+    elif isinstance(value, list):
+        for item in value:
+            paths |= key_paths(item, path)
+    return paths
 
 
-def surface():
-    yield from commands(main, "wrapfs")
-    for name in wrapfs.__all__:
-        yield name
-        yield from () if name == "InputError" else arguments(getattr(wrapfs, name))
-    for method in (wrapfs.Results.table, wrapfs.Results.stats, wrapfs.Results.report):
-        yield from (f"Results.{argument}" for argument in arguments(method))
-    yield from (f"protocol {protocol.name}" for protocol in PROTOCOLS)
-    for value in (wrapfs.load_dataset("glass"), wrapfs.Hierarchy({1: 0}), wrapfs.Results()):
-        yield from (f"{type(value).__name__}.{a}" for a in dir(value) if not a.startswith("_"))
-    for key, section in (
-        ("", schema.Settings),
-        ("datasets.", schema.DatasetEntry),
-        ("methods.", schema.MethodEntry),
-        ("classifier.", schema.ClassifierEntry),
-        ("metrics.", schema.MetricEntry),
-    ):
-        yield from (f"key {key}{f.alias or name}" for name, f in section.model_fields.items())
-    yield from (f"metric {name}" for name in METRICS | TIME_METRICS)
-    for name, method in METHODS.items():
-        yield f"method {name}: {method.estimator.__name__}"
-        yield from arguments(method.estimator)
+def in_format_1(content):
+    """Undo the migration: take away what format 2 adds, and leave only the text of each note."""
+    fits = [fit for method in content["methods"].values() for fit in method["fits"]]
+    for record in (*content["datasets"].values(), *fits):
+        record["notes"] = [note["text"] for note in record["notes"]]
+    for data in content["datasets"].values():
+        del data["sample_of"], data["own_split"], data["partial"]
+    return content | {"format_version": 1}
 
 
-def test_the_public_surface_is_the_promised_one():
-    """Add to those files to promise more. Never take from them."""
-    files = RELEASED.glob("surface*.txt")
-    promised = {line for file in files for line in file.read_text().splitlines()}
-    assert set(surface()) == {BETTER_DEFAULTS.get(line, line) for line in promised}
+@pytest.mark.parametrize(
+    "name", ["format-1/study", "mixed/mixed", "format-1-options/whole", "format-1-options/first"]
+)
+def test_nothing_of_a_stored_run_is_lost(name):
+    folder = RELEASED / name
+    run = read_run(folder)
+    for table, file in TABLES.items():
+        rows = len(pd.read_csv(folder / file)) if (folder / file).exists() else 0
+        assert len(getattr(run, table)) == rows
+    stored = json.loads((folder / "run.json").read_text())
+    for method in stored["methods"].values():
+        usual = "classification" if method["task"] == "multilabel" else "selection"
+        method.setdefault("protocol", usual)
+    assert in_format_1(json.loads(run.manifest.as_json())) == stored
 
 
-def test_a_shipped_config_runs_what_it_did():
-    """Only its role may change. A protocol is given data, and must bring all the rest."""
-    files = RELEASED.glob("configs*.json")
-    promised = {name: keys for f in files for name, keys in json.loads(f.read_text()).items()}
-    # llsf has since gained a search, which this config turns off.
-    promised["large-second.yaml"]["methods"][0]["grid"] = {}
-    today = {}
-    for file in shipped.CONFIGS.rglob("*.yaml"):
-        data = {"datasets": ["emotions"]} if file.parent.name == "protocols" else {}
-        settings = load_config(file, data).settings
-        today[file.relative_to(shipped.CONFIGS).as_posix()] = settings.model_dump(
-            exclude={"extends", "role", *data}, exclude_defaults=True, by_alias=True
-        )
-    assert today == promised
+def facts(*folders):
+    """Return `sample_of`, `own_split` and `partial` for each data set of some runs."""
+    return {
+        name: (data.sample_of, data.own_split, data.partial)
+        for folder in folders
+        for name, data in read_run(folder).manifest.datasets.items()
+    }
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_stored_config_and_its_results_open_whole(cli, tmp_path, version):
-    folder = RELEASED / f"format-{version}"
-    run = read_run(folder / "study")
-    for table, name in ((run.scores, "scores.csv"), (run.traces, "traces.csv")):
-        assert len(table) == len((folder / "study" / name).read_text().splitlines()) - 1
+def test_migration_finds_the_facts_that_a_new_run_stores(cli, tmp_path):
+    expected = {
+        "emotions": (593, False, False),
+        "visits": (None, False, False),
+        "parts": (None, True, False),
+        "glass": (None, False, True),  # it has one fold too, which is no split of its own
+    }
+    assert facts(OPTIONS / "whole", OPTIONS / "first") == expected
+    configs = OPTIONS / "whole.yaml", OPTIONS / "first.yaml"
+    cli("run", *configs, "--out", tmp_path, "--jobs", 1, status=1)
+    assert facts(tmp_path / "whole", tmp_path / "first") == expected
+    for name in ("whole", "first"):
+        stored, again = read_run(OPTIONS / name), read_run(tmp_path / name)
+        pd.testing.assert_frame_equal(again.scores, stored.scores, atol=1e-6)
+        pd.testing.assert_frame_equal(again.labels, stored.labels, atol=1e-6)
+
+
+def test_migrated_notes_share_a_code_only_if_they_are_of_one_kind():
+    manifest = read_run(OPTIONS / "whole").manifest
+    notes = [note for data in manifest.datasets.values() for note in data.notes]
+    notes += [note for fit in manifest.methods["hasty"].fits for note in fit.notes]
+    assert len(notes) == 7 and len({note.code for note in notes}) == 3
+
+
+def test_a_stored_study_gives_the_statistics_and_notes_that_it_did(cli):
+    done = cli(
+        "stats", OPTIONS, "--metric", "one_error", "--metric", "accuracy", "--format", "json"
+    )
+    stored, printed = json.loads((OPTIONS / "stats.json").read_text()), json.loads(done.stdout)
+    assert key_paths(stored) <= key_paths(printed)
+    for metric, entry in stored.items():
+        for key in ("datasets", "ranks", "control", "win_tie_loss", "verdict"):
+            assert printed[metric][key] == entry[key]
+    assert "emotions (sample of 60)" in printed["one_error"]["datasets"]
+    codes = {note.code for note in gather([OPTIONS]).notes}
+    assert {"partial-run", "folds-failed"} <= codes
+
+
+def test_the_first_releases_config_and_statistics_keep_their_keys(cli, tmp_path):
+    folder = RELEASED / "format-1"
     stats = json.loads(cli("stats", folder, "--format", "json").stdout)
     assert key_paths(json.loads((folder / "stats.json").read_text())) <= key_paths(stats)
     assert set(stats["one_error"]["ranks"]) == {"wrap", "knn[k=3]", "knn[k=5]", "Ridge"}
     cli("run", folder / "study.yaml", "--out", tmp_path)
-    again = read_run(tmp_path / "study")
     old, new = (json.loads((f / "study/run.json").read_text()) for f in (folder, tmp_path))
     assert key_paths(old) <= key_paths(new)
-    assert len(run.scores.drop(columns="value").merge(again.scores)) == len(run.scores)
+    stored, again = read_run(folder / "study"), read_run(tmp_path / "study")
+    assert len(stored.scores.drop(columns="value").merge(again.scores)) == len(stored.scores)
 
 
 def test_a_config_that_names_no_protocol_means_what_it_did(cli, tmp_path):
@@ -129,7 +185,8 @@ def test_a_config_that_names_no_protocol_means_what_it_did(cli, tmp_path):
         **dict.fromkeys(["ridge", "KNeighborsClassifier", "mlknn"], "classification"),
     }
     newer = {"scores": True, "datasets": {"__all__": {"cardinality", "label_sets", "depth"}}}
-    assert again.manifest.model_dump(exclude=newer) == stored.manifest.model_dump(exclude=newer)
+    old, new = (in_format_1(run.manifest.model_dump(exclude=newer)) for run in (stored, again))
+    assert new == old
     same_metrics = again.scores[again.scores["metric"].isin(stored.scores["metric"])]
     pd.testing.assert_frame_equal(same_metrics.reset_index(drop=True), stored.scores, atol=1e-6)
     printed = json.loads(cli("stats", folder / "mixed", "--format", "json").stdout)

@@ -21,10 +21,16 @@ NEEDED = {
     ("methods", "wrap", "fits", 0): "dataset repeat fold chosen notes",
 }
 PATHS = [(*parents, key) for parents, keys in NEEDED.items() for key in keys.split()]
+NEEDED_SINCE_FORMAT_2 = [
+    *(("datasets", "glass", key) for key in ("sample_of", "own_split", "partial")),
+    ("methods", "wrap", "protocol"),
+]
 
 
-def damaged(folder, path, value=...):
-    content = json.loads((STORED / "run.json").read_text())
+def damaged(folder, path, value=..., version=1):
+    """Copy the stored run in one of the formats, with a key changed or, by default, deleted."""
+    file = STORED / "run.json"
+    content = json.loads(file.read_text() if version == 1 else read_manifest(file).as_json())
     parent = reduce(getitem, path[:-1], content)
     if value is ...:
         del parent[path[-1]]
@@ -35,11 +41,14 @@ def damaged(folder, path, value=...):
     return folder / "run.json"
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("value", [..., None, 1.5], ids=["missing", "null", "a number"])
-def test_every_key_is_checked(tmp_path, value):
-    for path in PATHS:
+def test_every_key_is_checked(tmp_path, value, version):
+    for path in PATHS if version == 1 else PATHS + NEEDED_SINCE_FORMAT_2:
+        if value is None and path[-1] == "sample_of":
+            continue  # null means that it is no sample
         with pytest.raises(InputError, match=r"run\.json: expected") as caught:
-            read_manifest(damaged(tmp_path, path, value))
+            read_manifest(damaged(tmp_path, path, value, version))
         assert ".".join(map(str, path)) in str(caught.value) and "\n" not in str(caught.value)
 
 
@@ -58,9 +67,31 @@ def test_each_command_gives_one_line(project, cli, command, path, value, message
     assert message in line
 
 
-def test_nothing_of_a_stored_file_is_lost():
-    stored = json.loads((STORED / "run.json").read_text())
-    written = json.loads(read_manifest(STORED / "run.json").as_json())
-    protocols = [method.pop("protocol") for method in written["methods"].values()]
-    assert written == stored
-    assert protocols == ["classification"] * 4 + ["selection"] * 2
+@pytest.mark.parametrize(
+    "version, notes, message",
+    [
+        (1, "text", "'datasets.glass.notes' is 'text': input should be a valid list"),
+        (1, [3], "'datasets.glass.notes.0' is 3: input should be a valid string"),
+        (2, ["text"], "'datasets.glass.notes.0' is 'text': input should be a valid dictionary"),
+        (2, [{"text": "a"}], "lacks the key 'datasets.glass.notes.0.code'"),
+        (2, [{"code": "a", "text": 3}], "'datasets.glass.notes.0.text' is 3"),
+    ],
+)
+def test_a_damaged_note_is_named(tmp_path, version, notes, message):
+    with pytest.raises(InputError, match=message):
+        read_manifest(damaged(tmp_path, ("datasets", "glass", "notes"), notes, version))
+
+
+@pytest.mark.parametrize("content", ["[]", "null", "1"])
+def test_json_that_is_no_dictionary_is_refused(tmp_path, content):
+    (tmp_path / "run.json").write_text(content)
+    with pytest.raises(InputError, match="not a dictionary"):
+        read_manifest(tmp_path / "run.json")
+
+
+def test_a_note_keeps_its_code_and_subject(tmp_path):
+    record = {"code": "constant-feature", "subject": "age", "text": "'age' never varies"}
+    manifest = read_manifest(damaged(tmp_path, ("datasets", "glass", "notes"), [record], 2))
+    (note,) = manifest.datasets["glass"].notes
+    assert (note.code, note.subject, note) == tuple(record.values())
+    assert json.loads(manifest.as_json())["datasets"]["glass"]["notes"] == [record]
