@@ -1,9 +1,6 @@
 """The committed reproduction is what today's code and configs give."""
 
-from pathlib import Path
-
 import pandas as pd
-import pytest
 
 from scripts.pages import RESULTS, STUDIES, pool
 from scripts.rank_tests import TABLE_3
@@ -15,11 +12,24 @@ from wrapfs.results.pool import gather
 from wrapfs.stats import published
 
 
-@pytest.mark.parametrize("name", ["emotions", "glass"])
-def test_a_fresh_run_gives_the_committed_scores(tmp_path, cli, name):
-    cli("run", name, "--fresh", "--out", tmp_path)
-    ours, saved = (pd.read_csv(out / name / "scores.csv") for out in (tmp_path, RESULTS))
+def check_a_fresh_run(cli, name, out):
+    """Run a config from an empty cache, and compare its scores with the committed ones."""
+    cli("run", name, "--fresh", "--out", out)
+    ours, saved = (pd.read_csv(folder / name / "scores.csv") for folder in (out, RESULTS))
     pd.testing.assert_frame_equal(ours, saved, atol=1e-4, rtol=0)
+
+
+def test_a_fresh_run_on_glass_gives_the_committed_scores(tmp_path, cli):
+    check_a_fresh_run(cli, "glass", tmp_path)
+
+
+def test_a_fresh_run_on_emotions_gives_the_committed_scores_and_reproduces_wrap(tmp_path, cli):
+    """Both WRAPs are run now, with their full searches, and held against the paper's Table 3."""
+    check_a_fresh_run(cli, "emotions", tmp_path)
+    cells = published.compare(gather([tmp_path])).query("method in ('wrap', 'wrap-kernel')")
+    assert cells["method"].value_counts().to_dict() == {"wrap": 5, "wrap-kernel": 5}
+    assert set(cells["caveat"]) == {""}
+    assert set(cells["verdict"]) == {"reproduced"}, cells.to_string()
 
 
 def test_the_committed_runs_have_todays_settings():
@@ -30,18 +40,6 @@ def test_the_committed_runs_have_todays_settings():
         today = {entrant.recipe.name: entrant.describe().settings() for entrant in entrants}
         saved = read_manifest(file).methods
         assert {name: method.settings() for name, method in saved.items()} == today
-
-
-def test_wrap_is_reproduced(project, cli):
-    """Both WRAPs are run now, with their full searches, and held against the paper's Table 3."""
-    Path("wrap.yaml").write_text(
-        "{datasets: [emotions], methods: [wrap, wrap-kernel], folds: 5, nominal: codes}"
-    )
-    cli("run", "wrap.yaml", "--jobs", 1)
-    cells = published.compare(gather([Path("results")]))
-    assert cells["method"].value_counts().to_dict() == {"wrap": 5, "wrap-kernel": 5}
-    assert set(cells["caveat"]) == {""}
-    assert set(cells["verdict"]) == {"reproduced"}, cells.to_string()
 
 
 def test_the_committed_results_of_wrap_reach_the_published_figures():
