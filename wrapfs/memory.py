@@ -10,7 +10,7 @@ _CONTROL_GROUPS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.li
 
 
 def available() -> int:
-    """The bytes that this process can still take: of the machine, its container and its ulimit."""
+    """Return how many more bytes the machine, the container and the ulimit allow this process."""
     process = psutil.Process()
     used = process.memory_info()
     room = [psutil.virtual_memory().available]

@@ -28,7 +28,7 @@ def parameters(cls: type[_T]) -> type[_T]:
 
 
 def tags_of(estimator: object) -> Tags:
-    """What an estimator says it takes; the defaults, if it is no BaseEstimator."""
+    """Return an estimator's scikit-learn tags, or the default tags if it is no BaseEstimator."""
     return get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
 
 

@@ -16,13 +16,15 @@ from wrapfs.numerics.auto.kernel_blend import KernelBlend
 from wrapfs.numerics.kernel_ridge import Solution
 from wrapfs.params import Count, Seed, parameters
 
-_BLEND_ROWS = 1200  # or an eighth of the rows, if that is more
-_MOST_BLEND_ROWS = 3000
-_LEFT_OUT_ROWS = 8000
-_LEFT_OUT_SCORES = 4_000_000
-_SMOOTHER = 4  # times the penalty, for the second fit
-_SLIGHT = 0.125  # smaller penalties all give much the same fit
-_F1_CUTS = np.linspace(-5, 1, 61)
+# The blend is learned on an eighth of the rows, within these limits.
+_MIN_BLEND_ROWS = 1200
+_MAX_BLEND_ROWS = 3000
+# The calibration is fitted to the leave-one-out scores of the last rows, within these limits.
+_MAX_LEFT_OUT_ROWS = 8000
+_MAX_LEFT_OUT_SCORES = 4_000_000
+_SECOND_PENALTY_FACTOR = 4
+_SMALL_PENALTY = 0.125  # smaller penalties all give much the same fit
+_F1_CUTS = np.linspace(-5, 1, 61)  # the thresholds that are tried, in log-odds
 
 
 @parameters
@@ -82,10 +84,11 @@ class AutoWRAP(Calibrated):
         order = check_random_state(self.random_state).permutation(n_rows)
         X = X[order]
         Y = Y[order]
+        n_blend_rows = max(_MIN_BLEND_ROWS, min(n_rows // 8, _MAX_BLEND_ROWS))
         # K = sum_i w_i K_i
-        self._kernel = KernelBlend(X, Y, max(_BLEND_ROWS, min(n_rows // 8, _MOST_BLEND_ROWS)))
+        self._kernel = KernelBlend(X, Y, n_blend_rows)
         penalty = max(self._kernel.penalty, kernel_ridge.least_single_penalty(self._kernel, n_rows))
-        n_left_out = min(n_rows, _LEFT_OUT_ROWS, max(_LEFT_OUT_SCORES // n_labels, 1))
+        n_left_out = min(n_rows, _MAX_LEFT_OUT_ROWS, max(_MAX_LEFT_OUT_SCORES // n_labels, 1))
         self._solution = self._regress(X, Y, penalty, n_left_out)
         self._calibrate(Y)
         self._notes = kernel_ridge.record(n_rows, self.n_landmarks)
@@ -97,10 +100,10 @@ class AutoWRAP(Calibrated):
         }
 
     def _regress(self, X: Matrix, Y: Array, penalty: float, n_left_out: int) -> Solution:
-        """Kernel ridge with the penalty and with a larger one, side by side."""
+        """Fit kernel ridge with `penalty` and with a larger one, and join the fits' columns."""
         problem = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks, n_left_out)
         first = problem.solve(penalty)
-        second = problem.solve(_SMOOTHER * max(penalty, _SLIGHT))
+        second = problem.solve(_SECOND_PENALTY_FACTOR * max(penalty, _SMALL_PENALTY))
         return Solution(
             first.rows,
             np.hstack([first.coef, second.coef]),
@@ -109,9 +112,10 @@ class AutoWRAP(Calibrated):
         )
 
     def _calibrate(self, Y: Array) -> None:
-        """On what the last rows would have scored if each had been left out."""
+        """Fit the coupling, the calibration and the threshold to the leave-one-out scores."""
         left_out_Y = Y[-len(self._solution.residuals) :]
-        # Leaving a row out also moves the means away from its labels, which would give them away.
+        # Leaving a row out moves the label means away from its own labels. That shift is undone,
+        # or the calibration could read the labels from it.
         mean_shifts = (left_out_Y - Y.mean(axis=0)) / max(len(Y) - 1, 1)
         scores, smoother = (
             left_out_Y - residuals + mean_shifts
@@ -125,7 +129,7 @@ class AutoWRAP(Calibrated):
         self._cut = self._threshold(self._calibration(scores, evidence), left_out_Y == 1)
 
     def _evidence(self, scores: Array, smoother: Array, from_other_labels: Array) -> list[Array]:
-        """What the calibration sees beside a label's own score."""
+        """Return the inputs of the calibration other than a label's own score."""
         evidence = [spread_out(smoother) - spread_out(scores)]
         if scores.shape[1] > 1:
             evidence.append(from_other_labels)

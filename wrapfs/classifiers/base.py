@@ -22,7 +22,11 @@ _FEATURES: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64}
 
 
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
-    """Subclasses write `_fit` and `_scores`, for float arrays or CSR matrices and a 0/1 matrix."""
+    """The base of the multi-label classifiers.
+
+    A subclass implements `_fit` and `_scores`. They get X as a float array or a CSR matrix, and Y
+    as a 0/1 matrix.
+    """
 
     def _fit(self, X: Matrix, Y: Array) -> None:
         raise NotImplementedError
@@ -35,7 +39,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         return scores, scores > 0
 
     def _fit_record(self) -> dict[str, Any]:
-        """What a run should record about this fit."""
+        """Return what a run should record about this fit. The key "notes" holds a list of Notes."""
         return {}
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -112,6 +116,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         return self._label_dtype is None and len(self.classes_) == 2
 
     def _encode(self, y: Array) -> Array:
+        """Return y as a 0/1 label matrix, and remember how to turn predictions back."""
         if y.ndim == 2 and ((y == 0) | (y == 1)).all():
             self._label_dtype: np.dtype | None = y.dtype
             # cross_val_predict wants an entry per label. A scorer would take the lone entry [0]

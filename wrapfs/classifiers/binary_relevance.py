@@ -25,8 +25,8 @@ class BinaryRelevance(SVMClassifier, Calibrated):
     kernel : {"linear", "rbf"}, default "linear"
         The kernel of the SVMs.
     gamma : float or "scale", default "scale"
-        Of the "rbf" kernel, ``exp(-gamma |x - z|^2)``. "scale" is one over the product of the
-        number of the SVM's features and their overall variance.
+        The gamma of the "rbf" kernel, ``exp(-gamma |x - z|^2)``. "scale" is one over the product of
+        the number of the SVM's features and their overall variance.
     calibrate : bool, default True
         Whether scores are Platt-scaled log-odds. False gives raw decision values from a quarter of
         the SVM fits, but those rank poorly across labels.
@@ -73,8 +73,8 @@ class BinaryRelevance(SVMClassifier, Calibrated):
         if self.calibrate:
             held_out = [held_out_decisions(trainer, y, weight, rng) for y in Y.T]
         self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
-        for stale in ("coef_", "intercept_"):
-            self.__dict__.pop(stale, None)
+        for name in ("coef_", "intercept_"):  # an earlier linear fit may have left them
+            self.__dict__.pop(name, None)
         if self.kernel == "linear":
             self.coef_ = (self._svms.coef * self._sigmoids.slope).T
             self.intercept_ = self._sigmoids.log_odds(self._svms.intercept)

@@ -12,7 +12,7 @@ from wrapfs.isolation import default_settings
 
 
 class Calibrated(MultiLabelClassifier):
-    """Scores are log-odds, unless a subclass writes `_probabilities`."""
+    """A classifier whose scores are log-odds, unless it overrides `_probabilities`."""
 
     def _is_calibrated(self) -> bool:
         return getattr(self, "calibrate", True)

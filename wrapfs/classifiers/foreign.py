@@ -18,10 +18,11 @@ from wrapfs.params import parameters, tags_of
 
 @parameters
 class Foreign(MultiLabelClassifier):
-    """Scores come from `predict_proba`, else `decision_function`, else `predict`.
+    """An adapter for any scikit-learn classifier or regressor.
 
-    The estimator sees only the labels that vary. One that refuses a label matrix, and does not
-    claim to take one, is fitted once per label.
+    Scores come from `predict_proba`, else `decision_function`, else `predict`. The estimator sees
+    only the labels that vary. If it refuses a label matrix, and does not claim to take one, it is
+    fitted once per label.
     """
 
     estimator: Any
@@ -30,7 +31,7 @@ class Foreign(MultiLabelClassifier):
         tags = tags_of(self.estimator)
         self._takes_sparse = tags.input_tags.sparse
         self._regresses = bool(tags.regressor_tags)
-        self._first_row = Y[0] == 1
+        self._first_row = Y[0] == 1  # it has the value of each constant label
         self._models = []
         varying = np.flatnonzero(np.ptp(Y, axis=0))
         if not len(varying):
@@ -57,7 +58,7 @@ class Foreign(MultiLabelClassifier):
         return call(clone(self.estimator), "fit", X, y)
 
     def whole_model(self) -> Any:
-        """The fitted estimator, if one serves all the labels; else None."""
+        """Return the fitted estimator, or None unless a single one serves all the labels."""
         return self._models[0][1] if len(self._models) == 1 else None
 
     def _features(self, X: Matrix) -> Matrix:
@@ -74,13 +75,14 @@ class Foreign(MultiLabelClassifier):
                 raise ValueError("predict should return only 0 and 1, unless it is a regressor's")
             labels[:, columns] = predicted > CUT
             scores[:, columns] = predicted
-            if found := _graded_output(model, X):
+            if found := _score_output(model, X):
                 method, output = found
                 scores[:, columns] = _per_label(output, shape, method)
             elif not self._regresses:
                 message = "gives no scores, so its 0/1 predictions are ranked"
                 warnings.warn(Note("no-scores", message), stacklevel=2)
-        _warn_if_flat(scores[:, [column for columns, _ in self._models for column in columns]])
+        varying = [column for columns, _ in self._models for column in columns]
+        _warn_if_flat(scores[:, varying])
         return scores, labels
 
     def _scores(self, X: Matrix) -> Array:
@@ -96,23 +98,25 @@ def _warn_if_flat(scores: Array) -> None:
         warnings.warn(Note("constant-scores", message), stacklevel=3)
 
 
-def _graded_output(model: Any, X: Matrix) -> tuple[str, Any] | None:
+def _score_output(model: Any, X: Matrix) -> tuple[str, Any] | None:
+    """Return the name and output of the model's scoring method, or None if it has none."""
     for method in ("predict_proba", "decision_function"):
         if hasattr(model, method):
             return method, call(model, method, X)
     parts = model.estimators_ if isinstance(model, MultiOutputClassifier) else []
-    if parts and hasattr(parts[0], "decision_function"):  # which the wrapper does not pass on
+    # MultiOutputClassifier does not offer the decision_function of its estimators.
+    if parts and hasattr(parts[0], "decision_function"):
         columns = [call(part, "decision_function", X) for part in parts]
         return "decision_function", np.column_stack(columns)
     return None
 
 
 def _per_label(output: Any, shape: tuple[int, int], method: str) -> Array:
-    """One column per label, from any of the layouts that classifiers return."""
+    """Convert any of the layouts that classifiers return to one column per label."""
     n, n_labels = shape
-    listed = isinstance(output, list | tuple) and np.ndim(output[0]) == 2
+    is_list_of_matrices = isinstance(output, list | tuple) and np.ndim(output[0]) == 2
     values = dense(output).astype(float)
-    if values.shape == (n_labels, n, 2) and (listed or n != n_labels):
+    if values.shape == (n_labels, n, 2) and (is_list_of_matrices or n != n_labels):
         return values[:, :, 1].T
     if values.shape == (n, n_labels, 2) and n != n_labels:
         return values[:, :, 1]

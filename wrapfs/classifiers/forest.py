@@ -61,7 +61,7 @@ class MultiLabelForest(MultiLabelClassifier):
         memory.require(n_nodes * (Y.shape[1] + 8), "the forest", advice)
         targets = Y[:, 0] if Y.shape[1] == 1 else Y
         self._forest = RandomForestRegressor(max_features="sqrt", **self.get_params())
-        # The trees work in single precision, and take values within 1e-7 for equal.
+        # The trees work in single precision, and treat values within 1e-7 as equal.
         self._units = Units.of(X)
         self._forest.fit(indexed_by_int32(self._units(X)), targets)
 

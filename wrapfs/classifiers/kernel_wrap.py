@@ -129,12 +129,20 @@ class KernelWRAP(BaseWRAP):
     def _screen_kernel(
         self, X: Matrix, Y: Array, held_out: Matrix, batches: list[dict[int, "KernelWRAP"]]
     ) -> Iterator[tuple[int, Array]]:
-        """For models that have the same kernel."""
+        """Yield the positions and held-out scores of models that all have the same kernel."""
         models = [model for batch in batches for model in batch.values()]
-        weakest = min(models, key=lambda model: model.lambda1)
-        gamma = 1 / (weakest.sigma or mean_squared_distance(X))
-        settings = weakest.lambda1, weakest.n_landmarks, weakest.random_state
-        space = kernel_space(X, Y, gamma, *settings, held_out.shape[0])
+        # A space that is exact enough for the smallest penalty serves the larger ones too.
+        model = min(models, key=lambda model: model.lambda1)
+        gamma = 1 / (model.sigma or mean_squared_distance(X))
+        space = kernel_space(
+            X,
+            Y,
+            gamma,
+            model.lambda1,
+            model.n_landmarks,
+            model.random_state,
+            n_held_out=held_out.shape[0],
+        )
         v_step = learned_embedding(space.values, space.G, np.float32)
         embed = space.embedder(held_out, gamma)
         for batch in batches:

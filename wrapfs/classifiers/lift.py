@@ -39,8 +39,8 @@ class LIFT(SVMClassifier, Calibrated):
     kernel : {"linear", "rbf"}, default "linear"
         The kernel of the SVMs.
     gamma : float or "scale", default "scale"
-        Of the "rbf" kernel, ``exp(-gamma |x - z|^2)``. "scale" is one over the product of the
-        number of the SVM's features and their overall variance.
+        The gamma of the "rbf" kernel, ``exp(-gamma |x - z|^2)``. "scale" is one over the product of
+        the number of the SVM's features and their overall variance.
     calibrate : bool, default True
         Whether scores are Platt-scaled log-odds. False gives raw decision values from a quarter of
         the SVM fits, but those rank poorly across labels.
@@ -92,17 +92,19 @@ class LIFT(SVMClassifier, Calibrated):
             features = distances.to(centres)
             gamma = gamma_for(features, self.kernel, self.gamma)
             trainer = Trainer(features, self.C, n_labels=1, gamma=gamma)
-            fits.append(trainer.fit(y))
-            self._svms.append(trainer.machines(fits[-1:]))
+            fit = trainer.fit(y)
+            fits.append(fit)
+            self._svms.append(trainer.machines([fit]))
             if self.calibrate:
                 held_out.append(held_out_decisions(trainer, y, weight, rng))
-            del trainer  # before the next label's Gram matrix is made
+            del trainer  # frees its Gram matrix before the next label's is made
         self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
 
     def _all_centres(self, X: Matrix, Y: Array, rng: np.random.RandomState) -> list[Array]:
+        """Return each label's centres, found from one Gram matrix if the rows are few enough."""
         clusterer = None
         if len(Y) <= solvers.MAX_GRAM_ROWS:
-            # The clusters depend on neither origin nor unit, but single precision's digits do.
+            # Centring and rescaling leave the clusters as they are, and reduce rounding errors.
             factor = float(unit_factors(column_ranges(X).max()))
             K = gram(shifted(X, origin_of(X)) * factor)
             clusterer = partial(cluster, K, K.sum(axis=1, dtype=float))
@@ -115,6 +117,7 @@ class LIFT(SVMClassifier, Calibrated):
         y: Array,
         rng: np.random.RandomState,
     ) -> Array:
+        """Return the centres of one label's positive rows, and then of its negative rows."""
         positives = np.flatnonzero(y)
         negatives = np.flatnonzero(y == 0)
         # k = ceil(ratio min(positives, negatives)), which rounding error must not raise by one

@@ -90,7 +90,10 @@ class LLSF(MultiLabelClassifier):
     def _screen_grid(
         self, X: Matrix, Y: Array, held_out: Matrix, candidates: Sequence[dict[str, Any]]
     ) -> Iterator[tuple[int, Array]]:
-        """Yield each candidate's position and held-out scores: one start, in single precision."""
+        """Yield each candidate's position and held-out scores.
+
+        All the fits share one starting point, and run in single precision.
+        """
         problem = _pose(X, Y).in_single()
         held_out = _unit_rows(held_out)
         for position, candidate in enumerate(candidates):
@@ -100,13 +103,15 @@ class LLSF(MultiLabelClassifier):
 
 
 def _pose(X: Matrix, Y: Array) -> Problem:
-    if (far := np.flatnonzero(offsets(X))).size:
+    far = np.flatnonzero(offsets(X))
+    if far.size:
         message = f"feature {far[0]} is so far from zero that rows of unit length barely differ"
         warnings.warn(Note("far-from-zero", f"{message}; scale the features"), stacklevel=4)
     return Problem.of(_unit_rows(X), Y)
 
 
 def _unit_rows(X: Matrix) -> Matrix:
-    """`normalize` alone takes a dense row that is shorter than 1e-15 for zero."""
+    """Scale each row to unit length."""
+    # Tiny rows are enlarged first, since `normalize` treats a dense row below 1e-15 as zero.
     largest = dense(abs(X).max(axis=1)).ravel()
     return normalize(scaled(X, rows=unit_factors(largest)))

@@ -54,7 +54,7 @@ class MLkNN(Calibrated):
     as_published: bool = False
 
     def _counts(self, queries: Matrix | None) -> Array:
-        """For each query and label, the number of neighbours that have the label."""
+        """Count each query's neighbours that have each label. None queries the training rows."""
         n = (self._rows if queries is None else queries).shape[0]
         counts = np.zeros((n, self._labels.shape[1]), dtype=np.int32)
         if self._k:

@@ -86,7 +86,7 @@ class MLSF(SVMClassifier, Calibrated):
         rng = check_random_state(self.random_state)
         n_labels = Y.shape[1]
         n_groups = min(self.n_groups or math.ceil(n_labels / 10), n_labels)
-        # The lasso has no intercept, and would see nothing of a column but its offset.
+        # The lasso has no intercept, and a large offset would hide a column's variation.
         near_zero = shifted(X, offsets(X))
         A = affinity(near_zero, Y, self.alpha, self.epsilon)
         self.groups_ = spectral_groups(A, n_groups, rng)
@@ -117,7 +117,7 @@ class MLSF(SVMClassifier, Calibrated):
 
 
 def affinity(X: Matrix, Y: Array, alpha: float, epsilon: float) -> Array:
-    """alpha Jaccard + (1 - alpha) exp(-distance between the means of the positive rows)."""
+    """Return how alike each two labels are, by co-occurrence and by their rows' mean features."""
     both = Y.T @ Y
     sizes = Y.sum(axis=0)
     # J_jk = |y_j and y_k| / |y_j or y_k|
@@ -134,9 +134,10 @@ def affinity(X: Matrix, Y: Array, alpha: float, epsilon: float) -> Array:
 
 
 def spectral_groups(A: Array, k: int, rng: np.random.RandomState) -> list[Array]:
-    """The members of at most k clusters of the graph whose edge weights are A."""
-    # The top k eigenvectors of D^-1/2 A D^-1/2, for D = diag(A 1), with rows of unit length.
-    # Not those of largest magnitude, as in the authors' code: negative ones part related labels.
+    """Split the graph with edge weights A into at most k clusters, and return their members."""
+    # The points are the top k eigenvectors of D^-1/2 A D^-1/2, for D = diag(A 1), with rows of
+    # unit length. The authors' code takes the eigenvalues of largest magnitude instead, but the
+    # negative ones separate related labels.
     degree = A.sum(axis=1)
     scale = np.where(degree > 0, degree, np.inf) ** -0.5
     _, vectors = np.linalg.eigh(scale[:, None] * A * scale)
@@ -148,6 +149,6 @@ def spectral_groups(A: Array, k: int, rng: np.random.RandomState) -> list[Array]
 
 
 def pattern_ranks(Y: Array) -> Array:
-    """Each row's pattern, ranked as a binary number among those that occur, from 0 to 1."""
+    """Rank each row as a binary number among the distinct rows, on a scale from 0 to 1."""
     _, ranks = np.unique(Y, axis=0, return_inverse=True)
     return ranks.ravel() / ranks.max(initial=1)

@@ -80,7 +80,7 @@ class RAkEL(SVMClassifier):
         order = rng.permutation(n_labels)
         if self.disjoint:
             return [np.sort(order[first : first + k]) for first in range(0, n_labels, k)]
-        # A partition, its last set filled up from the front, covers every label.
+        # Start with a partition, so that every label is covered. Its last set wraps around.
         ring = np.tile(order, 2)
         cover = [tuple(sorted(ring[first : first + k])) for first in range(0, n_labels, k)]
         sets = dict.fromkeys(cover)  # distinct, and in the order drawn
@@ -120,7 +120,7 @@ class RAkEL(SVMClassifier):
 
 
 def _patterns(Y: Array) -> tuple[Array, Array]:
-    """The distinct rows in order, and each row's place among them, a label at a time."""
+    """Return the sorted distinct rows and each row's index among them, faster than np.unique."""
     classes = np.zeros(len(Y), int)
     for label in Y.T:
         codes = 2 * classes + (label == 1)
@@ -132,17 +132,17 @@ def _patterns(Y: Array) -> tuple[Array, Array]:
 
 
 class _Pairwise:
-    """One SVM per pair of classes. The most votes win, and of equals the lowest class."""
+    """One SVM per pair of classes. The class with most votes wins; a tie goes to the lowest."""
 
     def __init__(self, trainer: Trainer, classes: Array) -> None:
         self.n_classes = classes.max() + 1
-        self.pairs = np.array(list(combinations(range(self.n_classes), 2)) or [(0, 0)])
-        self.svms = trainer.machines(
-            [trainer.fit(classes == a, (classes == a) | (classes == b)) for a, b in self.pairs]
-        )
+        pairs = list(combinations(range(self.n_classes), 2))
+        self.pairs = np.array(pairs or [(0, 0)])  # a single class is paired with itself
+        fits = [trainer.fit(classes == a, (classes == a) | (classes == b)) for a, b in self.pairs]
+        self.svms = trainer.machines(fits)
 
     def probabilities(self, X: Matrix) -> Array:
-        """For each row, 1 for the class that wins and 0 for the others."""
+        """Return 1 for the winning class of each row, and 0 for the others."""
         one_hot = np.eye(self.n_classes)
         first_wins = self.svms.decision_function(X) > 0
         votes = first_wins @ one_hot[self.pairs[:, 0]] + ~first_wins @ one_hot[self.pairs[:, 1]]

@@ -136,7 +136,8 @@ class MultiLabelKernelRidge(MultiLabelRidge):
         self._kernel, self.alpha_ = tune(kernels, penalties, X, Y, self.n_landmarks)
         self.sigma_ = self._kernel.sigma
         # A = (K + alpha I)^-1 Y, for centred K and Y
-        self._solution = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks).solve(self.alpha_)
+        problem = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks)
+        self._solution = problem.solve(self.alpha_)
         self._notes = kernel_ridge.record(len(Y), self.n_landmarks)
 
     def _scores(self, X: Matrix) -> Array:

@@ -24,7 +24,7 @@ class SVMClassifier(MultiLabelClassifier):
 
 
 def gamma_for(X: Matrix, kernel: Kernel, gamma: Gamma) -> float | None:
-    """The Gaussian kernel's gamma on X, or None for the linear kernel."""
+    """Return the Gaussian kernel's gamma on X, or None for the linear kernel."""
     if kernel == "linear":
         return None
     return scale_gamma(X) if gamma == "scale" else gamma

@@ -99,7 +99,7 @@ class WRAP(BaseWRAP):
             v_step = learned_embedding(spectrum.values, spectrum.correlate(X, Y))
             (solution,) = self._solve(v_step, X.shape[1], Y, [self], self.max_rounds)
             assert solution.V is not None
-            # Back from the eigenbasis: the leading P of Eq. 14
+            # V is mapped back from the eigenbasis, by the leading P of Eq. 14.
             self._keep(solution, spectrum.coefficients(solution.V), spectrum.mean, Y)
         else:
             v_step = _identity_v_step(X, Y, np.float64)
@@ -119,6 +119,7 @@ class WRAP(BaseWRAP):
 
         @cache
         def problem(embed: bool) -> tuple[VStep, Callable[[Any], Array]]:
+            """Return the V step, and the function from V to the embedded held-out rows."""
             if not embed:
                 centred = dense(held_out) - column_means(X)
                 return _identity_v_step(X, Y, np.float32), lambda V: centred

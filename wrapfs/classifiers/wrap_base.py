@@ -52,6 +52,7 @@ class BaseWRAP(MultiLabelClassifier):
         return wrap_solver.solve(v_step, targets, start, penalties, max_rounds, self.tol)
 
     def _keep(self, solution: wrap_solver.Solution, V: Matrix, mean: Array, Y: Array) -> None:
+        """Set the fitted attributes. V acts on the inputs, whose column means are `mean`."""
         self.embedding_ = V
         self.weights_ = solution.U
         self._coef = V @ (solution.U * _varies(Y))
@@ -70,7 +71,7 @@ class BaseWRAP(MultiLabelClassifier):
         }
 
     def _batches(self, candidates: Sequence[dict[str, Any]]) -> list[dict[int, Self]]:
-        """A model for each candidate, by position, grouped where only the penalties differ."""
+        """Group the candidates that differ only in their penalties, as models keyed by position."""
         batches: dict[str, dict[int, Self]] = {}
         for position, candidate in enumerate(candidates):
             others = {name: value for name, value in candidate.items() if name not in _PENALTIES}
@@ -86,7 +87,10 @@ class BaseWRAP(MultiLabelClassifier):
         Y: Array,
         embed: Callable[[Any], Array],
     ) -> Iterator[tuple[int, Array]]:
-        """Scores of short fits on the held-out rows, which `embed` centres and multiplies by V."""
+        """Yield each model's position and its held-out scores after a short fit.
+
+        `embed` takes V, and returns the centred held-out rows times V.
+        """
         models = list(batch.values())
         rounds = min(models[0].max_rounds, SCREENING_ROUNDS)
         solutions = models[0]._solve(v_step, n_features, Y, models, rounds)
@@ -103,5 +107,8 @@ class BaseWRAP(MultiLabelClassifier):
 
 
 def _varies(Y: Array) -> Array:
-    """A constant label is predicted as that constant, though its column of U cannot be zero."""
+    """Return 0 for each constant label and 1 for the others.
+
+    A column of U cannot be zero, so it is multiplied by this to predict a constant label exactly.
+    """
     return np.ptp(Y, axis=0)

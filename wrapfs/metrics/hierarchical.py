@@ -7,13 +7,13 @@ from wrapfs.data.hierarchy import Hierarchy
 
 
 def evaluate(hierarchy: Hierarchy, truth: Array, predicted: Array) -> dict[str, float]:
-    """All metrics, from positions in `hierarchy.nodes`. Each is a mean over the rows."""
+    """Return all metrics, from positions in `hierarchy.nodes`. Each is a mean over the rows."""
     # T and P hold the true and the predicted node with their ancestors, but not the root.
     true_path = hierarchy._on_path[truth]
     predicted_path = hierarchy._on_path[predicted]
     shared = (true_path & predicted_path).sum(axis=1)
     sizes = true_path.sum(axis=1) + predicted_path.sum(axis=1)
-    # F1 = 2 |T & P| / (|T| + |P|), or 1 for the root predicted rightly, where both are empty
+    # F1 = 2 |T & P| / (|T| + |P|), or 1 if both are empty: the root was rightly predicted
     f1 = np.divide(2 * shared, sizes, out=np.ones(len(sizes)), where=sizes > 0)
     # The edges between the two nodes number |T| + |P| - 2 |T & P|.
     edges = sizes - 2 * shared

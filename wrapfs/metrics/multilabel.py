@@ -6,35 +6,35 @@ from wrapfs.arrays import Array
 
 
 def evaluate(Y: Array, scores: Array, predicted: Array) -> dict[str, dict[str, float]]:
-    """All metrics, by convention and name, from three arrays of shape (n_rows, n_labels)."""
+    """Return all metrics, by convention and name, from arrays of shape (n_rows, n_labels)."""
     Y = Y.astype(bool)
-    of_sets = set_metrics(Y, predicted.astype(bool))
-    of_rows = _row_metrics(Y, scores)
+    set_values = set_metrics(Y, predicted.astype(bool))
+    row_values = _row_metrics(Y, scores)
     mixed = _mixed(Y)
     auc = _label_auc(Y, scores)
     return {
         "standard": {
-            **of_sets,
-            **{name: _mean(values[mixed]) for name, values in of_rows.items()},
+            **set_values,
+            **{name: _mean(values[mixed]) for name, values in row_values.items()},
             "macro_auc": _mean(auc),
         },
         "paper": {
-            **of_sets,
-            **{name: _mean(values) for name, values in of_rows.items()},
+            **set_values,
+            **{name: _mean(values) for name, values in row_values.items()},
             "macro_auc": float(auc.sum() / Y.shape[1]),
         },
     }
 
 
 def average_precision(Y: Array, scores: Array) -> float:
-    """Average precision alone, under the standard convention."""
+    """Return average precision alone, under the standard convention."""
     Y = Y.astype(bool)
     precision = _row_precision(*_ranks(Y, scores))
     return _mean(precision[_mixed(Y)])
 
 
 def macro_auc(Y: Array, scores: Array) -> float:
-    """Macro-AUC alone, under the standard convention."""
+    """Return macro-AUC alone, under the standard convention."""
     return _mean(_label_auc(Y.astype(bool), scores))
 
 
@@ -43,7 +43,7 @@ def _mean(values: Array) -> float:
 
 
 def _mixed(Y: Array) -> Array:
-    """The rows that have both relevant and irrelevant entries."""
+    """Mark the rows that have both relevant and irrelevant entries."""
     return np.asarray(Y.any(axis=1) & ~Y.all(axis=1))
 
 
@@ -75,7 +75,7 @@ def _row_precision(relevant: Array, rank: Array, hits: Array) -> Array:
 
 
 def _misordered(relevant: Array, rank: Array, hits: Array) -> Array:
-    """Per row, the share of (relevant, irrelevant) pairs that are tied or the wrong way round."""
+    """Return each row's share of (relevant, irrelevant) pairs that are tied or in wrong order."""
     n_relevant = hits[:, -1]
     n_pairs = n_relevant * (relevant.shape[1] - n_relevant)
     # rank_j - hits_j irrelevant entries score at least as high as entry j.
@@ -95,7 +95,7 @@ def _row_metrics(Y: Array, scores: Array) -> dict[str, Array]:
 
 
 def _label_auc(Y: Array, scores: Array) -> Array:
-    """The AUC of each label that has both classes."""
+    """Return the AUC of each label that has both classes."""
     mixed = _mixed(Y.T)
     Y = Y.T[mixed]
     scores = scores.T[mixed]
@@ -106,7 +106,7 @@ def _label_auc(Y: Array, scores: Array) -> Array:
 
 
 def set_metrics(Y: Array, predicted: Array) -> dict[str, float]:
-    """The metrics of predicted label sets, from two boolean matrices."""
+    """Return the metrics of predicted label sets, from two boolean matrices."""
     wrong = predicted != Y
     # F1 = 2 TP / (2 TP + FP + FN): micro sums the counts over the labels, macro averages the F1
     doubled_hits = 2 * (Y & predicted).sum(axis=0)
@@ -142,12 +142,12 @@ def example_f1(Y: Array, scores: Array, predicted: Array) -> float:
 
 
 def micro_auc(Y: Array, scores: Array, predicted: Array) -> float:
-    """The AUC of all decisions together."""
+    """Return the AUC of all pairs of a row and a label, pooled."""
     return macro_auc(Y.reshape(-1, 1), scores.reshape(-1, 1))
 
 
 def per_label(Y: Array, scores: Array, predicted: Array) -> dict[str, Array]:
-    """Each label's figures. One that would divide by zero is NaN."""
+    """Return each label's metrics. One that would divide by zero is NaN."""
     Y = Y.astype(bool)
     hits, n_true, n_predicted = _set_sizes(Y, predicted, axis=0)
     auc = np.full(Y.shape[1], np.nan)
@@ -163,10 +163,13 @@ def per_label(Y: Array, scores: Array, predicted: Array) -> dict[str, Array]:
 
 
 def _set_sizes(Y: Array, predicted: Array, axis: int) -> tuple[Array, Array, Array]:
-    """Of the labels that are both true and predicted, of the true, and of the predicted."""
+    """Count, along an axis, the entries that are both true and predicted, true, and predicted."""
     return np.logical_and(Y, predicted).sum(axis), Y.sum(axis), predicted.sum(axis)
 
 
 def _mean_share(parts: Array, wholes: Array, both_sizes: Array) -> float:
-    """A row whose two sets are empty is right, and counts 1. Any other 0 / 0 counts 0."""
+    """Return the mean of parts / wholes over the rows.
+
+    A row whose true and predicted sets are both empty counts 1. Any other 0 / 0 counts 0.
+    """
     return _mean(np.where(both_sizes == 0, 1.0, parts / np.maximum(wholes, 1)))

@@ -5,11 +5,14 @@ from scipy.linalg import cho_factor, cho_solve
 
 from wrapfs.arrays import Array
 
-_JITTER = 1e-13  # the share of itself that is added to the diagonal of a Gram matrix
+_JITTER = 1e-13  # the relative increase of a Gram matrix's diagonal
 
 
 def ridge_solve(gram: Array, gamma: float, B: Array) -> tuple[Array, bool]:
-    """(gram + gamma I)^-1 B, from the lower triangle, and whether it is accurate. Overwrites."""
+    """Return (gram + gamma I)^-1 B, and whether it is accurate.
+
+    Only the lower triangle of `gram` is read, and `gram` is overwritten.
+    """
     # The jitter keeps the matrix positive definite when gamma is below its rounding error.
     diagonal = gram.diagonal() * (1 + _JITTER) + gamma
     np.fill_diagonal(gram, diagonal)

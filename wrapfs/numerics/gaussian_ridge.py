@@ -9,26 +9,27 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics import kernel_ridge
 from wrapfs.numerics.gram import gram
-from wrapfs.numerics.kernels import gaussian, squared_distances
+from wrapfs.numerics.kernels import gaussian_kernel
 from wrapfs.numerics.linalg import column_means, offsets, shifted, squared_norms
 
-_TUNING_ROWS = 2000
-_LEFT_OUT_ROWS = 3000
-_FEW_ROWS = 300
-_PATIENCE = 5  # steps
+_MIN_TUNING_ROWS = 2000
+_LEFT_OUT_ROWS = 3000  # the most rows on which the error is measured
+_FEW_ROWS = 300  # a search on over twice as many starts from the result on half of them
+_PATIENCE = 5  # a descent gives up if this many more steps like its last would not be enough
 
 
 def mean_squared_distance(X: Matrix) -> float:
-    """Over all pairs of rows; 1 if they are all the same."""
+    """Return the mean squared distance over all pairs of rows, or 1 if all rows are equal."""
     X = shifted(X, offsets(X))
     mean = column_means(X)
     # mean |x - z|^2 = 2 (mean |x|^2 - |mean x|^2)
-    return max(2 * float(squared_norms(X).mean() - mean @ mean), 0.0) or 1.0
+    distance = 2 * float(squared_norms(X).mean() - mean @ mean)
+    return 1.0 if distance <= 0 else distance
 
 
 @dataclass(frozen=True)
 class Gaussian:
-    """exp(-|x - z|^2 / sigma), for rows whose mean squared distance is `spread`."""
+    """The kernel exp(-|x - z|^2 / sigma), for rows whose mean squared distance is `spread`."""
 
     sigma: float
     spread: float
@@ -42,7 +43,7 @@ class Gaussian:
         return gram(X, gamma=1 / self.sigma)
 
     def __call__(self, A: Matrix, B: Matrix) -> Array:
-        return gaussian(squared_distances(A, B), 1 / self.sigma)
+        return gaussian_kernel(A, B, 1 / self.sigma)
 
 
 def tune(
@@ -52,14 +53,15 @@ def tune(
     Y: Array,
     n_landmarks: int | None,
 ) -> tuple[Gaussian, float]:
-    """The kernel and penalty at which a descent along those lists ends. Rows are in random order.
+    """Return the kernel and penalty at a local minimum of the leave-one-out error.
 
-    Of many rows it takes a third, on which the whole search costs about as much as the final fit.
+    The rows should be in random order. If they are many, only the first third is used, on which
+    the whole search costs about as much as the final fit.
     """
     if len(kernels) == len(penalties) == 1:
         return kernels[0], penalties[0]
     third = min(len(Y), kernel_ridge.MAX_EXACT_ROWS) // 3
-    rows = slice(max(_TUNING_ROWS, third))
+    rows = slice(max(_MIN_TUNING_ROWS, third))
     k, p = _search(kernels, penalties, X[rows], Y[rows], n_landmarks)
     return kernels[k], penalties[p]
 
@@ -71,9 +73,9 @@ def _search(
     Y: Array,
     n_landmarks: int | None,
 ) -> tuple[int, int]:
-    """The positions of the best kernel and penalty, starting from those of half the rows."""
+    """Return the indices of the best kernel and penalty, starting from those of half the rows."""
     first_kernel = len(kernels) // 2
-    first_penalty = int(np.abs(np.log(penalties)).argmin())
+    first_penalty = int(np.abs(np.log(penalties)).argmin())  # the one nearest to 1
     if len(Y) > 2 * _FEW_ROWS:
         half = slice(len(Y) // 2)
         first_kernel, first_penalty = _search(kernels, penalties, X[half], Y[half], n_landmarks)
@@ -99,7 +101,10 @@ def _search(
 def _descend(
     function: Callable[[int], float], start: int, count: int, to_beat: float = np.inf
 ) -> tuple[int, float]:
-    """A local minimum among 0, ..., count - 1, and its value; or where it gave up `to_beat`."""
+    """Walk downhill from `start` among 0, ..., count - 1, and return the last index and its value.
+
+    The walk ends at a local minimum, or earlier if it is unlikely to get below `to_beat`.
+    """
     value = cache(function)
     best = min(max(start, 0), count - 1)
     for step in (-1, 1):

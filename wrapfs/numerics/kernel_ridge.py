@@ -17,8 +17,9 @@ from wrapfs.numerics.kernels import row_blocks
 MAX_EXACT_ROWS = 25_000
 """A single-precision kernel matrix of this many rows takes 2.3 GiB."""
 LANDMARKS_BEYOND = 6000
+"""The default number of landmarks, for more rows than that."""
 # Rounding moves a kernel matrix's eigenvalues by about sqrt(n) times the error of an entry. These
-# are the least penalties that drown it, as multiples of sqrt(n) times the kernel's `size`.
+# are the least penalties that outweigh it, as multiples of sqrt(n) times the kernel's `size`.
 _LEAST_IN_SINGLE = 1e-4
 _LEAST_IN_DOUBLE = 1e-11
 _JITTER = 1e-8  # keeps the landmarks' kernel matrix definite, even with duplicate rows
@@ -32,14 +33,14 @@ class Kernel(Protocol):
         """The magnitude that the rounding errors of its values are relative to."""
 
     def single(self, X: Matrix) -> Array:
-        """Among the rows of X, in single precision and C order."""
+        """Return the kernel matrix of the rows of X, in single precision and C order."""
 
     def __call__(self, A: Matrix, B: Matrix) -> Array:
-        """Between the rows of A and those of B, in double precision."""
+        """Return the kernel between the rows of A and those of B, in double precision."""
 
 
 class Solution(NamedTuple):
-    """f(x) = k(x, rows) coef + intercept"""
+    """The fitted model f(x) = k(x, rows) coef + intercept."""
 
     rows: Matrix
     coef: Array
@@ -52,14 +53,14 @@ class Solution(NamedTuple):
 
 
 def count_landmarks(n_rows: int, n_landmarks: int | None) -> int:
-    """How many rows the model is built on: all of them, if it is exact."""
+    """Return how many rows the model is built on: all of them, if it is exact."""
     if n_landmarks is None:
         return n_rows if n_rows <= MAX_EXACT_ROWS else LANDMARKS_BEYOND
     return n_rows if n_rows <= 2 * n_landmarks else n_landmarks
 
 
 def require_memory(n_rows: int, n_landmarks: int | None) -> None:
-    """Refuse a fit now, and not after its tuning."""
+    """Raise MemoryError if the final fit would be too large, before time is spent on tuning."""
     count = count_landmarks(n_rows, n_landmarks)
     numbers = count**2 / 2 if count == n_rows else 4 * count**2
     memory.require(numbers, f"a kernel on {count:,} of {n_rows:,} rows", _ADVICE)
@@ -76,14 +77,14 @@ def record(n_rows: int, n_landmarks: int | None) -> dict[str, list[Note]]:
 
 
 def least_single_penalty(kernel: Kernel, n_rows: int) -> float:
-    """A smaller one takes double precision, and so twice the time and memory."""
+    """Return the least penalty that single precision, at half the time and memory, can solve."""
     return float(_LEAST_IN_SINGLE * np.sqrt(n_rows) * kernel.size)
 
 
 def pose(
     kernel: Kernel, X: Matrix, Y: Array, n_landmarks: int | None, n_left_out: int = 0
 ) -> "Exact | Nystrom":
-    """The problem, ready to be solved for any penalty."""
+    """Return the problem, ready to be solved for any penalty."""
     count = count_landmarks(len(Y), n_landmarks)
     n_left_out = min(n_left_out, len(Y))
     if count == len(Y):
@@ -92,7 +93,7 @@ def pose(
 
 
 class Exact:
-    """In single precision, unless the penalty is too small for it."""
+    """Kernel ridge on all the rows, in single precision unless the penalty is too small for it."""
 
     def __init__(self, kernel: Kernel, X: Matrix, Y: Array, n_left_out: int) -> None:
         self._kernel = kernel
@@ -113,7 +114,11 @@ class Exact:
         return self._solution(L)
 
     def _in_single(self) -> Array:
-        """One matrix serves every penalty: a factor overwrites only its upper triangle."""
+        """Return the kernel matrix in single precision.
+
+        It is computed once. A factorisation overwrites only its upper triangle, which later calls
+        restore from the lower one.
+        """
         if self._single is None:
             self._single = self._kernel.single(self._X)
             self._diagonal = self._single.diagonal().copy()
@@ -136,7 +141,7 @@ class Exact:
         return np.asarray_chkfinite(K)
 
     def _solution(self, L: Array) -> Solution:
-        """From A = K + penalty I = LL'. What lies above the diagonal of L is not read."""
+        """Solve for the model, given A = K + penalty I = LL'. Only L's lower triangle is read."""
         mean = self._Y.mean(axis=0)
         sides = np.ones((len(L), len(mean) + 1), L.dtype, order="F")
         sides[:, :-1] = self._Y - mean
@@ -153,7 +158,7 @@ class Exact:
 
 
 def _factor(K: Array, penalty: float) -> Array | None:
-    """L of K + penalty I = LL', in the memory of K; None if rounding made that indefinite."""
+    """Factor K + penalty I = LL' in place. Return L, or None if rounding made it indefinite."""
     K.flat[:: len(K) + 1] += min(penalty, 1e30)
     potrf = get_lapack_funcs("potrf", (K,))
     L, failed = potrf(K.T, lower=True, overwrite_a=True, clean=False)
@@ -161,7 +166,7 @@ def _factor(K: Array, penalty: float) -> Array | None:
 
 
 def _inverse_diagonal(L: Array) -> Array:
-    """diag((LL')^-1), from the lower triangle of L.
+    """Return diag((LL')^-1), from the lower triangle of L.
 
     The last entries depend on the last rows and columns of L alone, so a few cost little.
     """

@@ -20,13 +20,13 @@ _BLOCK = 2**24  # entries in one block of a matrix that is computed piece by pie
 
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    """Slices of the rows, each small enough to hold densely with `n_columns` columns."""
+    """Yield slices of the rows, each small enough to hold densely with `n_columns` columns."""
     step = max(1, _BLOCK // max(1, n_columns))
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
 def squared_distances(A: Matrix, B: Matrix | None = None) -> Array:
-    """|a - b|^2 for all pairs of rows; among the rows of A without B."""
+    """Return |a - b|^2 for each row a of A and each row b of B, which defaults to A."""
     reference = A if B is None else B
     origin = offsets(reference)
     if not sparse.issparse(reference) and not too_large_to_densify(A):
@@ -62,12 +62,17 @@ class Distances:
 
 
 def gaussian(distances: Array, gamma: float) -> Array:
-    """exp(-gamma d) of squared distances d."""
+    """Return exp(-gamma d) for each of the distances d."""
     K = distances * -gamma
     return np.exp(K, out=K)
 
 
+def gaussian_kernel(A: Matrix, B: Matrix | None, gamma: float) -> Array:
+    """Return exp(-gamma |a - b|^2) for each row a of A and each row b of B, or of A if None."""
+    return gaussian(squared_distances(A, B), gamma)
+
+
 def kernel_times(X: Matrix, rows: Matrix, gamma: float, coef: Array) -> Array:
-    """K(X, rows) @ coef for the Gaussian kernel, without holding all of K."""
+    """Return K(X, rows) @ coef for the Gaussian kernel, without holding all of K."""
     blocks = row_blocks(X.shape[0], rows.shape[0])
-    return np.concatenate([gaussian(squared_distances(X[b], rows), gamma) @ coef for b in blocks])
+    return np.concatenate([gaussian_kernel(X[b], rows, gamma) @ coef for b in blocks])

@@ -17,7 +17,7 @@ _ROUNDING = 1e-5  # a direction this much shorter than the longest of its block 
 
 @dataclass(frozen=True)
 class RitzPairs:
-    """HKH is taken as R diag(values) R', where R = basis' rotation."""
+    """The approximation R diag(values) R' of the centred kernel HKH, where R = basis' rotation."""
 
     values: Array  # (rank,), all positive
     basis: Array  # (rank, n): Q'
@@ -26,12 +26,12 @@ class RitzPairs:
     leak: Array  # (n_labels or fewer, rank): the part of HKH R outside the basis, over |HY|
 
     def combine(self, weights: Array) -> Array:
-        """R weights"""
+        """Return R @ weights, centred."""
         combined = self.basis.T @ (self.rotation @ weights.astype(self.rotation.dtype))
         return combined - combined.mean(axis=0, dtype=float)
 
     def residual(self, weights: Array) -> float:
-        """What solving with these pairs left of Y, relative to its size, at `combine(weights)`."""
+        """Return the residual of the solution `combine(weights)`, relative to the size of Y."""
         return float(np.linalg.norm(self.leak @ weights))
 
 
@@ -42,7 +42,7 @@ def ritz_pairs(K: Array, Y: Array, shift: float, tolerance: float, max_rank: int
     """
     n = len(K)
     capacity = min(n - 1, max_rank)
-    basis = np.empty((capacity + 1, n), np.float32)  # its pages are claimed as they are filled
+    basis = np.empty((capacity + 1, n), np.float32)  # unfilled rows take no memory
     basis[0] = 1 / np.sqrt(n)
     centred_Y = (Y - Y.mean(axis=0)).T.astype(np.float32, order="C")
     block = _new_directions(centred_Y, basis[:1])
@@ -85,7 +85,7 @@ def ritz_pairs(K: Array, Y: Array, shift: float, tolerance: float, max_rank: int
 
 
 def _new_directions(rows: Array, basis: Array) -> Array:
-    """Orthonormal rows that span what `rows` add to `basis`, to which they are nearly normal."""
+    """Return orthonormal rows that span what `rows`, nearly orthogonal to `basis`, add to it."""
     rows = _orthonormal(rows, 0.0)
     rows -= (rows @ basis.T) @ basis
     # A direction that was mostly within the basis came from rounding errors.
@@ -93,7 +93,7 @@ def _new_directions(rows: Array, basis: Array) -> Array:
 
 
 def _orthonormal(rows: Array, shortest: float) -> Array:
-    """Orthonormal rows along the principal axes of `rows`, the longest first."""
+    """Return the principal axes of `rows` that exceed `shortest`, longest first, as unit rows."""
     rows = rows.astype(float)
     squares, axes = np.linalg.eigh(rows @ rows.T)
     least = max(shortest**2, _ROUNDING**2 * squares.max(initial=0))
@@ -102,7 +102,7 @@ def _orthonormal(rows: Array, shortest: float) -> Array:
 
 
 def _lower_triangle(diagonal: list[Array], below: list[Array]) -> Array:
-    """Of the block tridiagonal Q'KQ."""
+    """Assemble the lower triangle of the block tridiagonal Q'KQ from its blocks."""
     edges = np.cumsum([0, *map(len, diagonal)])
     T = np.zeros((edges[-1], edges[-1]), np.float32, order="F")
     for j, A in enumerate(diagonal):

@@ -1,4 +1,4 @@
-"""Products that do not care whether their operands are dense or sparse."""
+"""Matrix operations that take dense and sparse matrices alike."""
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,8 @@ from wrapfs.arrays import Array, Matrix
 # Above this share of non-zeros, BLAS on a dense copy beats a sparse product.
 _DENSE_IS_FASTER = 0.02
 _LARGEST_DENSE_COPY = 2**25  # entries
-_FAR = 100  # times a column's range; its squares then lose four digits
+# A column is far from zero beyond this many times its range. Its squares then lose four digits.
+_FAR = 100
 
 
 def dense(X: Matrix) -> Array:
@@ -24,7 +25,7 @@ def too_large_to_densify(X: Matrix) -> bool:
 
 
 def for_products(X: Matrix) -> Matrix:
-    """X in the form that multiplies fastest, short of a dense copy that would be large."""
+    """Return X in the form that multiplies fastest, but never as a large dense copy."""
     size = X.shape[0] * X.shape[1]
     if sparse.issparse(X) and size <= _LARGEST_DENSE_COPY and X.nnz > _DENSE_IS_FASTER * size:
         return X.toarray()
@@ -32,7 +33,7 @@ def for_products(X: Matrix) -> Matrix:
 
 
 def inner_products(A: Matrix, B: Matrix | None = None) -> Array:
-    """A B' as a dense array; A A', at half the cost, without B."""
+    """Return AB' as a dense array. Without B, return AA', which costs half as much."""
     rows = A.shape[0]
     columns = rows if B is None else B.shape[0]
     memory.require(2 * rows * columns, f"a matrix of {rows:,} by {columns:,} products")
@@ -45,7 +46,7 @@ def inner_products(A: Matrix, B: Matrix | None = None) -> Array:
 
 
 def _small_counts(X: Matrix) -> bool:
-    """Whether single precision, which is twice as fast, multiplies these rows exactly."""
+    """Say whether single precision, which is twice as fast, multiplies these rows exactly."""
     if not sparse.issparse(X) or (X.data != np.rint(X.data)).any():
         return False
     # |a . b| <= m max|x|^2, and single precision holds every whole number up to 2^24
@@ -57,31 +58,31 @@ def column_means(X: Matrix) -> Array:
 
 
 def squared_norms(X: Matrix) -> Array:
-    """The squared length of each row."""
+    """Return the squared length of each row."""
     if sparse.issparse(X):
         return np.asarray(X.multiply(X).sum(axis=1)).ravel()
     return np.einsum("ij,ij->i", X, X)
 
 
 def never_zero(X: Matrix) -> Array:
-    """Which columns hold no zero, and so can be moved without filling a sparse matrix."""
+    """Mark the columns that hold no zero. Shifting them adds no entries to a sparse matrix."""
     if not sparse.issparse(X):
         return X.all(axis=0)
     return np.bincount(X.nonzero()[1], minlength=X.shape[1]) == X.shape[0]
 
 
 def offsets(X: Matrix) -> Array:
-    """The least value of each column that lies far from zero for its range; 0 for the others."""
+    """Return the minimum of each column that is far from zero for its range, and 0 for the rest."""
     if not never_zero(X).any():
         return np.zeros(X.shape[1])
-    least = dense(X.min(axis=0)).ravel()
-    ranges = column_ranges(X)
-    ranges = np.where(ranges > 0, ranges, ranges.max())  # a constant is held against the others
-    return np.where(np.abs(least) > _FAR * ranges, least, 0.0)
+    lowest, highest = column_extremes(X)
+    ranges = highest - lowest
+    ranges = np.where(ranges > 0, ranges, ranges.max())  # a constant column takes the widest range
+    return np.where(np.abs(lowest) > _FAR * ranges, lowest, 0.0)
 
 
 def shifted(X: Matrix, origin: Array) -> Matrix:
-    """X - origin. Sparse X stays sparse, and gains entries only where `origin` is not zero."""
+    """Return X - origin. Sparse X stays sparse, and gains entries only where `origin` is not 0."""
     if not origin.any():
         return X
     if not sparse.issparse(X):
@@ -91,12 +92,14 @@ def shifted(X: Matrix, origin: Array) -> Matrix:
 
 
 def centred(X: Matrix, origin: Array) -> Matrix:
-    """X moved to `origin`, so that offsets cost no digits. If sparse, only columns with one."""
-    return shifted(X, np.where(offsets(X), origin, 0.0)) if sparse.issparse(X) else X - origin
+    """Return X - origin, to avoid rounding errors. If X is sparse, shift only its far columns."""
+    if not sparse.issparse(X):
+        return X - origin
+    return shifted(X, np.where(offsets(X), origin, 0.0))
 
 
 def scatter(X: Matrix) -> Array:
-    """X'X of the centred columns, without densifying X."""
+    """Return X'X of the centred columns, without densifying X."""
     X = centred(X, column_means(X))
     mean = column_means(X)
     # (X - 1 mean')' (X - 1 mean') = X'X - n mean mean'
@@ -104,12 +107,12 @@ def scatter(X: Matrix) -> Array:
 
 
 def soft_threshold(A: Array, threshold: float) -> Array:
-    """sign(a) max(|a| - threshold, 0) of each entry."""
+    """Return sign(a) max(|a| - threshold, 0) for each entry a."""
     return A - np.clip(A, -threshold, threshold)
 
 
 def indexed_by_int32(X: Matrix) -> Matrix:
-    """scikit-learn's compiled solvers refuse the 64-bit indices that sparse arrays may have."""
+    """Give a sparse X 32-bit indices, since scikit-learn's compiled solvers refuse 64-bit ones."""
     if not sparse.issparse(X):
         return X
     X = X.tocsr()
@@ -117,7 +120,7 @@ def indexed_by_int32(X: Matrix) -> Matrix:
 
 
 def canonical(X: Matrix) -> Matrix:
-    """X with each sparse entry stored once, in order. The argument is not changed."""
+    """Return X with each sparse entry stored once, in order. The argument is not changed."""
     if sparse.issparse(X) and not X.has_canonical_format:
         X = X.copy()
         X.sum_duplicates()
@@ -125,9 +128,9 @@ def canonical(X: Matrix) -> Matrix:
 
 
 def column_extremes(X: Matrix) -> tuple[Array, Array]:
-    """Each column's least and greatest value."""
+    """Return each column's least and greatest value."""
     if sparse.issparse(X):
-        X = X.tocsc()  # which SciPy would do once for each
+        X = X.tocsc()  # or SciPy would convert it twice, for the minima and for the maxima
     return dense(X.min(axis=0)).ravel(), dense(X.max(axis=0)).ravel()
 
 
@@ -137,6 +140,6 @@ def column_ranges(X: Matrix) -> Array:
 
 
 def scaled(X: Matrix, *, rows: Array | None = None, columns: Array | None = None) -> Matrix:
-    """X with each row or each column multiplied by its factor. Sparse stays CSR."""
+    """Multiply each row or each column of X by its factor. A sparse X is returned as CSR."""
     factors = columns if rows is None else rows[:, None]
     return X.multiply(factors).tocsr() if sparse.issparse(X) else X * factors

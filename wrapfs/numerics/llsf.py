@@ -20,7 +20,7 @@ _TOL = 1e-6
 
 @dataclass(frozen=True)
 class Problem:
-    """All that does not depend on alpha and beta."""
+    """The parts of the problem that do not depend on alpha and beta."""
 
     XX: Scatter
     XX_norm: float
@@ -58,7 +58,7 @@ class Problem:
 
 
 def solve(problem: Problem, alpha: float, beta: float, max_rounds: int) -> tuple[Array, bool]:
-    """W, and whether the fit was stopped because the loss fell below zero."""
+    """Return W, and whether the fit was stopped because the loss fell below zero."""
     # The gradient's Lipschitz constant: L = |X'X| + alpha |R|, in spectral norms
     L = float(problem.XX_norm + alpha * problem.R_norm) or 1.0
     coupling = float(alpha / L) * problem.R
@@ -75,7 +75,8 @@ def solve(problem: Problem, alpha: float, beta: float, max_rounds: int) -> tuple
     step = step_previous = step_at(W)
     t = t_previous = 1.0
     for _ in range(max_rounds):
-        # Z = W + (t_previous - 1) / t (W - W_previous); the gradient is affine, and follows
+        # Z = W + (t_previous - 1) / t (W - W_previous)
+        # The gradient is affine in W, so the same combination gives the gradient at Z.
         momentum = (t_previous - 1) / t
         Z = W + momentum * (W - W_previous)
         step_at_Z = step + momentum * (step - step_previous)

@@ -12,7 +12,7 @@ PENALTIES = 10 ** np.arange(-3, 4.1, 0.25)
 
 class RidgeFit(NamedTuple):
     penalty: float
-    coef: Array  # on the spectrum's inputs
+    coef: Array  # the weights of the inputs, not of their projections
     intercept: Array
 
 

@@ -38,19 +38,19 @@ class Spectrum:
         return inputs @ self.axes - self.mean @ self.axes
 
     def correlate(self, inputs: Matrix, Y: Array) -> Array:
-        """Z'Y for the training inputs, without forming Z."""
+        """Return Z'Y for the training inputs, without forming Z."""
         centred_Y = Y - Y.mean(axis=0)
         # Z'Y = axes' (inputs - mean)' Y
         return self.axes.T @ (centred(inputs, self.mean).T @ centred_Y)
 
     def coefficients(self, V: Array) -> Array:
-        """The weights on the inputs that equal the weights V on Z."""
+        """Convert the weights V on Z to the equivalent weights on the inputs."""
         return self.axes @ V
 
 
 @dataclass(frozen=True)
 class _FactoredSpectrum(Spectrum):
-    """Its axes are rows' @ axes, a product that would be as large as a dense copy of the rows."""
+    """A spectrum whose true axes, rows' @ axes, are never formed: they would be a large array."""
 
     rows: Matrix
 
@@ -66,7 +66,7 @@ class _FactoredSpectrum(Spectrum):
 
 
 def _positive_part(S: Array, scale: float) -> tuple[Array, Array]:
-    """The eigenpairs of S, less those within rounding error of zero. S is overwritten."""
+    """Return the eigenpairs of S that are not within rounding error of zero. S is overwritten."""
     values, vectors = eigh(S.T, overwrite_a=True, check_finite=False, driver="evd")
     keep = values > max(values[-1], scale) * len(S) * np.finfo(S.dtype).eps
     return values[keep], vectors[:, keep]
@@ -78,7 +78,7 @@ def kernel_spectrum(K: Array) -> Spectrum:
     # HKH = K - 1 mean' - mean 1' + mean(mean), where H = I - 11'/n
     centred_K = K - mean - (mean - mean.mean())[:, None]
     values, vectors = _positive_part(centred_K, K.diagonal().max())
-    # The axes are orthogonal to the ones vector, which spares centring each new kernel row.
+    # The axes are orthogonal to the ones vector, so new kernel rows need no centring.
     # axes = H R diag(f)^(-1/2)
     axes = (vectors - vectors.mean(axis=0)) / np.sqrt(values)
     return Spectrum(values, axes, mean)

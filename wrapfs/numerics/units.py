@@ -14,7 +14,10 @@ _NEGLIGIBLE = 1e-6
 
 
 def unit_factors(sizes: Array) -> Array:
-    """Powers of two, which multiply exactly, that bring extreme sizes near 1; 1 for the others."""
+    """Return a factor for each size that brings it near 1 if it is extreme, and is 1 otherwise.
+
+    The factors are powers of two, so multiplying by them is exact.
+    """
     _, exponents = np.frexp(sizes)
     is_extreme = np.abs(exponents) > _ORDINARY_EXPONENT
     return np.where(is_extreme, 2.0 ** -np.clip(exponents, -1000, 1000), 1.0)
@@ -37,7 +40,7 @@ class Units:
 
 
 def warn_if_negligible(ranges: Array, weight: float = 1.0) -> None:
-    """For a model that sees `weight` times the squared distances between rows, against 1."""
+    """Warn if `weight` times the squared distances between rows is negligible beside 1."""
     if ranges.any() and weight * (ranges @ ranges) < _NEGLIGIBLE:
         message = "the features vary too little for this model to tell the rows apart"
         warnings.warn(Note("tiny-features", f"{message}; scale the features"), stacklevel=2)

@@ -1,6 +1,6 @@
 """A logistic model for each label, from regression scores to log-odds.
 
-Labels of like frequency have like models, so a rare label borrows from the others:
+Labels of similar frequency have similar models, so a rare label borrows from the others:
 
     minimise  sum_j [log loss_j(w_j) + POOLING/2 |w_j - B phi_j|^2] + PENALTY/2 |B|^2
 
@@ -22,7 +22,7 @@ class Calibration:
     """A label's log-odds rise with its score, and move with any further evidence."""
 
     def __init__(self, scores: Array, evidence: list[Array], Y: Array, frequencies: Array) -> None:
-        """`scores` and `evidence` are out of sample; `frequencies` are never 0 or 1."""
+        """Fit to out-of-sample `scores` and `evidence`. No frequency may be 0 or 1."""
         F = _terms(scores, evidence)
         centre = F[:, :-1].mean(axis=(0, 2))
         scale = np.maximum(F[:, :-1].std(axis=(0, 2)), 0.01)
@@ -45,7 +45,10 @@ def spread_out(scores: Array) -> Array:
 
 
 def _terms(scores: Array, evidence: list[Array]) -> Array:
-    """Of shape (labels, terms, rows). The first two rise with the score, and the last is 1."""
+    """Return the logistic models' inputs, of shape (labels, terms, rows).
+
+    The first two terms rise with the score, and the last is the constant 1.
+    """
     n_rows, n_labels = scores.shape
     F = np.ones((n_labels, len(evidence) + 3, n_rows))
     F[:, 0] = scores.T
@@ -56,14 +59,14 @@ def _terms(scores: Array, evidence: list[Array]) -> Array:
 
 
 def _fit(F: Array, Y: Array, prior: Array) -> Array:
-    """The weights, by Newton's method, projected to keep each label's first two positive."""
+    """Fit the weights by Newton's method, projected to keep each label's first two positive."""
     n_labels, n_terms, _ = F.shape
     phi = np.column_stack([np.ones(n_labels), prior - prior.mean()])
     least = np.where(np.arange(n_terms) < 2, _LEAST_SLOPE, -np.inf)
     identity = np.eye(n_terms)
 
     def trend(W: Array) -> Array:
-        """The best B for W."""
+        """Return the best B for W."""
         return np.linalg.solve(phi.T @ phi + _PENALTY / _POOLING * np.eye(2), phi.T @ W).T
 
     def cost(W: Array) -> tuple[float, Array]:
@@ -101,7 +104,10 @@ def _fit(F: Array, Y: Array, prior: Array) -> Array:
 
 
 def _newton_step(inverses: Array, gradient: Array, phi: Array) -> Array:
-    """From the inverse of each label's own Hessian. Only B ties the labels, so it comes first."""
+    """Return the Newton step of all the weights, from the inverse of each label's own Hessian.
+
+    The labels are coupled only through B, so B's step is solved for first.
+    """
     n_terms = gradient.shape[1]
     size = 2 * n_terms
     alone = np.einsum("jst,jt->js", inverses, gradient)

@@ -25,7 +25,7 @@ class Coupling:
         return (scores - self._means) / self._counts @ self._together / self._deviations
 
     def left_out(self, scores: Array, Y: Array) -> Array:
-        """For training rows with the labels Y, each of which is taken out of the counts."""
+        """Return the evidence for training rows, each without its own labels Y in the counts."""
         weights = (scores - self._means) / (self._counts - Y)
         own = weights * Y
         # The row itself added y_k y_j to together_kj.

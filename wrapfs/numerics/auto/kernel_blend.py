@@ -14,13 +14,13 @@ from sklearn.preprocessing import MinMaxScaler, QuantileTransformer, normalize
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.gaussian_ridge import mean_squared_distance
 from wrapfs.numerics.gram import gram
-from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
+from wrapfs.numerics.kernels import gaussian, gaussian_kernel, row_blocks
 from wrapfs.numerics.linalg import dense, inner_products, never_zero, scaled, shifted
 from wrapfs.numerics.manhattan import dense_distances
 from wrapfs.numerics.units import Units
 
 _TEXT_DENSITY = 0.25
-_LOUDEST = 4  # times the median, for the largest square root in a column of text
+_MAX_TEXT_PEAK = 4  # a text column's largest value is capped at this many times the median column's
 _EVALUATIONS = 15
 _LEAST_SHARE = 0.01
 _LEAST_WIDTH = 1e-9  # scaled rows that are closer differ by rounding alone
@@ -34,14 +34,14 @@ class BaseKernel(NamedTuple):
     width: float  # the mean distance between rows; unused by the linear kernel
 
     def between(self, A: Matrix, B: Matrix, single: bool) -> Array:
-        """a'b, or exp(-distance / width)."""
+        """Return a'b, or exp(-distance / width), for each row a of A and each row b of B."""
         if self.kernel == "Laplacian":
             distances = dense_distances(A, B)
             return gaussian(distances.astype(np.float32) if single else distances, 1 / self.width)
         gamma = 1 / self.width if self.kernel == "Gaussian" else None
         if single:
             return gram(A, None if B is A else B, gamma)
-        return gaussian(squared_distances(A, B), gamma) if gamma else inner_products(A, B)
+        return gaussian_kernel(A, B, gamma) if gamma else inner_products(A, B)
 
 
 class Term(NamedTuple):
@@ -57,15 +57,16 @@ class Term(NamedTuple):
             return name
         return f"{name}, width {0.25 if self.is_narrow else 1}"
 
-    def values(self, of_base: Array) -> Array:
+    def values(self, base_values: Array) -> Array:
         # exp(-distance / (width / 4)) = exp(-distance / width)^4
-        return np.square(np.square(of_base)) if self.is_narrow else of_base
+        return np.square(np.square(base_values)) if self.is_narrow else base_values
 
 
 class Scalings:
-    """Mostly-zero, non-negative features are taken for text, whether stored sparse or not.
+    """The scalings of the features on which kernels are tried, fitted to the training rows.
 
-    A column that is never zero may have any sign: it is raised until it is not negative.
+    Mostly-zero, non-negative features are treated as text, whether stored sparse or not. In text,
+    a column that is never zero may have any sign: it is shifted until it is not negative.
     """
 
     def __init__(self, X: Matrix) -> None:
@@ -77,12 +78,12 @@ class Scalings:
         self.text = is_mostly_zero and never_zero(X)[self._floor < 0].all()
         if self.text:
             roots = self._roots(X)
-            highs = dense(roots.max(axis=0)).ravel()
-            usual = np.median(highs[highs > 0]) if highs.any() else 1.0
-            highs[highs == 0] = usual
-            self._to_range = 1 / highs
-            # Columns keep the weights that they came with, short of drowning the others.
-            self._to_weights = np.minimum(_LOUDEST * usual / highs, 1)
+            peaks = dense(roots.max(axis=0)).ravel()
+            median_peak = np.median(peaks[peaks > 0]) if peaks.any() else 1.0
+            peaks[peaks == 0] = median_peak
+            self._to_range = 1 / peaks
+            # Columns keep their own scale, up to a cap that stops one from dominating the others.
+            self._to_weights = np.minimum(_MAX_TEXT_PEAK * median_peak / peaks, 1)
             self._tfidf = TfidfTransformer().fit(roots)
         else:
             self._range = MinMaxScaler((-0.5, 0.5)).fit(dense(X))
@@ -103,7 +104,10 @@ class Scalings:
         }
 
     def _roots(self, X: Matrix) -> Matrix:
-        """A word's tenth occurrence says less than its first. New rows may be negative."""
+        """Return square roots, since a word's tenth occurrence says less than its first.
+
+        The signs are kept, because new rows may hold negative values.
+        """
         X = shifted(sparse.csr_matrix(X), self._floor).copy()
         X.eliminate_zeros()
         X.data = np.sign(X.data) * np.sqrt(np.abs(X.data))
@@ -114,7 +118,7 @@ class KernelBlend:
     """K = sum_i w_i K_i, of variance 1, and the penalty that suits it."""
 
     def __init__(self, X: Matrix, Y: Array, n_rows: int) -> None:
-        """Scalings are fitted to all of X, and weights to its first `n_rows`."""
+        """Fit the scalings to all of X, and the weights to its first `n_rows`."""
         self._scalings = Scalings(X)
         terms, grams = zip(*self._candidates(X[:n_rows]), strict=True)
         diagonals = np.array([K.diagonal().mean(dtype=float) for K in grams])
@@ -134,6 +138,7 @@ class KernelBlend:
         self.size = max(float(np.sum((shares * diagonals / spreads)[kept])), 1.0)
 
     def _candidates(self, X: Matrix) -> Iterator[tuple[Term, Array]]:
+        """Yield each term that the blend may use, with its kernel matrix on X."""
         for scaling, Z in self._scalings(X).items():
             widths = {"linear": 1.0, "Gaussian": mean_squared_distance(Z)}
             # Text is mostly zeros and ones, where the Laplacian kernel is the Gaussian one.
@@ -141,13 +146,13 @@ class KernelBlend:
                 widths["Laplacian"] = _mean_manhattan_distance(Z)
             for kernel, width in widths.items():
                 base = BaseKernel(kernel, scaling, max(width, _LEAST_WIDTH))
-                of_base = base.between(Z, Z, single=True)
+                base_values = base.between(Z, Z, single=True)
                 for is_narrow in (False,) if kernel == "linear" else (True, False):
                     term = Term(base, is_narrow)
-                    yield term, term.values(of_base)
+                    yield term, term.values(base_values)
 
     def single(self, X: Matrix) -> Array:
-        """Among the rows of X, in single precision. Half is computed, and half mirrored."""
+        """Return the kernel matrix of X in single precision, computing half and mirroring it."""
         scalings = self._scalings(X)
         n = X.shape[0]
         K = np.zeros((n, n), np.float32)
@@ -162,21 +167,22 @@ class KernelBlend:
         return K
 
     def __call__(self, A: Matrix, B: Matrix) -> Array:
-        """Between the rows of A and those of B, in double precision."""
+        """Return the kernel between the rows of A and those of B, in double precision."""
         K = np.zeros((A.shape[0], B.shape[0]))
         self._add(K, self._scalings(A), self._scalings(B))
         return K
 
     def _add(self, K: Array, rows: dict[str, Matrix], columns: dict[str, Matrix]) -> None:
+        """Add the blend's values to K. `rows` and `columns` hold the features in each scaling."""
         single = K.dtype == np.float32
         for base, terms in groupby(self._weights, key=lambda term: term.base):
-            of_base = base.between(rows[base.scaling], columns[base.scaling], single)
+            base_values = base.between(rows[base.scaling], columns[base.scaling], single)
             for term in terms:
-                K += self._weights[term] * term.values(of_base)
+                K += self._weights[term] * term.values(base_values)
 
 
 def _mean_manhattan_distance(X: Array) -> float:
-    """Over all pairs of rows."""
+    """Return the mean Manhattan distance over all pairs of rows."""
     n = len(X)
     # In a sorted column, the gap after the i-th value lies between i (n - i) pairs.
     gaps = np.diff(np.sort(X, axis=0), axis=0).sum(axis=1)
@@ -185,7 +191,10 @@ def _mean_manhattan_distance(X: Array) -> float:
 
 
 def _leave_one_out_weights(grams: Array, Y: Array) -> Array:
-    """Lower the leave-one-out error of ridge with penalty 1 on sum(w K), by L-BFGS in log w."""
+    """Return the weights w that minimise the leave-one-out error of kernel ridge on sum(w K).
+
+    The penalty is 1, and the search is a few steps of L-BFGS in log w.
+    """
     n = len(Y)
     flat = grams.reshape(len(grams), -1)
     Y = Y.astype(np.float32)

@@ -37,7 +37,10 @@ def fit_chain(
     calibrate: bool,
     rng: np.random.RandomState,
 ) -> Chain:
-    """Fit links for the labels in `order`, on their true values. They stay in the trainer."""
+    """Fit a link for each label in `order`, on the true values of the labels before it.
+
+    The trainer keeps the labels as extra features afterwards.
+    """
     fits = []
     held_out = []
     for label in order:

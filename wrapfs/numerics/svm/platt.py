@@ -24,7 +24,7 @@ class Sigmoids(NamedTuple):
 
 
 def inner_folds(positive: Array, weight: Array, rng: np.random.RandomState) -> Array:
-    """Each row's fold: the rows in use are shuffled, and each class is dealt out in turn."""
+    """Assign the rows to stratified folds at random. A row of no weight gets the fold -1."""
     rows = rng.permutation(np.flatnonzero(weight))
     fold = np.full(len(positive), -1)
     by_class = rows[np.argsort(positive[rows], kind="stable")]
@@ -35,7 +35,7 @@ def inner_folds(positive: Array, weight: Array, rng: np.random.RandomState) -> A
 def held_out_decisions(
     trainer: Trainer, positive: Array, weight: Array, rng: np.random.RandomState
 ) -> Array:
-    """Each row's decision value from an SVM that did not see it."""
+    """Return each row's decision value from an SVM that did not see it."""
     fold = inner_folds(positive, weight, rng)
     decisions = np.zeros(len(positive))
     for k in range(FOLDS):
@@ -46,7 +46,7 @@ def held_out_decisions(
 
 
 def fit_sigmoids(fits: list[Fit], decisions: list[Array], Y: Array, weight: Array) -> Sigmoids:
-    """A sigmoid for each label's fit, from its held-out decisions. With none, the identity.
+    """Fit a sigmoid to each label's held-out decisions. Without any, return the identity.
 
     A label with too few rows of one class for every fold to have one borrows the others' median
     slope. A slope is kept positive, so that noise cannot turn a label's ranking upside down.
@@ -66,19 +66,22 @@ def fit_sigmoids(fits: list[Fit], decisions: list[Array], Y: Array, weight: Arra
     slope = np.zeros(len(Y))
     offset = np.zeros(len(Y))
     slope[common], offset[common] = _newton(D[common], targets[common], weight, None)
-    imposed = ~common | (slope < _LEAST_SLOPE)
+    is_slope_fixed = ~common | (slope < _LEAST_SLOPE)
     slope = np.maximum(slope, _LEAST_SLOPE)
     flat = D.std(axis=1) < _FLAT
-    lenders = common & ~flat
-    slope[~common] = np.median(slope[lenders]) if lenders.any() else 1.0
+    reliable = common & ~flat
+    slope[~common] = np.median(slope[reliable]) if reliable.any() else 1.0
     for label in np.flatnonzero(common & flat):
-        # The fit's own values get no more spread than the sigmoid has seen, and their own offset.
+        # Flat held-out decisions say nothing of the final fit's scale. Its decisions are limited
+        # to the spread that the sigmoid has seen, and the offset is fitted to them instead.
         own = fits[label].decisions[used]
         if own.std() > D[label].std():
             slope[label] *= D[label].std() / own.std()
         D[label] = own
-        imposed[label] = True
-    _, offset[imposed] = _newton(D[imposed], targets[imposed], weight, slope[imposed])
+        is_slope_fixed[label] = True
+    _, offset[is_slope_fixed] = _newton(
+        D[is_slope_fixed], targets[is_slope_fixed], weight, slope[is_slope_fixed]
+    )
     return Sigmoids(slope, offset)
 
 

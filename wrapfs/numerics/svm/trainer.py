@@ -62,7 +62,7 @@ def one_convergence_warning() -> Iterator[None]:
 
 
 def scale_gamma(X: Matrix) -> float:
-    """1 / (m var X), over all entries of X."""
+    """Return 1 / (n_features var X), with the variance taken over all entries of X."""
     if sparse.issparse(X):
         size = X.shape[0] * X.shape[1]
         mean = X.data.sum() / size
@@ -79,7 +79,7 @@ class Trainer:
     def __init__(self, X: Matrix, C: float, n_labels: int, gamma: float | None = None) -> None:
         self._X = compact(X)
         warn_if_negligible(column_ranges(self._X), gamma or C)
-        # Moving the origin changes only the intercept, and it saves single precision's digits.
+        # Moving the origin changes only the intercept, and reduces rounding errors.
         self._origin = origin_of(self._X)
         self._gamma = gamma
         self._solver = solvers.choose(shifted(self._X, self._origin), float(C), gamma, n_labels)
@@ -87,7 +87,7 @@ class Trainer:
         self._converged_fits = 0
 
     def subset(self, rows: Array) -> "Trainer":
-        """A linear trainer on these rows, which can be given features without changing this one."""
+        """Return a linear trainer on these rows. Features appended to it do not affect this one."""
         other = copy(self)
         other._solver = self._solver.subset(rows)
         return other
@@ -110,9 +110,11 @@ class Trainer:
         return fit
 
     def _solve(self, y: Array, weight: Array) -> Fit:
-        """Newton's method rescues a stalled fit, and takes all the rest if stalls are the rule."""
-        is_hopeless = self._stalled_fits > self._solver.stalls_allowed(self._converged_fits)
-        if is_hopeless:
+        """Fit with the chosen solver, and again with Newton's method if that stalls.
+
+        After too many stalls, Newton's method is used from the start.
+        """
+        if self._stalled_fits > self._solver.stalls_allowed(self._converged_fits):
             return (self._solver.rescuer() or self._solver).fit(y, weight)
         fit = self._solver.fit(y, weight)
         if fit.converged or self._gamma:
@@ -123,7 +125,7 @@ class Trainer:
         return rescuer.fit(y, weight) if rescuer else fit
 
     def machines(self, fits: Sequence[Fit]) -> Machines:
-        """The fits as a model that no longer holds the Gram matrix."""
+        """Return the fits as a model that no longer holds the Gram matrix."""
         coef = np.zeros((self._solver.n_coef(), len(fits)))
         for j, fit in enumerate(fits):
             if fit.is_dual:

@@ -62,22 +62,18 @@ class _Embedded:
     B: Array  # V'X'Y
     loss: Array  # |XVU - Y|^2 + l1 |V|^2 - |Y|^2
 
-    @property
-    def V(self) -> Array | None:
-        return self.embedding(slice(None))
-
 
 VStep = Callable[[Array, Array], _Embedded]
 
 
 def random_start(n_dimensions: int, n_labels: int, rng: np.random.RandomState) -> Array:
-    """Gaussian columns of unit length. The paper's U'U = I cannot hold, as d < l."""
+    """Draw Gaussian columns of unit length. The paper's U'U = I cannot hold, as d < l."""
     U = rng.standard_normal((n_dimensions, n_labels))
     return U / np.linalg.norm(U, axis=0)
 
 
 def learned_embedding(a: Array, G: Array, dtype: type = np.float64) -> VStep:
-    """The V step, which solves Eq. 10 (Eq. 19 with a kernel), for X'X = diag(a) and X'Y = G."""
+    """Return the V step, which solves Eq. 10 (19 with a kernel), for X'X = diag(a) and X'Y = G."""
     singular_values = np.sqrt(a)[:, None]
     # In terms of F and W = diag(a)^(1/2) V Q, no number depends on the units of X.
     F: Array = (G / singular_values).astype(dtype)
@@ -108,12 +104,12 @@ def learned_embedding(a: Array, G: Array, dtype: type = np.float64) -> VStep:
 
 
 def identity_embedding(scatter: Scatter, G: Array, dtype: type = np.float64) -> VStep:
-    """The degenerate model's V step, which leaves V = I, for X'X = scatter and X'Y = G."""
+    """Return the degenerate model's V step, which leaves V = I, for X'X = scatter and X'Y = G."""
     norm = scatter.norm()
     dtype = dtype if norm < _LARGEST_SINGLE else np.float64
     single = scatter.astype(np.float32) if norm < _LARGEST_SINGLE else scatter
     A = single if dtype is np.float32 else scatter
-    anchors = A is not single and len(G) > _MANY_FEATURES
+    use_anchor = A is not single and len(G) > _MANY_FEATURES
     B: Array = np.ascontiguousarray(G[None], dtype)
 
     def step(U: Array, lambda1: Array) -> _Embedded:
@@ -121,7 +117,7 @@ def identity_embedding(scatter: Scatter, G: Array, dtype: type = np.float64) -> 
         AU = A @ U
         # |XU - Y|^2 - |Y|^2 = tr(U'(AU - 2B)), and |I|^2 = m
         loss = _dot(U, AU - 2 * B) + lambda1 * len(G)
-        near_U = Anchored(single, U, AU) if anchors else A
+        near_U = Anchored(single, U, AU) if use_anchor else A
         return _Embedded(lambda i: None, near_U, np.array([norm]), B, loss)
 
     return step
@@ -175,7 +171,7 @@ def _objective(U: Array, embedded: _Embedded, targets: Targets, penalties: Array
 
 
 def _u_step(U: Array, embedded: _Embedded, targets: Targets, penalties: Array) -> Array:
-    """Proximal gradient steps on Eq. 4, until U settles."""
+    """Take proximal gradient steps on Eq. 4, until U settles."""
     _, lambda2, lambda3 = penalties.T
     dtype = embedded.B.dtype
     # Eq. 6: L = |XV|^2 + l2 |Y|^2, in spectral norms
