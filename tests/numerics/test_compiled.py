@@ -1,7 +1,6 @@
-"""Compiled functions work whatever state Numba's cache is in."""
+"""Compiled functions work after an upgrade, and with nowhere to cache them."""
 
 import importlib
-import shutil
 import sys
 from pathlib import Path
 
@@ -41,7 +40,7 @@ def install(tmp_path, monkeypatch):
     sys.modules.pop("boxes", None)
 
 
-def test_an_index_that_names_a_class_of_an_earlier_version_is_replaced(install):
+def test_an_index_that_names_a_class_of_an_earlier_version_is_not_read(install):
     old = install("Old")
     assert old.double(old.Old(1)) == 2
     upgraded = install("Renamed")
@@ -60,11 +59,15 @@ def test_with_nowhere_to_write(install, tmp_path, monkeypatch):
     assert boxes.double(boxes.Box(2)) == 4
 
 
-def test_a_cache_that_stops_being_writable(install, tmp_path):
-    boxes = install("Box")
-    shutil.rmtree(tmp_path / "__pycache__")
+@pytest.mark.skipif(sys.platform != "linux", reason="the user's cache is elsewhere")
+def test_a_read_only_package_is_cached_in_the_users_folder(install, tmp_path, monkeypatch):
     (tmp_path / "__pycache__").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user"))
+    boxes = install("Box")
     assert boxes.double(boxes.Box(2)) == 4
+    again = install()
+    assert again.double(again.Box(3)) == 6
+    assert again.double.stats.cache_hits
 
 
 def test_nothing_is_compiled_in_another_way():

@@ -8,12 +8,12 @@ from scipy import sparse
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.compiled import compiled
-from wrapfs.numerics.kernels import gaussian, row_blocks, squared_distances
+from wrapfs.numerics.kernels import gaussian_kernel, row_blocks
 from wrapfs.numerics.linalg import canonical, column_means, dense, shifted, squared_norms
 
-_SPARSE_SHARE = 0.15  # of non-zeros; below it, a loop over them beats BLAS on all the entries
+_SPARSE_SHARE = 0.15  # below this share of non-zeros, a loop over them beats BLAS on all entries
 _BAND = 256  # rows that are multiplied, finished and mirrored while they are in the cache
-_LARGEST_EXPONENT = 100  # of gamma |x|^2, whose rounding then moves the kernel by about 1e-5
+_LARGEST_EXPONENT = 100  # at this gamma |x|^2, single precision moves the kernel by about 1e-5
 _compiled = compiled(error_model="numpy", fastmath={"contract"})
 
 
@@ -32,37 +32,38 @@ class SparseRows(NamedTuple):
 
 
 def compact(X: Matrix) -> Matrix:
-    """X in the form that suits its share of non-zeros, however it was stored."""
+    """Return X as a sparse matrix if it has few non-zeros, and as a dense one otherwise."""
     count = np.count_nonzero(X.data if sparse.issparse(X) else X != 0)
     is_sparse = count < _SPARSE_SHARE * X.shape[0] * X.shape[1]
     return _as_sparse(X) if is_sparse else dense(X)
 
 
 def _as_sparse(X: Matrix) -> sparse.csr_matrix:
+    """Return X as a CSR matrix with no duplicate entries and no stored zeros."""
     if sparse.issparse(X):
         X = sparse.csr_matrix(canonical(X))
         if not X.data.all():
             X = X.copy()
             X.eliminate_zeros()
         return X
-    # Several times as fast as SciPy's conversion
+    # This is several times as fast as SciPy's conversion.
     places = np.flatnonzero(X != 0)
     starts = np.searchsorted(places, np.arange(len(X) + 1) * X.shape[1])
     return sparse.csr_matrix((X.ravel()[places], places % X.shape[1], starts), X.shape)
 
 
 def origin_of(X: Matrix) -> Array:
-    """The mean row or, if X is sparse, its entries in the columns that are mostly filled."""
+    """Return the column means to centre X by. If X is sparse, mostly empty columns get 0."""
     means = column_means(X)
     if not sparse.issparse(X):
         return means
-    # The mean of any other column is smaller than its standard deviation.
+    # A mostly empty column needs no centring: its mean is smaller than its standard deviation.
     counts = np.bincount(X.indices, minlength=X.shape[1])
     return np.where(2 * counts > X.shape[0], means, 0.0)
 
 
 def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Array:
-    """a'b, or exp(-gamma |a - b|^2), for all pairs of rows; among the rows of A without B."""
+    """Return a'b, or exp(-gamma |a - b|^2), for all rows a of A and b of B, which defaults to A."""
     right = compact(A if B is None else B)
     left = None
     if B is not None:
@@ -75,7 +76,7 @@ def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Arra
     if gamma is None:
         _fill(K, left, right, 0.0)
         return K
-    # Distances keep their digits near the origin, and in a unit that suits gamma.
+    # Centring the rows, and rescaling them so that gamma is near 1, reduces rounding errors.
     origin = origin_of(right)
     factor = 2.0 ** np.round(np.log2(gamma) / 2)
     right = shifted(right, origin) * factor
@@ -87,14 +88,17 @@ def gram(A: Matrix, B: Matrix | None = None, gamma: float | None = None) -> Arra
     else:
         for rows in row_blocks(n_rows, n_columns):
             block = (right if left is None else left)[rows]
-            K[rows] = gaussian(squared_distances(block, right), gamma)
+            K[rows] = gaussian_kernel(block, right, gamma)
     if left is None:
         np.fill_diagonal(K, 1)
     return K
 
 
 def _fill(K: Array, A: Matrix | None, B: Matrix, gamma: float) -> None:
-    """The products AB', or their Gaussian kernel unless gamma is 0. Without A, half is mirrored."""
+    """Fill K with the Gaussian kernel between the rows of A and B, or with AB' if gamma is 0.
+
+    If A is None it stands for B, and half of K is computed and then mirrored.
+    """
     symmetric = A is None
     B_norms = squared_norms(B).astype(np.float32)
     A_norms = B_norms if A is None else squared_norms(A).astype(np.float32)
@@ -115,7 +119,11 @@ def _fill(K: Array, A: Matrix | None, B: Matrix, gamma: float) -> None:
 
 @_compiled
 def _sparse_products(K: Array, A: SparseRows, B: SparseRows, lower_only: bool) -> None:
-    """K = AB'. Some rows of B are spread out at a time, a line per feature, for SIMD to add up."""
+    """Set K to AB'.
+
+    Each band of B's rows is copied to a dense panel, with a line for each feature that it uses.
+    The innermost loops then run along those lines, and compile to SIMD.
+    """
     line_of = np.zeros(B.n_features, np.uint32)  # line 0 stays empty
     for start in range(0, K.shape[1], _BAND):
         stop = min(start + _BAND, K.shape[1])
@@ -134,7 +142,7 @@ def _sparse_products(K: Array, A: SparseRows, B: SparseRows, lower_only: bool) -
             sums[:] = 0
             features_of_row = A.features[A.starts[row] : A.starts[row + 1]]
             values = A.values[A.starts[row] : A.starts[row + 1]]
-            # Four entries a pass spare most loads and stores of the sums.
+            # Taking four entries in each pass saves most loads and stores of the sums.
             in_fours = len(values) - len(values) % 4
             for e in range(0, in_fours, 4):
                 a, b, c, d = values[e], values[e + 1], values[e + 2], values[e + 3]
@@ -155,7 +163,7 @@ def _sparse_products(K: Array, A: SparseRows, B: SparseRows, lower_only: bool) -
 
 @_compiled
 def _to_gaussian(K: Array, row_norms: Array, column_norms: Array, gamma: np.float32) -> None:
-    """Turn a'b into exp(-gamma |a - b|^2), in as many columns as have a norm."""
+    """Turn a'b into exp(-gamma |a - b|^2), in the first len(column_norms) columns of K."""
     for i in range(len(K)):
         row = K[i]
         norm = row_norms[i]
@@ -165,7 +173,7 @@ def _to_gaussian(K: Array, row_norms: Array, column_norms: Array, gamma: np.floa
 
 @_compiled
 def _exp(x: np.float32) -> np.float32:
-    """exp(x) for x <= 0, to single precision, in arithmetic that compiles to SIMD."""
+    """Return exp(x) for x <= 0, to single precision, in arithmetic that compiles to SIMD."""
     # Values below exp(-40) count for nothing, and their products would be slow subnormal numbers.
     x = min(max(x, np.float32(-40)), np.float32(0))
     # exp(x) = 2^k exp(r), where r = x - k log 2 is small enough for Taylor's series

@@ -14,7 +14,7 @@ _compiled = compiled(error_model="numpy", fastmath={"nnan", "nsz", "reassoc"})
 
 
 def cluster(K: Array, totals: Array, rows: Array, k: int, rng: np.random.RandomState) -> Array:
-    """The cluster of each of `rows`, by Lloyd's algorithm from a greedy k-means++ start.
+    """Return the cluster of each of `rows`, by Lloyd's algorithm from a greedy k-means++ start.
 
     Clusters are numbered from 0 without gaps. There are fewer than k if fewer rows are distinct.
     `totals` are the sums of K's rows, in double precision.
@@ -29,7 +29,10 @@ def cluster(K: Array, totals: Array, rows: Array, k: int, rng: np.random.RandomS
 
 @_compiled
 def _seed(K: Array, rows: Array, norms: Array, draws: Array) -> Array:
-    """Assign the rows to seeds, each the best of a few drawn in proportion to squared distance."""
+    """Choose seeds by greedy k-means++, and return the index of each row's nearest seed.
+
+    Each seed is the best of a few rows, which are drawn in proportion to squared distance.
+    """
     n = len(rows)
     assigned = np.zeros(n, np.int64)
     distance = np.full(n, np.inf)  # squared, to the nearest seed so far
@@ -66,6 +69,7 @@ def _seed(K: Array, rows: Array, norms: Array, draws: Array) -> Array:
 
 @_compiled
 def _lloyd(K: Array, totals: Array, rows: Array, draws: Array) -> Array:
+    """Move each row to its nearest centre until none moves, and return the rows' clusters."""
     n = len(rows)
     k = len(draws)
     norms = np.empty(n)
@@ -109,12 +113,15 @@ def _lloyd(K: Array, totals: Array, rows: Array, draws: Array) -> Array:
 
 @_compiled
 def _cluster_sums(K: Array, totals: Array, rows: Array, assigned: Array, sizes: Array) -> Array:
-    """sums[c, r] of K[r, s] over the members s of c. Whole rows add faster than some entries."""
+    """Return sums[c, r], the sum of K[r, s] over the members s of cluster c.
+
+    It covers every row r of K, since adding whole rows is faster than picking entries from them.
+    """
     k = len(sizes)
     cluster_of = np.full(len(K), k)  # a last cluster has the rows that take no part
     for t in range(len(rows)):
         cluster_of[rows[t]] = assigned[t]
-    # The largest cluster's rows are not read: its sums are what the others leave of the totals.
+    # The largest cluster's rows are not read: its sums are the totals minus the others' sums.
     largest = k
     most = len(K) - len(rows)
     for c in range(k):
@@ -135,6 +142,7 @@ def _cluster_sums(K: Array, totals: Array, rows: Array, assigned: Array, sizes: 
 
 @_compiled
 def _move(products: Array, source: Array, target: Array) -> None:
+    """Move one row's products from the sums of its old cluster to those of its new one."""
     for r in range(len(products)):
         source[r] -= products[r]
         target[r] += products[r]

@@ -17,7 +17,10 @@ from wrapfs.numerics.linalg import (
 
 
 def nearest(rows: Matrix, queries: Matrix | None, k: int) -> Array:
-    """The k rows closest to each query, nearest first. Without queries, to each other row."""
+    """Return the indices of the k rows closest to each query, nearest first.
+
+    If `queries` is None, the rows are the queries, and no row is its own neighbour.
+    """
     if sparse.issparse(rows):
         origin = offsets(rows)
     else:
@@ -42,7 +45,10 @@ def nearest(rows: Matrix, queries: Matrix | None, k: int) -> Array:
 
 @compiled()
 def smallest(values: Array, factor: float, terms: Array, k: int, slack: float) -> Array:
-    """Per line, where the k smallest of factor * values + terms are. Within `slack` is a tie."""
+    """Return the columns of the k smallest entries in each row of factor * values + terms.
+
+    Entries within `slack` of each other are tied, and the lower column comes first.
+    """
     found = np.zeros((len(values), k), np.int64)
     best = np.empty(k)
     for query in range(len(values)):

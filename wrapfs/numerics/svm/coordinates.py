@@ -15,19 +15,19 @@ from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.gram import SparseRows
 from wrapfs.numerics.svm.problem import TOL, bounds
 
-_RHO = 0.05  # times the rows' mean squared length, or 1 / cost if that is larger
+_RHO = 0.05  # rho is this times the rows' mean squared length, or times 1 / cost if that is larger
 _OVERRELAXATION = 1.6
-_DAMPING = 0.3  # of the intercept's steps, which swing ever wider above 4 / _OVERRELAXATION - 2
+_DAMPING = 0.3  # shortens the intercept's steps, which diverge above 4 / _OVERRELAXATION - 2
 _STRICTER = 5  # the constraint is met this much more closely than the other conditions
-_NEAR = 0.15  # a row at a bound sits out while its gradient is further from 0 than this of the gap
-_PROGRESS = 0.3  # all rows come back when the gap has shrunk by this factor
+_NEAR = 0.15  # a row at a bound becomes inactive if its |gradient| exceeds this share of the gap
+_PROGRESS = 0.3  # all rows become active again when the gap has shrunk by this factor
 
 
 @compiled(error_model="numpy", fastmath={"contract", "nnan"})
 def solve(X: SparseRows, y: Array, cost: Array, max_steps: int) -> tuple[Array, bool]:
     """Return w, without the intercept, and whether it converged."""
     low, high = bounds(y, cost)
-    rows = np.empty(len(y), np.uint32)  # those in play come first
+    rows = np.empty(len(y), np.uint32)  # the active rows come first
     n_rows = 0
     squared_lengths = np.zeros(len(y))
     total_length = 0.0
@@ -50,20 +50,20 @@ def solve(X: SparseRows, y: Array, cost: Array, max_steps: int) -> tuple[Array, 
     b = np.zeros(len(y))
     imbalance = 0.0  # sum(b)
     intercept = np.sign(majority)
-    in_play = n_rows
+    n_active = n_rows
     was_shrunk = False
-    gap_on_return = np.inf
+    last_full_gap = np.inf  # the gap when the inactive rows were last brought back
     share = _NEAR
     near = np.inf
     target = _PROGRESS
     state = np.uint64(1)
     steps = 0
     while steps < max_steps:
-        state = _shuffle(rows[:in_play], state)
+        state = _shuffle(rows[:n_active], state)
         top = 0.0
         bottom = 0.0
         kept = np.uint64(0)
-        for place in range(in_play):
+        for place in range(n_active):
             t = rows[place]
             entries = range(X.starts[t], X.starts[t + np.uint32(1)])
             product = 0.0
@@ -84,25 +84,25 @@ def solve(X: SparseRows, y: Array, cost: Array, max_steps: int) -> tuple[Array, 
             kept += np.uint64((change != 0) | (abs(gradient) < near))
         intercept += _DAMPING * rho * imbalance
         gap = max(top - bottom, _STRICTER * abs(rho * imbalance))
-        if gap < TOL and in_play == n_rows:
+        if gap < TOL and n_active == n_rows:
             return w, True
-        if in_play == n_rows and was_shrunk:
-            # If the rows that sat out have undone the progress, fewer may sit out from now on.
-            share = 2 * share if gap > gap_on_return else share
-            gap_on_return = gap
-        was_shrunk = in_play < n_rows
-        steps += in_play + 1
+        if n_active == n_rows and was_shrunk:
+            # If the inactive rows have undone the progress, keep more rows active from now on.
+            share = 2 * share if gap > last_full_gap else share
+            last_full_gap = gap
+        was_shrunk = n_active < n_rows
+        steps += n_active + 1
         near = share * gap
-        in_play = int(kept)
-        if gap < max(target, 0.8 * TOL) or not in_play:
-            in_play = n_rows
+        n_active = int(kept)
+        if gap < max(target, 0.8 * TOL) or not n_active:
+            n_active = n_rows
             target = _PROGRESS * gap
     return w, False
 
 
 @compiled()
 def _shuffle(rows: Array, state: np.uint64) -> np.uint64:
-    """Fisher and Yates's shuffle, by a congruential generator whose next state is returned."""
+    """Shuffle `rows` (Fisher and Yates) with a congruential generator, and return its new state."""
     half = np.uint64(32)
     for place in range(len(rows)):
         state = state * np.uint64(6364136223846793005) + np.uint64(1)

@@ -20,7 +20,7 @@ from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.svm.problem import TOL, bounds
 
 MAX_STEPS = 1000
-_SIGMAS = 3, 12, 48, 192, 2 / TOL  # of the rounds, for a cost of 1
+_SIGMAS = 3, 12, 48, 192, 2 / TOL  # each round's sigma, for a cost of 1
 _SETTLED = 1e-7  # the largest change of a decision value that ends the last round
 _JITTER = 1e-13  # keeps the Hessian definite under rounding
 
@@ -43,15 +43,15 @@ def solve(X: Array, y: Array, cost: Array) -> tuple[Array, bool]:
         gradient = penalised * w - sums.weighted_rows
         hessian = sigma * sums.scatter
         hessian.flat[:: len(w) + 1] += penalised + sigma * jitter
-        hessian[-1, -1] = max(hessian[-1, -1], cost[0] / 100)  # or no free row would leave it 0
+        hessian[-1, -1] = max(hessian[-1, -1], cost[0] / 100)  # it is 0 if no row is free
         direction = lapack.dposv(hessian, -gradient, overwrite_a=True)[1]
         move = X @ direction
         largest_move = np.abs(move).max()
         if largest_move < _SETTLED and not later_sigmas:
             return w[:-1], True
         along = sigma * penalised * direction
-        line = along @ w, along @ direction
-        length = _line_search(z, sigma * move, low, high, *line, sigma * gradient @ direction)
+        derivative = sigma * gradient @ direction
+        length = _line_search(z, sigma * move, low, high, along @ w, along @ direction, derivative)
         w += length * direction
         residual -= length * move
         if not later_sigmas:
@@ -65,7 +65,7 @@ def solve(X: Array, y: Array, cost: Array) -> tuple[Array, bool]:
 
 
 class _RunningSums:
-    """X'b and the upper triangle of X_F'X_F, of which a step changes only some rows' terms."""
+    """X'b and the upper triangle of X_F'X_F, updated from only the rows that a step changed."""
 
     def __init__(self, X: Array) -> None:
         self._X = X
@@ -89,7 +89,7 @@ class _RunningSums:
 
 @compiled(fastmath={"contract"})
 def _add_rows(total: Array, X: Array, amounts: Array) -> None:
-    """total += amounts @ X, where most amounts are zero."""
+    """Add amounts @ X to `total`, skipping the many amounts that are zero."""
     for i in range(len(X)):
         amount = amounts[i]
         if amount != 0:
@@ -101,7 +101,10 @@ def _add_rows(total: Array, X: Array, amounts: Array) -> None:
 def _line_search(
     z: Array, move: Array, low: Array, high: Array, a: float, c: float, start: float
 ) -> float:
-    """A t just short of the root of a + ct - move' clip(z - t move), which rises from `start`."""
+    """Return a step length t just short of the minimum along a line.
+
+    The derivative along the line is a + ct - move' clip(z - t move). It rises from `start`.
+    """
     below = 0.0
     above = np.inf
     t = 1.0

@@ -14,7 +14,7 @@ from wrapfs.arrays import Array
 from wrapfs.numerics.compiled import compiled
 
 TOL = 1e-3
-"""LIBSVM's: how far apart the intercepts that two rows ask for may be."""
+"""LIBSVM's tolerance: the largest allowed difference between the intercepts that two rows imply."""
 
 
 class Fit(NamedTuple):
@@ -27,7 +27,7 @@ class Fit(NamedTuple):
 
 @compiled()
 def bounds(y: Array, cost: Array) -> tuple[Array, Array]:
-    """The dual's `low` and `high`."""
+    """Return the dual's `low` and `high`."""
     low = np.zeros(len(y))
     high = np.zeros(len(y))
     for t in range(len(y)):
@@ -37,8 +37,9 @@ def bounds(y: Array, cost: Array) -> tuple[Array, Array]:
 
 
 def best_intercept(products: Array, y: Array, weight: Array) -> float:
-    """The middle of the intercepts of least hinge loss, given each row's w'x and its count."""
-    # The loss falls at the rate of the positive rows' count, less one for each kink passed.
+    """Return the midpoint of the intercepts of least hinge loss, given each row's w'x and count."""
+    # The loss's slope starts at -k, for k positive rows, and rises by one at each kink. So it is
+    # zero between kink k and the next.
     kinks = np.repeat(y - products, weight)
     k = weight[y > 0].sum()
     return float(np.partition(kinks, [k - 1, k])[k - 1 : k + 1].mean())

@@ -14,9 +14,9 @@ from wrapfs.arrays import Array
 from wrapfs.numerics.compiled import compiled
 from wrapfs.numerics.svm.problem import TOL, bounds
 
-_BLOCKED = np.float32(1e30)
-_GATHERED = 2**22  # entries of the compact copy
-_COPY_COST = 3  # of copying a row, in steps
+_BLOCKED = np.float32(1e30)  # subtracted from a gradient, so that a row at its bound is not picked
+_GATHERED = 2**22  # the most entries in the compact copy
+_COPY_COST = 3  # copying a row costs as much as this many steps
 _compiled = compiled(error_model="numpy", fastmath={"contract", "nnan", "nsz"})
 
 
@@ -65,7 +65,7 @@ def solve(
         relaxation = 1.5 if steps > 2.5 * free + 100 else 1.15
         saving = steps * (n - movable)
         if 4 * movable < n or saving > _COPY_COST * free * (movable + n / 2):
-            # Rows that were left out may have come back into play, so do not polish the others.
+            # Rows that are left out may become movable again, so the rest are solved only roughly.
             target = max(0.8 * TOL, 0.1 * (top - bottom))
             steps += _descend(dual, rows[:movable], target, 20 * movable, relaxation)
         else:
@@ -113,7 +113,7 @@ def _descend(dual: _Dual, rows: Array, target: float, max_steps: int, relaxation
     for t in range(size):
         g[t] = gradient[rows[t]] - top
     gathered = K if is_whole else np.empty((min(size, _GATHERED // size) + 2, size), np.float32)
-    mask = np.int32(1)
+    mask = np.int32(1)  # the low bits of a key, enough to hold any row's position
     while mask < size - 1:
         mask = np.int32(2 * mask + 1)
     used = 0
@@ -133,7 +133,7 @@ def _descend(dual: _Dual, rows: Array, target: float, max_steps: int, relaxation
         for t, r, move in ((i, p, step), (j, q, -step)):
             b[r] += move
             change[t] += move
-            # Within rounding of a bound is at the bound.
+            # A value within rounding error of a bound is set to the bound.
             rounding = 1e-12 * (abs(b[r]) + step)
             if high[r] - b[r] < rounding:
                 b[r] = high[r]
@@ -169,9 +169,10 @@ def _gather(K: Array, rows: Array, t: int, gathered: Array, slot: Array, used: i
 
 @_compiled
 def _key(value: np.float32, position: int, mask: np.int32) -> np.int32:
-    """The bits of a positive value, which sort as it does, with the last ones its position.
+    """Return the bits of a positive value as an integer, with `position` in the lowest bits.
 
-    The largest key is nearly an argmax, and LLVM vectorises it, as it does no true argmax.
+    Keys sort as the values do, apart from those bits, so the largest key is nearly an argmax.
+    LLVM vectorises a maximum, but not a true argmax.
     """
     return np.int32(np.int32(np.float32(value).view(np.int32) & ~mask) | np.int32(position))
 
@@ -193,7 +194,7 @@ def _shift_and_pick(
 def _partner(
     g: Array, K_i: Array, diagonal: Array, no_fall: Array, i: int, mask: np.int32
 ) -> tuple[int, float]:
-    """The row whose pairing with i gains most, and the largest violation of optimality."""
+    """Return the row whose pairing with i gains most, and the largest violation of optimality."""
     best = np.int32(0)
     widest = np.int32(0)
     g_i = g[i]

@@ -19,14 +19,14 @@ from wrapfs.numerics.svm.problem import Fit, best_intercept
 MAX_GRAM_ROWS = 25_000
 """A single-precision Gram matrix of this many rows takes 2.3 GiB. Larger problems go without."""
 MAX_STEPS = 5_000_000
-_MAX_PASSES = 3000  # of coordinate descent, counted in rows
+_MAX_PASSES = 3000  # coordinate descent gets this many more steps for each row
 _MAX_NEWTON_FEATURES = 4096
 _MAX_RESCUED_FEATURES = 1024
 _MAX_RESCUED_ENTRIES = 2**25
-# Beyond these many rows a Gram matrix no longer pays:
-_ROWS_PER_ENTRY = 120  # for each non-zero of a sparse row,
-_ROWS_PER_FEATURE = 60  # for each dense feature,
-_ROWS_PER_FEATURE_ALONE = 8  # and the same where only one label would use it.
+# With more rows than these, a solver without a Gram matrix is faster.
+_ROWS_PER_ENTRY = 120  # for each non-zero of a sparse row
+_ROWS_PER_FEATURE = 60  # for each dense feature
+_ROWS_PER_FEATURE_ALONE = 8  # for each dense feature, if only one label would use the matrix
 
 
 @dataclass
@@ -40,11 +40,11 @@ class Solver:
         raise NotImplementedError
 
     def weights(self, coef: Array) -> Array:
-        """Linear fits' weights for each feature, from a column of `Fit.coef` for each."""
+        """Convert linear fits' `Fit.coef`, one in each column, to the weights of the features."""
         return coef
 
     def n_coef(self) -> int:
-        """The length of `Fit.coef`."""
+        """Return the length of `Fit.coef`."""
         return self.X.shape[1]
 
     def subset(self, rows: Array) -> Self:
@@ -55,11 +55,14 @@ class Solver:
         raise NotImplementedError
 
     def stalls_allowed(self, converged_fits: int) -> int:
-        """More stalls than this mean unscaled features, on which every later fit would stall."""
+        """Return how many fits may reach the step limit before this solver is given up.
+
+        More stalls mean that the features are unscaled, so every later fit would stall too.
+        """
         return 0
 
     def rescuer(self) -> "ByNewton | None":
-        """A solver for the linear problems on which this one stalls, if they are small enough."""
+        """Return a solver for the linear problems that stall this one, or None if X is too big."""
         n_rows, n_features = self.X.shape
         if n_features > _MAX_RESCUED_FEATURES or n_rows * n_features > _MAX_RESCUED_ENTRIES:
             return None
@@ -73,6 +76,8 @@ class Solver:
 
 @dataclass
 class OnGram(Solver):
+    """SMO on the Gram matrix K. `Fit.coef` holds b, and then the appended features' weights."""
+
     K: Array
 
     def __post_init__(self) -> None:
@@ -90,8 +95,8 @@ class OnGram(Solver):
 
     def weights(self, coef: Array) -> Array:
         # w = X'b
-        b, of_appended = np.split(coef, [len(self.K)])
-        return np.vstack([self.X.T @ b, of_appended])
+        b, appended_weights = np.split(coef, [len(self.K)])
+        return np.vstack([self.X.T @ b, appended_weights])
 
     def subset(self, rows: Array) -> Self:
         what = f"a kernel matrix of {len(rows):,} drawn rows"
@@ -111,6 +116,8 @@ class OnGram(Solver):
 
 
 class ByNewton(Solver):
+    """Newton's method, for a linear kernel on few dense features."""
+
     def fit(self, y: Array, weight: Array) -> Fit:
         used = slice(None) if weight.all() else weight > 0
         w, converged = newton.solve(self.X[used], y[used], self.C * weight[used])
@@ -125,6 +132,8 @@ class ByNewton(Solver):
 
 @dataclass
 class ByCoordinates(Solver):
+    """Dual coordinate descent, for a linear kernel on sparse rows."""
+
     def __post_init__(self) -> None:
         self._rows = SparseRows.of(self.X)
 
@@ -134,21 +143,22 @@ class ByCoordinates(Solver):
         return self._with_intercept(w, y, weight, converged)
 
     def stalls_allowed(self, converged_fits: int) -> int:
-        """A few frequent labels stall it on scaled features too, while the rest are quick."""
+        """Allow a stall per converged fit: a few frequent labels stall even on scaled features."""
         return converged_fits
 
     def append_feature(self, column: Array) -> None:
         X = self.X
-        ends = X.indptr[1:][column == 1]
+        ends = X.indptr[1:][column == 1]  # where the new entries go
+        values = np.insert(X.data, ends, 1)
+        features = np.insert(X.indices, ends, X.shape[1])
         starts = X.indptr + np.append(0, np.cumsum(column == 1))
-        parts = np.insert(X.data, ends, 1), np.insert(X.indices, ends, X.shape[1]), starts
-        self.X = sparse.csr_matrix(parts, (X.shape[0], X.shape[1] + 1))
+        self.X = sparse.csr_matrix((values, features, starts), (X.shape[0], X.shape[1] + 1))
         self._rows = SparseRows.of(self.X)
 
 
 @dataclass
 class ByLibsvm(Solver):
-    """For a Gaussian kernel whose matrix is too large to hold."""
+    """scikit-learn's SVC, for a Gaussian kernel whose matrix is too large to hold."""
 
     gamma: float
 
@@ -167,7 +177,7 @@ class ByLibsvm(Solver):
 
 
 def choose(X: Matrix, C: float, gamma: float | None, n_labels: int) -> Solver:
-    """The fastest solver, as measured, for this many labels on compact, centred features."""
+    """Return the fastest solver, as measured, for this many labels on compact, centred features."""
     n_rows = X.shape[0]
     gram_fits = n_rows <= MAX_GRAM_ROWS
     if gamma:
@@ -195,7 +205,7 @@ def _submatrix(K: Array, rows: Array) -> Array:
 
 @compiled()
 def _add_square(K: Array, column: Array) -> None:
-    """K += column column', for a column of zeros and ones."""
+    """Add column column' to K, for a column of zeros and ones."""
     for i in range(len(K)):
         if column[i]:
             for j in range(len(K)):

@@ -26,7 +26,7 @@ def advance(U: Array, AU: Array, B: Array, UC: Array, steps: Array, moving: Arra
 
 @_compiled
 def _descend(U: Array, AU: Array, B: Array, UC: Array, size: float, pull: float) -> None:
-    """Turn AU into Z."""
+    """Overwrite AU with Z, the result of a gradient step from U."""
     # Eqs. 5 and 7 (Eq. 18 with a kernel): Z = U - (AU - B - l2 U Y'Y) / L
     for k in range(len(U)):
         AU[k] = U[k] - size * (AU[k] - B[k]) + pull * UC[k]
@@ -66,7 +66,7 @@ def _soft(z: float, threshold: float) -> float:
 
 @_compiled
 def _keep_largest(column: Array) -> None:
-    """A column that would vanish keeps its largest entry, as +1 or -1."""
+    """Set the column's largest entry to +1 or -1 and the rest to 0, so that it cannot vanish."""
     largest = 0
     for i in range(len(column)):
         if abs(column[i]) > abs(column[largest]):
