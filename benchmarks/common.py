@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from wrapfs import load_dataset
 from wrapfs.arrays import Array, Matrix
-from wrapfs.experiment.folds import make_splits
+from wrapfs.experiment.resampling.cross_validation import CrossValidation
 from wrapfs.protocols.preprocessing import Scaling, prepare
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class Fold(NamedTuple):
 def all_folds(name: str, scaling: Scaling = "minmax") -> Iterator[Fold]:
     """The five folds that the shipped configs use."""
     data = load_dataset(name, nominal="codes")
-    for split in make_splits(data.y, 5, 1, 0, False):
+    for split in CrossValidation().splits(data):
         X, X_test = prepare(data.X[split.train], data.X[split.test], scaling)
         yield Fold(name, X, data.y[split.train], X_test, data.y[split.test])
 

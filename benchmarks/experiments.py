@@ -13,7 +13,7 @@ import pandas as pd
 
 from benchmarks.common import Row, ratio, timed
 from wrapfs.data import catalog
-from wrapfs.experiment.folds import derive_seed
+from wrapfs.experiment.resampling.base import derive_seed
 
 METHODS = ["br", "br-kernel", "ecc", "rakel", "mlknn"]
 TEN_METHODS = """[{method: wrap-kernel, grid: {sigma: [1, 2, 4, 8]}}, lift-kernel, lift, ecc, rakel,

@@ -7,13 +7,14 @@ from functools import partial
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Fold, Row, apart, first_fold, memory
-from wrapfs import KernelWRAP
-from wrapfs.experiment.folds import Split, make_splits
+from wrapfs import Dataset, KernelWRAP
+from wrapfs.experiment.resampling.base import Split
+from wrapfs.experiment.resampling.cross_validation import CrossValidation
 from wrapfs.metrics.multilabel import average_precision
 
 
 def validation_split(fold: Fold) -> Split:
-    return make_splits(fold.y, 5, 1, 1, False)[0]
+    return CrossValidation(seed=1).splits(Dataset(fold.X, fold.y))[0]
 
 
 def measure(name: str, n_landmarks: int | None) -> str:

@@ -12,8 +12,8 @@ from wrapfs import load_dataset, shipped
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.experiment.config.load import find_config, load_config
 from wrapfs.experiment.config.schema import MethodEntry
-from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.resolve import resolve
+from wrapfs.experiment.resampling.cross_validation import CrossValidation
 from wrapfs.experiment.task import Failure, Task, attempt
 
 REAL = ("slashdot", "corel5k", "bibtex", "corel16k001", "delicious", "tmc2007-500")
@@ -33,7 +33,7 @@ def measure(name: str, method: str) -> dict[str, str]:
     started = time.process_time()
     with threadpool_limits(1):
         result = attempt(
-            Task(protocol, data, recipe, make_splits(data.y, 5, 1, 0, False)[0], 0, (268,))
+            Task(protocol, data, recipe, CrossValidation().splits(data)[0], 0, budgets=(268,))
         )
     if isinstance(result, Failure):
         raise RuntimeError(result.cause)

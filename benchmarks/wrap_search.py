@@ -13,7 +13,8 @@ from wrapfs import WRAP
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.recipe import combinations
 from wrapfs.experiment.methods.resolve import resolve
-from wrapfs.experiment.tuning import INNER_FOLDS, choose, grid_merits
+from wrapfs.experiment.resampling.cross_validation import INNER_FOLDS
+from wrapfs.experiment.tuning import choose, grid_merits
 from wrapfs.metrics.multilabel import average_precision
 from wrapfs.numerics.linalg import dense
 from wrapfs.numerics.spectrum import linear_spectrum

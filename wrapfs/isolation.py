@@ -22,9 +22,9 @@ _made = {"at import": _NONE, "in this task": _NONE}
 
 @contextmanager
 def users_settings(importing: bool = False) -> Iterator[None]:
-    """The global settings that a user's code makes hold inside such blocks, and nowhere else.
+    """Apply the global settings that a user's code has made, inside this block only.
 
-    Those of scikit-learn and NumPy last to the end of the task, and for good if a module made
+    The settings of scikit-learn and NumPy last to the end of the task, and for good if a module made
     them, since its classes may rely on them. Warning filters do not last: a silenced warning
     would be a lost note.
     """
@@ -48,7 +48,7 @@ def forget_users_settings(imports_too: bool = True) -> None:
 
 @contextmanager
 def default_settings() -> Iterator[None]:
-    """The global settings that our estimators are written for, whatever their caller has chosen."""
+    """Apply the global settings that our estimators are written for, whatever the caller chose."""
     with (
         sklearn.config_context(transform_output="default"),
         np.errstate(all="warn", under="ignore"),
@@ -57,7 +57,7 @@ def default_settings() -> Iterator[None]:
 
 
 def is_ours(estimator: object) -> bool:
-    """Not true of a user's subclass, whose own fit and predict the shortcuts would pass by."""
+    """Tell whether it is built in. A user's subclass is not: shortcuts would skip its methods."""
     return type(estimator).__module__.startswith("wrapfs.")
 
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from tests.splits import make_splits
 from wrapfs import load_dataset
-from wrapfs.experiment.folds import digest, make_splits
+from wrapfs.experiment.resampling.base import digest
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,12 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from tests import generated
+from tests.splits import make_splits
 from wrapfs import Dataset, InputError, load_dataset
 from wrapfs.experiment.cache.keys import key_of
 from wrapfs.experiment.config.load import load_config
-from wrapfs.experiment.folds import digest, make_splits
-from wrapfs.experiment.plan import folds_of, make_plans
+from wrapfs.experiment.plan import make_plans
+from wrapfs.experiment.resampling.base import digest
 from wrapfs.experiment.task import attempt
 from wrapfs.protocols.classification import Classification
 
@@ -56,7 +57,7 @@ def test_a_search_keeps_groups_whole_and_its_cache_key_knows_them(monkeypatch):
     task = plan(data, {"method": "ridge", "grid": {"alpha": [1, 2]}, "scaling": "none"}).tasks[0]
     attempt(task)
     assert shared == [set(), set(), set()]
-    others = [replace(task, data=replace(data, groups=g)) for g in (None, GROUPS // 2, GROUPS)]
+    others = [replace(task, groups=g) for g in (None, GROUPS // 2, GROUPS)]
     assert [key_of(other) == key_of(task) for other in others] == [False, False, True]
 
 
@@ -115,7 +116,8 @@ def test_an_arff_files_groups_are_no_feature(project, kind):
 @pytest.mark.parametrize(("keys", "expected"), [({"ignore": "RecordID"}, 0.99), ({}, 0.81)])
 def test_the_nearest_neighbour_only_recognises_anurans_recordings(larger_sets, keys, expected):
     config = load_config(None, {"datasets": {"name": "anuran", **keys}, "methods": "fisher"})
-    ((data, splits),) = folds_of(config).items()
+    (given,) = make_plans([config])[0].inputs
+    data, splits = given.data, given.splits
     accuracies = [
         KNeighborsClassifier(1)
         .fit(data.X[split.train], data.y[split.train])

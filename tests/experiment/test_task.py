@@ -8,9 +8,9 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
+from tests.splits import make_splits
 from wrapfs import WRAP, load_dataset
 from wrapfs.experiment.config.schema import MethodEntry
-from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.recipe import combinations
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.task import Task, attempt

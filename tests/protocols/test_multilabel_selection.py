@@ -11,9 +11,9 @@ from sklearn.preprocessing import MinMaxScaler
 
 import wrapfs
 from tests import generated
+from tests.splits import make_splits
 from wrapfs import Dataset, FisherScore, MLkNN
 from wrapfs.experiment.config.schema import MethodEntry
-from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.task import Failure, Task, attempt
 from wrapfs.metrics.multilabel import macro_auc
@@ -27,7 +27,10 @@ def outcomes(X, Y, entry, budgets):
     ((recipe, protocol),) = resolve(entry, protocols=[code_of(NAME)])
     data = Dataset(X, Y, name="generated")
     splits = make_splits(Y, 3, 1, 0, False)
-    return [(split, attempt(Task(protocol, data, recipe, split, 0, budgets))) for split in splits]
+    return [
+        (split, attempt(Task(protocol, data, recipe, split, 0, budgets=budgets)))
+        for split in splits
+    ]
 
 
 def run(methods, budgets=(2, 5), **keys):

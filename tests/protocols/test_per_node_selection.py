@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from tests import generated
+from tests.splits import make_splits
 from wrapfs import Dataset, FisherScore, Hierarchy, HierFS, HiFSOT
-from wrapfs.experiment.folds import make_splits
 from wrapfs.protocols.base import Setup
 from wrapfs.protocols.per_node_selection import PerNodeSelection
 

@@ -7,10 +7,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from tests import generated
+from tests.splits import make_splits
 from wrapfs import Hierarchy
 from wrapfs.data.dataset import Dataset
 from wrapfs.experiment.config.schema import MethodEntry
-from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.task import Task, attempt
 from wrapfs.protocols.ranking import read_order
@@ -23,7 +23,7 @@ def outcomes(X, y, entry, budgets):
     ((recipe, protocol),) = resolve(MethodEntry.model_validate(entry), protocols=[Selection()])
     data = Dataset(X, y, name="generated", hierarchy=TREE)
     return [
-        (s, attempt(Task(protocol, data, recipe, s, 0, budgets)))
+        (s, attempt(Task(protocol, data, recipe, s, 0, budgets=budgets)))
         for s in make_splits(y, 4, 1, 0, False)
     ]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wrapfs.terminal import tell
+from wrapfs.terminal import tell, tell_notes
 
 
 @click.command()
@@ -29,8 +29,7 @@ def folds(config: str, out: Path, data_format: str | None) -> None:
     from wrapfs.experiment.config.load import find_config, load_config
     from wrapfs.experiment.exchange.export import export_folds
 
-    for data, splits, folder in export_folds(load_config(find_config(config)), out, data_format):
-        for note in data.notes:
-            tell(f"Note: {data.name}: {note}")
-        count = f"{len(splits)} folds" if len(splits) > 1 else "the one split"
-        tell(f"Wrote {count} of {data.name} in {folder}")
+    for given, folder in export_folds(load_config(find_config(config)), out, data_format):
+        tell_notes(f"{given.name}: {note}" for note in given.data.notes)
+        count = f"{len(given.splits)} folds" if len(given.splits) > 1 else "the one split"
+        tell(f"Wrote {count} of {given.name} in {folder}")

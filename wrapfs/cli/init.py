@@ -57,7 +57,9 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> N
     """
     from wrapfs.data import catalog
     from wrapfs.data.load import load_dataset
-    from wrapfs.experiment import folds
+    from wrapfs.data.target import CLASSES
+    from wrapfs.experiment.resampling.cross_validation import CrossValidation
+    from wrapfs.experiment.resampling.given import OwnSplit
     from wrapfs.experiment.units import unit_free_scaling
 
     if out.exists():
@@ -67,25 +69,22 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> N
     n_folds = min(5, max(2, len(dataset.y) // 2))
     if dataset.groups is not None:
         n_folds = min(n_folds, max(2, len(set(dataset.groups))))
-    if own_split:  # Either call refuses data that the run would refuse.
-        splits = folds.own_split(len(dataset.y), dataset.n_train)
-    else:
-        splits = folds.make_splits(dataset.y, n_folds, 1, 0, False, dataset.groups)
-    folds.check_splits(splits, dataset.groups)
+    resampling = OwnSplit() if own_split else CrossValidation(folds=n_folds)
+    resampling.splits(dataset)  # This refuses the data if the run would.
     tell_notes(dataset.notes)
     if dataset.n_train and not own_split:
         tell("Note: the parts are cross-validated together; --own-split tests on the last")
     entry = _entry(source, reading | {"own_split": own_split or None}, out.parent)
     # A catalog set keeps its paper's settings.
     scaling = "none" if source in catalog.entries() else unit_free_scaling(dataset)
-    methods = _SELECTORS.format(scaling=scaling) if dataset.hierarchy else _CLASSIFIERS
+    methods = _SELECTORS.format(scaling=scaling) if dataset.target.kind == CLASSES else _CLASSIFIERS
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds), "utf-8")
     tell(f"Wrote {out}. Run it with: wrapfs run {shlex.quote(str(out))}")
 
 
 def _entry(source: str | tuple[str, ...], options: dict[str, Any], folder: Path) -> str:
-    """The data set's keys as YAML, without the defaults, and with paths relative to `folder`."""
+    """Write the data set's keys as YAML, without defaults, with paths relative to `folder`."""
     from wrapfs.data import catalog
     from wrapfs.experiment.config.schema import FILE_OPTIONS
 

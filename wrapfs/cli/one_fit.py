@@ -9,7 +9,7 @@ from wrapfs.data.target import KINDS
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.builtin import METHODS
-from wrapfs.experiment.methods.imports import module_of, passing_imports
+from wrapfs.experiment.methods.imports import module_of, temporary_imports
 from wrapfs.experiment.methods.placement import protocols_of
 from wrapfs.experiment.methods.resolve import Entrant, resolve
 from wrapfs.experiment.notes import warnings_as_notes
@@ -19,7 +19,7 @@ from wrapfs.terminal import tell, tell_notes
 
 
 def check_name(method: str, protocols: Sequence[Protocol], kind: str) -> None:
-    """It should be a built-in method of one of the `protocols`, or a user's module.Class."""
+    """Refuse a name that is neither a built-in method of the `protocols` nor a module.Class."""
     names = [
         name
         for name, known in METHODS.items()
@@ -60,8 +60,8 @@ def check_out(out: Path | None, inputs: Iterable[str | Path | None]) -> None:
 
 @contextmanager
 def fitting(method: str) -> Iterator[None]:
-    """Warnings become notes, an error one line, and what the method prints goes to stderr."""
-    with passing_imports(), redirect_stdout(sys.stderr), warnings_as_notes() as warned:
+    """Show a fit's warnings as notes, its error as one line, and what it prints on stderr."""
+    with temporary_imports(), redirect_stdout(sys.stderr), warnings_as_notes() as warned:
         try:
             yield
         except InputError:

@@ -39,6 +39,7 @@ def predict(train: str, new: Path, method: str, out: Path | None, **reading: Any
     from wrapfs.cli.one_fit import check_out, entrant_named, fitting
     from wrapfs.data.load import load_dataset
     from wrapfs.data.new_rows import read_new_rows
+    from wrapfs.data.target import CLASSES
     from wrapfs.experiment.predict import label_rows
     from wrapfs.protocols.registry import PROTOCOLS
     from wrapfs.results.files import to_csv, write_atomically
@@ -47,7 +48,7 @@ def predict(train: str, new: Path, method: str, out: Path | None, **reading: Any
     entrant = entrant_named(method, protocols, "classifier")
     check_out(out, (train, new, reading["label_file"], reading["xml"]))
     data = load_dataset(train, **reading)
-    if data.hierarchy:
+    if data.target.kind == CLASSES:
         raise InputError(f"{train} has one class per row; predict needs multi-label data")
     rows = read_new_rows(new, data, train, {k: v for k, v in reading.items() if v is not None})
     header = _header(list(rows.kept), data.label_names)
@@ -70,7 +71,7 @@ def predict(train: str, new: Path, method: str, out: Path | None, **reading: Any
 
 
 def _header(kept: list[str], labels: tuple[str, ...]) -> list[str]:
-    """A name that is taken gives way to the labels' own, with an underscore."""
+    """Name the columns. One that clashes with a label's gets an underscore."""
     per_label = [*labels, *(f"{label}_score" for label in labels)]
     header: list[str] = []
     for name in reversed(["row", *kept, "labels", *per_label]):

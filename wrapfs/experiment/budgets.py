@@ -25,7 +25,7 @@ def checked_budget(value: object) -> Budget:
 
 
 def feature_counts(budgets: Iterable[Budget], n_features: int) -> tuple[int, ...]:
-    """Distinct and rising. A percentage is rounded up, so it keeps a feature at the least."""
+    """Return the distinct numbers of features, rising. A percentage is rounded up."""
     counts = {
         budget if isinstance(budget, int) else math.ceil(_share(budget) * n_features)
         for budget in budgets
@@ -34,6 +34,6 @@ def feature_counts(budgets: Iterable[Budget], n_features: int) -> tuple[int, ...
 
 
 def _share(percentage: str) -> Fraction:
-    """Exact, as 7% of 100 is above 7 in floating point. Zero for any other text."""
+    """Read a percentage exactly, as 7% of 100 is above 7 in floating point. Other text gives 0."""
     match = _PERCENTAGE.fullmatch(percentage)
     return Fraction(match[1]) / 100 if match else Fraction(0)

@@ -1,33 +1,23 @@
 """Score a plan's tasks as they finish, and assemble the run that is saved."""
 
 import math
-import os
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from wrapfs.data.dataset import Dataset
-from wrapfs.experiment import folds
-from wrapfs.experiment.config.load import relative_to
-from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry
 from wrapfs.experiment.notes import warnings_as_notes
 from wrapfs.experiment.plan import Plan
+from wrapfs.experiment.records import data_record, stored_config
 from wrapfs.experiment.task import Failure, Outcome, Task, failure
 from wrapfs.notes import Note
 from wrapfs.protocols.base import Score
 from wrapfs.results.files import as_saved
 from wrapfs.results.manifest import (
     FORMAT_VERSION,
-    DataRecord,
     FailedTask,
     Fit,
-    FoldSize,
     Manifest,
     MetricRecord,
-    SelectOnRecord,
-    StoredConfig,
-    json_values,
 )
 from wrapfs.results.run import LABEL_COLUMNS, SCORE_COLUMNS, TIMING_COLUMNS, TRACE_COLUMNS, Run
 
@@ -70,7 +60,7 @@ class Ledger:
         labels = _label_scores(task, result) if per_label else None
         self._finished[task] = _Finished(defined, trace, fit, result.seconds, labels)
 
-    def _score(self, task: Task, outcome: Outcome, notes: list[Any]) -> list[Score]:
+    def _score(self, task: Task, outcome: Outcome, notes: list[Note]) -> list[Score]:
         protocol = task.protocol
         y = task.data.y[task.split.test]
         scores = list(protocol.score(task.setup, y, outcome.arrays))
@@ -80,11 +70,12 @@ class Ledger:
             try:
                 scores += protocol.score_by(task.setup, metric, y, outcome.arrays)
             except Exception as error:  # a user's function must not cost the other scores
-                notes.append(f"{metric.title} failed, and is left out: {failure(error).cause}")
+                text = f"{metric.title} failed, and is left out: {failure(error).cause}"
+                notes.append(Note("failed-metric", text, subject=metric.name))
         return scores
 
     def run(self) -> Run:
-        """The results, in the config's order."""
+        """Assemble the results, in the config's order."""
         plan = self.plan
         methods = {name: m.model_copy(update={"fits": []}) for name, m in self._methods.items()}
         scores: list[tuple[Any, ...]] = []
@@ -112,11 +103,7 @@ class Ledger:
             format_version=FORMAT_VERSION,
             role=plan.config.settings.role,
             config=stored_config(plan),
-            datasets={
-                data.name: _describe_data(plan, entry, data)
-                for entry, data in plan.entries()
-                if isinstance(data, Dataset)
-            },
+            datasets={each.name: data_record(plan.config, each) for each in plan.inputs},
             methods=methods,
             failed=failed,
             scores=len(scores),
@@ -153,15 +140,17 @@ def _label_scores(task: Task, outcome: Outcome) -> pd.DataFrame:
 
 
 def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[Note]) -> Fit:
+    """Return what run.json records about a task, with features named instead of numbered."""
     notes = [*outcome.record["notes"], *scoring_notes]
     undefined = dict.fromkeys(score.metric for score in scores if math.isnan(score.value))
     if undefined:
-        notes.append(f"undefined on the test rows, and left out: {', '.join(undefined)}")
-    if search_note := task.recipe.search_note():
-        notes.append(search_note)
+        text = f"undefined on the test rows, and left out: {', '.join(undefined)}"
+        notes.append(Note("undefined-metric", text, subject=", ".join(undefined)))
+    notes += task.recipe.search_notes()
     if task.recipe.trace and "trace" not in outcome.arrays:
-        notes.append("has no objective to trace")
-    record: dict[str, Any] = outcome.record | {"notes": _coded(notes)}
+        notes.append(Note("no-trace", "has no objective to trace"))
+
+    record: dict[str, Any] = outcome.record | {"notes": notes}
     selected = record.pop("selected", None)
     if selected and not task.recipe.reference:
         record["selected"] = [task.data.feature_names[column] for column in selected]
@@ -172,76 +161,3 @@ def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[
             for node, columns in by_node.items()
         }
     return Fit(dataset=task.data.name, repeat=task.split.repeat, fold=task.split.fold, **record)
-
-
-def _coded(notes: Any) -> list[Any]:
-    return [Note("other", note) if type(note) is str else note for note in notes]
-
-
-def _is_the_catalogs(entry: DatasetEntry) -> bool:
-    changes = entry.reading().keys() - {"nominal", "xml"}
-    return entry.in_catalog and not changes and not (entry.own_split or entry.splits)
-
-
-def _describe_data(plan: Plan, entry: DatasetEntry, data: Dataset) -> DataRecord:
-    splits = plan.splits[data]
-    record = DataRecord(
-        task=data.target.kind,
-        catalog=_is_the_catalogs(entry),
-        rows=data.X.shape[0],
-        features=data.X.shape[1],
-        labels=len(data.label_names),
-        **data.target.figures(),
-        sample_of=data.sample_of,
-        own_split=bool(entry.own_split),
-        partial=bool(plan.config.settings.first_folds),
-        data_hash=data._digest,
-        split_hash=folds.digest(splits),
-        folds=[
-            FoldSize(repeat=s.repeat, fold=s.fold, train=len(s.train), test=len(s.test))
-            for s in splits
-        ],
-        notes=_coded(data.notes),
-    )
-    if entry.select_on:
-        other = plan.select_on[data]
-        record.select_on = SelectOnRecord(
-            name=other.name,
-            catalog=_is_the_catalogs(entry.select_on),
-            rows=len(other.y),
-            data_hash=other._digest,
-        )
-    return record
-
-
-def stored_config(plan: Plan) -> StoredConfig:
-    """The config with its defaults, no `extends`, and paths relative to its own file."""
-    config = plan.config
-    settings = config.settings
-    content = settings.model_dump(exclude={"extends"}, exclude_none=True, by_alias=True)
-
-    def portable(written: str) -> str:
-        path = relative_to(config.folder("datasets"), written)
-        return Path(os.path.relpath(path, config.document.folder)).as_posix()
-
-    def describe(stored: dict[str, Any], entry: DatasetEntry, data: Any) -> None:
-        if entry.data:
-            stored |= {"name": data.name, "data": repr(data)}
-        if entry.path:
-            stored["path"] = [portable(part) for part in entry.path]
-        stored |= {key: portable(stored[key]) for key in stored if key in FILE_OPTIONS}
-        if entry.select_on:
-            other = plan.select_on.get(data, entry.select_on.data)
-            describe(stored["select_on"], entry.select_on, other)
-
-    for stored, (entry, data) in zip(content["datasets"], plan.entries(), strict=True):
-        describe(stored, entry, data)
-    estimators: list[tuple[dict[str, Any], Any]] = [
-        *zip(content["methods"], settings.methods, strict=True)
-    ]
-    if settings.classifier:
-        estimators.append((content["classifier"], settings.classifier))
-    for stored, method in estimators:
-        if method.estimator is not None:
-            stored["estimator"] = method.estimator
-    return StoredConfig(**json_values(content))

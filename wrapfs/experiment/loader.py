@@ -18,14 +18,7 @@ class Skipped(NamedTuple):
 
     name: str
     cause: str
-    kind: str = ""  # by default, that of the catalog's entry
-
-
-def kind_of(data: Dataset | Skipped) -> str:
-    """Return the kind of a data set's target, which is known even if the set was skipped."""
-    if isinstance(data, Dataset):
-        return data.target.kind
-    return data.kind or catalog.entries()[data.name].kind
+    kind: str  # of its target
 
 
 class Loader:
@@ -41,7 +34,8 @@ class Loader:
             return _checked_again(entry.data, entry.name)
         known = catalog.entries().get(str(entry.name)) if entry.in_catalog else None
         if known and not self._download and would_download(known):
-            return Skipped(known.name, f"{known.name!r} is not here yet; a real run downloads it")
+            cause = f"{known.name!r} is not here yet; a real run downloads it"
+            return Skipped(known.name, cause, known.kind)
         folder = config.folder("datasets")
         nominal = config.settings.nominal
         key = folder.resolve(), nominal, entry.model_dump_json()
@@ -49,9 +43,9 @@ class Loader:
             try:
                 self._loaded[key] = _read(entry, folder, nominal)
             except catalog.Unavailable as error:
-                if not self._skip_unavailable:
+                if not (known and self._skip_unavailable):
                     raise
-                self._loaded[key] = Skipped(str(entry.name), str(error))
+                self._loaded[key] = Skipped(known.name, str(error), known.kind)
         return self._loaded[key]
 
 
@@ -65,7 +59,7 @@ def _read(entry: DatasetEntry, folder: Path, nominal: str) -> Dataset:
 
 
 def _checked_again(data: Dataset, name: str | None) -> Dataset:
-    """A new Dataset, with a new hash: the user may have changed the arrays since the last run."""
+    """Make a new Dataset, with a new hash, as the user may have changed the arrays meanwhile."""
     try:
         name = printable_name(name or data.name)
     except ValueError as error:

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import Dataset
-from wrapfs.experiment.folds import derive_seed
-from wrapfs.experiment.methods.recipe import combinations
 from wrapfs.experiment.methods.resolve import Entrant
+from wrapfs.experiment.resampling.base import derive_seed
 from wrapfs.experiment.task import seed_generators
 from wrapfs.experiment.tuning import choose
 from wrapfs.isolation import is_ours
+from wrapfs.notes import Note
 from wrapfs.protocols.base import Setup
 
 
@@ -19,7 +19,7 @@ class Labelled(NamedTuple):
     scores: Array
     are_probabilities: bool
     chosen: dict[str, Any]
-    notes: list[str]
+    notes: list[Note]
 
 
 def label_rows(entrant: Entrant, data: Dataset, X: Matrix) -> Labelled:
@@ -27,7 +27,7 @@ def label_rows(entrant: Entrant, data: Dataset, X: Matrix) -> Labelled:
     seed = derive_seed(0, 0, 0)  # that of a run's first fold
     seed_generators(seed)
     setup = Setup(partial(recipe.build, seed), recipe.scaling)
-    chosen = choose(protocol, setup, combinations(recipe.grid), data.X, data.y, seed, data.groups)
+    chosen = choose(protocol, setup, recipe.points, data.X, data.y, seed, data.groups)
     fitted = protocol.fit(setup, chosen, data.X, data.y)
     predictions = protocol.predict(setup, fitted, X)
     scores = predictions["scores"]

@@ -36,7 +36,7 @@ class Options:
     fresh: bool = False
     skip_unavailable: bool = False
     verbose: bool = False
-    must_save: bool = True  # or else go on, where the caller can keep the results
+    must_save: bool = True  # if False, a failure to save is only a warning
     fork: bool = False  # see `local_executor`
 
     def __post_init__(self) -> None:
@@ -63,19 +63,16 @@ def run_study(configs: list[Config], options: Options) -> dict[Path, Run]:
 
 
 def survey_study(configs: list[Config], options: Options) -> Iterator[tuple[Path, Task, bool]]:
-    """Each task with its folder, and whether it is cached. Nothing is started or fetched."""
+    """Yield each task with its folder, and whether it is cached. Nothing is run or fetched."""
     plans = make_plans(configs, options.skip_unavailable, download=False)
     _announce(plans)
     return Runner(plans, options.out, options.fresh).survey()
 
 
 def _announce(plans: list[Plan]) -> None:
-    lines = [
-        f"Note: {data.name}: {note}"
-        for plan in plans
-        for data in (*plan.splits, *plan.select_on.values())
-        for note in data.notes
-    ]
+    inputs = [each for plan in plans for each in plan.inputs]
+    datasets = [data for each in inputs for data in (each.data, each.select_on) if data]
+    lines = [f"Note: {data.name}: {note}" for data in datasets for note in data.notes]
     lines += [f"Warning: {warning}" for plan in plans for warning in unit_warnings(plan)]
     lines += [f"Skipping: {cause}" for plan in plans for cause in plan.skipped.values()]
     for line in dict.fromkeys(lines):

@@ -13,11 +13,17 @@ from wrapfs.experiment.cache.store import Cache
 from wrapfs.experiment.ledger import Ledger
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.task import Executor, Failure, Outcome, Task
+from wrapfs.notes import Note
 from wrapfs.results.run import Run
 from wrapfs.results.save import prepare_folder, save_run
 
 Report = Callable[[Task, Outcome | Failure, bool], None]
-"""Hears of each task, its result, and whether that came from the cache."""
+"""Called with each task, its result, and whether that came from the cache."""
+
+_EDITED = Note("code-edited", "its code was edited during the run, or differs here: run it again")
+_NOT_CACHED = Note(
+    "not-cached", "not cached, as its code is not in a module; move it to one to resume"
+)
 
 
 @dataclass(eq=False)
@@ -37,8 +43,8 @@ class Runner:
     def __init__(
         self, plans: list[Plan], out: Path | None, fresh: bool, must_save: bool = True
     ) -> None:
-        """With no `out`, nothing is read or written."""
-        self.notes: list[str] = []  # on what became of earlier results
+        """Find the distinct computations. If `out` is None, nothing is read or written."""
+        self.notes: list[Note] = []  # on what became of earlier results
         self._out = out
         self._fresh = fresh
         self._must_save = must_save
@@ -67,7 +73,7 @@ class Runner:
         return folder
 
     def survey(self) -> Iterator[tuple[Path, Task, bool]]:
-        """Each task with its folder, and whether the cache has it. Nothing is written."""
+        """Yield each task with its folder, and whether the cache has it. Nothing is written."""
         for computation in self._computations:
             cached = self._cached(computation) is not None
             yield from ((folder, task, cached) for folder, task in computation.places)
@@ -100,12 +106,12 @@ class Runner:
         assert outcome.code
         notes = outcome.record["notes"]
         if not Disk().has_files(outcome.code):
-            notes.append("its code was edited during the run, or differs here: run it again")
+            notes.append(_EDITED.as_record())
         elif self._cache and computation.key:
             with self._writing("a task was not cached"):
                 self._cache.store(computation.key, computation.task, outcome)
         elif self._cache:
-            notes.append("not cached, as its code is not in a module; move it to one to resume")
+            notes.append(_NOT_CACHED.as_record())
 
     def _finish(
         self, computation: _Computation, result: Outcome | Failure, report: Report, cached: bool
@@ -123,6 +129,7 @@ class Runner:
 
     @contextmanager
     def _writing(self, consequence: str) -> Iterator[None]:
+        """Turn a failure to write into a warning, if the caller can keep the results."""
         try:
             yield
         except OSError as error:
@@ -133,7 +140,7 @@ class Runner:
 
 
 def _by_owner(tasks: list[Task]) -> list[Task]:
-    """Each user's code in one stretch, since a change of owner costs a new process."""
+    """Put the tasks that run the same user code together, as each change costs a new process."""
     groups: dict[Hashable, list[Task]] = {}
     for task in tasks:
         groups.setdefault(task.owner, []).append(task)

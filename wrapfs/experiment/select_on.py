@@ -9,7 +9,7 @@ from scipy import sparse
 from wrapfs.arrays import Matrix
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.target import KINDS
+from wrapfs.data.target import KINDS, Classes
 from wrapfs.errors import InputError
 
 
@@ -29,8 +29,8 @@ def _mismatch(data: Dataset, other: Dataset) -> str:
     if other.target.kind != data.target.kind:
         return f"is {KINDS[other.target.kind]}"
     problem = _other_names("feature", data.feature_names, other.feature_names)
-    if data.hierarchy and other.hierarchy:
-        return problem or _other_tree(data.hierarchy, other.hierarchy)
+    if isinstance(data.target, Classes) and isinstance(other.target, Classes):
+        return problem or _other_tree(data.target.hierarchy, other.target.hierarchy)
     return problem or _other_names("label", data.label_names, other.label_names)
 
 
@@ -72,7 +72,7 @@ def _overlap(data: Dataset, other: Dataset) -> str:
 
 
 def _row_hashes(X: Matrix) -> Iterator[bytes]:
-    """In single precision, so that a copy that went through a text file is still known."""
+    """Hash each row in single precision, so that a copy made through a text file still matches."""
     rows = sparse.csr_matrix(X, dtype=np.float32, copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()

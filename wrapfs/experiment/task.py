@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Callable, Generator, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,10 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.experiment.cache.code import LoadedCode, is_users_file
-from wrapfs.experiment.folds import Split
 from wrapfs.experiment.methods.metrics import AddedMetric
-from wrapfs.experiment.methods.recipe import Recipe, combinations
+from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.notes import warnings_as_notes
+from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.tuning import choose
 from wrapfs.isolation import forget_users_settings
 from wrapfs.metrics import TIME_METRICS
@@ -33,9 +33,12 @@ class Task:
     recipe: Recipe
     split: Split
     seed: int
-    budgets: tuple[int, ...] = ()  # these two are for protocols that select features
-    classifier: Recipe | None = None
+    _: KW_ONLY
+    groups: Array | None = None  # for each row of the data: equal for rows that belong together
     tune_by: AddedMetric | None = None  # only where there is a grid to search
+    # The last three are for protocols that select features.
+    budgets: tuple[int, ...] = ()
+    classifier: Recipe | None = None
     select_on: Dataset | None = None
 
     def __str__(self) -> str:
@@ -49,31 +52,29 @@ class Task:
 
     @property
     def folders(self) -> list[Path]:
-        """Where its classes are looked for. Empty if it runs only built-in methods."""
+        """The folders to import its classes from. There are none for built-in methods."""
         return [recipe.source.folder for recipe in self.recipes if recipe.source.folder]
 
     @property
     def owner(self) -> Hashable:
-        """Equal for tasks that run the same code of a user's. None for one that runs none."""
+        """A value that tasks share if they run the same user code, or None if it runs none."""
         modules = frozenset().union(*(recipe.user_modules for recipe in self.recipes))
         places = [recipe.source.places() for recipe in self.recipes]
         return (modules, *self.folders, *places) if modules else None
 
     @property
     def training_groups(self) -> Array | None:
-        return None if self.data.groups is None else self.data.groups[self.split.train]
+        return None if self.groups is None else self.groups[self.split.train]
 
     @property
     def setup(self) -> Setup:
-        build_classifier = (
-            partial(self.classifier.build, self.seed, {}) if self.classifier else None
-        )
+        classifier = self.classifier
         return Setup(
-            partial(self.recipe.build, self.seed),
-            self.recipe.scaling,
-            self.data.hierarchy,
-            self.budgets,
-            build_classifier,
+            build=partial(self.recipe.build, self.seed),
+            scaling=self.recipe.scaling,
+            hierarchy=self.data.hierarchy,
+            budgets=self.budgets,
+            build_classifier=partial(classifier.build, self.seed, {}) if classifier else None,
             select_on=self.select_on,
         )
 
@@ -85,7 +86,7 @@ class Outcome:
     arrays: Predictions  # of the test rows; and "trace", of the objective
     record: dict[str, Any]  # "chosen", "notes", and what the estimator says about its fit
     seconds: dict[str, float]  # by the names of TIME_METRICS; empty if it was imported
-    code: LoadedCode | None = None  # which its worker adds
+    code: LoadedCode | None = None  # the code that it ran; the worker fills this in
 
 
 @dataclass(frozen=True)
@@ -111,15 +112,15 @@ def attempt(task: Task) -> Outcome | Failure:
 
 
 def _import_classes(task: Task) -> None:
-    """Only a worker's first task imports, so an import must not touch a seed, a note or a time."""
+    """Import the user's classes beforehand, so that it affects no seed, note or timing."""
     with warnings_as_notes():
         for recipe in task.recipes:
-            for point in combinations(recipe.grid) if recipe.user_modules else ():
+            for point in recipe.points if recipe.user_modules else ():
                 recipe.source.build(recipe.params | point)
 
 
 def seed_generators(seed: int) -> None:
-    """For a user's class that draws from the global generators."""
+    """Seed the global generators, which a user's class may draw from."""
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002
 
@@ -133,9 +134,7 @@ def _run(task: Task) -> tuple[Predictions, dict[str, Any], dict[str, float]]:
     if task.tune_by:
         setup = replace(setup, tune_by=task.tune_by.in_a_worker())
     clock = [time.perf_counter()]
-    chosen = choose(
-        protocol, setup, combinations(task.recipe.grid), X, y, task.seed, task.training_groups
-    )
+    chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, task.training_groups)
     clock.append(time.perf_counter())
     fitted = protocol.fit(setup, chosen, X, y)
     clock.append(time.perf_counter())
@@ -149,7 +148,7 @@ def _run(task: Task) -> tuple[Predictions, dict[str, Any], dict[str, float]]:
 
 
 def failure(error: BaseException) -> Failure:
-    """With the last line of the user's own code that the error passed through."""
+    """Describe an error, with the last line of the user's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if is_users_file(frame.filename)]
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""

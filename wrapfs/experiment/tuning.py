@@ -3,15 +3,13 @@
 import warnings
 
 import numpy as np
-from sklearn.model_selection import KFold
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.errors import InputError
-from wrapfs.experiment.folds import Split, by_groups
+from wrapfs.experiment.resampling.base import Units
+from wrapfs.experiment.resampling.cross_validation import inner_folds
+from wrapfs.notes import Note
 from wrapfs.protocols.base import Fold, GridPoint, Protocol, Setup
 from wrapfs.protocols.preprocessing import prepare
-
-INNER_FOLDS = 3
 
 
 def choose(
@@ -23,7 +21,7 @@ def choose(
     seed: int,
     groups: Array | None = None,
 ) -> GridPoint:
-    """The grid point with the best inner cross-validated merit; of equals, the first."""
+    """Return the grid point with the best merit on the inner folds. The first wins a tie."""
     if len(points) == 1:
         return points[0]
     return points[int(grid_merits(protocol, setup, points, X, y, seed, groups).argmax())]
@@ -38,7 +36,8 @@ def grid_merits(
     seed: int,
     groups: Array | None = None,
 ) -> Array:
-    folds = _inner_folds(y, seed, groups)
+    """Return each point's mean merit over the inner folds."""
+    folds = inner_folds(Units(len(y), groups), seed)
     merits = np.full((len(folds), len(points)), np.nan)
     for row, (train, held_out) in zip(merits, folds, strict=True):
         X_train, X_held_out = prepare(X[train], X[held_out], setup.scaling)
@@ -48,26 +47,10 @@ def grid_merits(
     return _mean_merits(merits)
 
 
-def check_groups(method: str, groups: Array, splits: list[Split]) -> None:
-    if any(len(np.unique(groups[split.train])) < 2 for split in splits):
-        raise InputError(
-            f"{method} needs 2 groups in each training fold to search its grid, and one has only "
-            "1; use more folds, or 'grid: {}'"
-        )
-
-
-def _inner_folds(y: Array, seed: int, groups: Array | None) -> list[tuple[Array, Array]]:
-    if groups is None:
-        return list(KFold(min(INNER_FOLDS, len(y)), shuffle=True, random_state=seed).split(y))
-    n_groups = len(np.unique(groups))
-    if n_groups < 2:
-        raise InputError("a grid search needs 2 groups or more, and there is 1")
-    return by_groups(groups, min(INNER_FOLDS, n_groups), seed)
-
-
 def _mean_merits(merits: Array) -> Array:
-    """Where a fold's merit is undefined for some points only, they get the worst of the others."""
+    """Average over the folds. An undefined merit counts as the worst of its fold."""
     if np.isnan(merits).all():
-        warnings.warn("its tuning metric is undefined, so the first point is used", stacklevel=2)
+        text = "its tuning metric is undefined, so the first point is used"
+        warnings.warn(Note("undefined-tuning-metric", text), stacklevel=2)
     worst = np.nan_to_num(np.fmin.reduce(merits, axis=1, keepdims=True))
     return np.where(np.isnan(merits), worst, merits).sum(axis=0) / len(merits)

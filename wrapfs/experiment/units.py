@@ -21,8 +21,9 @@ def unit_free_scaling(data: Dataset) -> Scaling:
 
 def unit_warnings(plan: Plan) -> Iterator[str]:
     """Catalog sets keep their papers' settings, and a `scaling` that is written out is meant."""
-    for entry, data in plan.entries():
-        if not isinstance(data, Dataset) or entry.in_catalog:
+    for given in plan.inputs:
+        data = given.data
+        if given.entry.in_catalog:
             continue
         unscaled = [e.recipe.name for e in plan.entrants if _is_unscaled(e, data)]
         if unscaled and (contrast := _contrast(data)):

@@ -4,9 +4,9 @@ import pytest
 
 from wrapfs import InputError, shipped
 from wrapfs.experiment.config.load import find_config, load_config
-from wrapfs.experiment.ledger import stored_config
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.plan import make_plans
+from wrapfs.experiment.records import stored_config
 
 DATA = "datasets: [toy.arff]\n"
 BASE = DATA + "methods: [wrap]\n"

@@ -10,8 +10,8 @@ from wrapfs import Dataset, Hierarchy, InputError, load_dataset
 from wrapfs.experiment.cache.keys import key_of
 from wrapfs.experiment.config.load import load_config
 from wrapfs.experiment.exchange.export import export_folds
-from wrapfs.experiment.folds import digest
 from wrapfs.experiment.plan import make_plans
+from wrapfs.experiment.resampling.base import digest
 from wrapfs.numerics.linalg import dense
 
 AWKWARD = ["it's, a \\ name", 'é "%{x}"', "y", "<&>"]
@@ -87,7 +87,7 @@ def test_written_folds_are_those_of_a_run_and_serve_as_splits(project):
     own = {"path": "toy.arff", "splits": "out/toy/folds.csv"}
     settings = [{"datasets": "toy.arff", **keys}, {"datasets": own}]
     made, read = make_plans([load_config(None, {"methods": "ridge"} | each) for each in settings])
-    assert digest(*read.splits.values()) == digest(*made.splits.values())
+    assert digest(read.inputs[0].splits) == digest(made.inputs[0].splits)
     assert list(map(key_of, read.tasks)) == list(map(key_of, made.tasks))
 
 

@@ -8,8 +8,8 @@ from scipy.io import savemat
 
 import wrapfs
 from tests import generated
+from tests.splits import make_splits
 from wrapfs import InputError
-from wrapfs.experiment.folds import make_splits
 
 _, Y = generated.multilabel(labels=3)
 LABELS = ["a-b", "c", "d"]

@@ -15,9 +15,9 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tests import generated
+from tests.splits import make_splits
 from wrapfs import Dataset, Hierarchy
 from wrapfs.experiment.config.schema import ClassifierEntry, MethodEntry
-from wrapfs.experiment.folds import make_splits
 from wrapfs.experiment.methods.resolve import resolve, resolve_classifier
 from wrapfs.experiment.task import Task, attempt
 from wrapfs.isolation import forget_users_settings
@@ -35,7 +35,7 @@ def result_of(data, estimator, classifier=None, **entry):
     judge = classifier and resolve_classifier(ClassifierEntry(estimator=classifier), Path())
     split = make_splits(data.y, 3, 1, 0, False)[0]
     try:
-        return attempt(Task(protocol, data, recipe, split, 0, (2, 3), judge))
+        return attempt(Task(protocol, data, recipe, split, 0, budgets=(2, 3), classifier=judge))
     finally:
         forget_users_settings()
 

@@ -13,7 +13,7 @@ from wrapfs.experiment.task import Task
 
 
 def key_of(task: Task) -> str | None:
-    """None if it has code that is in no file, so that nothing would show an edit."""
+    """Return a task's key, or None if it runs code that is in no file, whose edits are unseen."""
     rows = np.concatenate([task.split.train, [-1], task.split.test]).astype("<i8")
     groups = task.training_groups
     parts = [
@@ -41,7 +41,7 @@ def _settings(recipe: Recipe) -> list[Any]:
 
 
 def _hash_object(value: Any) -> str:
-    """By its whole content, of which its repr may show only a part."""
+    """Hash an object by its whole content, as its repr may show only a part."""
     packed = value if isinstance(value, Pickle) else pickled(value)
     if packed.holds_code:
         raise TypeError("it cannot be keyed")

@@ -60,7 +60,7 @@ class Config:
         return self.origins.document
 
     def folder(self, *key: str | int) -> Path:
-        """What the paths under `key` are relative to."""
+        """Return the folder that the paths under `key` are relative to."""
         document, _ = self.origins.place(key)
         return document.folder
 
@@ -74,7 +74,7 @@ class Config:
 
 
 def find_config(argument: str) -> Path:
-    """A path, or the name of a config that comes with wrapfs."""
+    """Find a config by its path, or by the name of one that comes with wrapfs."""
     path = Path(argument)
     if path.is_file():
         return path
@@ -90,7 +90,7 @@ def find_config(argument: str) -> Path:
 
 
 def load_config(path: Path | None, keys: Mapping[str, Any] | None = None) -> Config:
-    """From a file, from keys given in Python, or from both. The keys then replace the file's."""
+    """Load a config from a file, from keys given in Python, or from both, where the keys win."""
     given = Document(None, dict(keys or {}), {})
     document = read_yaml(path) if path else given
     documents = [given, *_chain(document)] if path else list(_chain(given))
@@ -107,7 +107,7 @@ def load_config(path: Path | None, keys: Mapping[str, Any] | None = None) -> Con
 
 
 def _method_places(documents: list[Document]) -> Iterator[Place]:
-    """Those of the first document that has methods, with the inherited ones in their place."""
+    """Yield where each method is written, with the inherited ones in place of that word."""
     listing = [each for each in documents if "methods" in each.content]
     if not listing or not isinstance(listing[0].content["methods"], list | tuple):
         return
@@ -126,7 +126,7 @@ def _method_places(documents: list[Document]) -> Iterator[Place]:
 
 
 def _chain(document: Document) -> Iterator[Document]:
-    """The config, the file that it extends, and so on."""
+    """Yield the config, the file that it extends, and so on."""
     seen = [document.path.resolve()] if document.path else []
     while True:
         if not isinstance(document.content, dict):
@@ -158,7 +158,7 @@ def _extended(document: Document) -> Path:
 
 
 def relative_to(folder: Path, written: str) -> Path:
-    """The path that a config in `folder` means, whichever system it was written on."""
+    """Return the path that a config in `folder` means, whichever system it was written on."""
     written = written.replace("\\", "/")
     return Path.home() / written[2:] if written.startswith("~/") else folder / written
 

@@ -45,7 +45,7 @@ class Document:
         return self.path.parent if self.path else Path()
 
     def where(self, key: Key) -> str:
-        """File, line and key, for a message about `key` or the nearest thing that holds it."""
+        """Name the file, line and key for a message about `key`, or the nearest key above it."""
         if self.path is None:
             subscripts = "".join(f"[{part!r}]" for part in key[1:])
             return f"{key[0]}{subscripts}" if key else "the study"

@@ -17,7 +17,8 @@ from scipy.io import savemat
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.experiment.folds import Split
+from wrapfs.data.target import Classes, Target
+from wrapfs.experiment.resampling.base import Split
 from wrapfs.numerics.linalg import dense
 from wrapfs.results.files import shield, to_csv
 from wrapfs.text import check_size
@@ -33,7 +34,7 @@ def check_csv_size(data: Dataset) -> None:
 
 
 def _csv_files(data: Dataset, splits: list[Split]) -> Files:
-    """The features, and then the labels or the class."""
+    """Write the features, and then the labels or the class."""
     features, outputs = _column_names(data)
     header = io.StringIO()
     csv.writer(header, lineterminator="\n").writerow(map(shield, [*features, *outputs]))
@@ -42,15 +43,15 @@ def _csv_files(data: Dataset, splits: list[Split]) -> Files:
         for x, y in zip(data.X, _outputs(data).tolist(), strict=True)
     ]
     yield from _parts(splits, "csv", header.getvalue(), lines)
-    yield from _tree_file(data.hierarchy)
+    yield from _tree_file(data.target)
 
 
 def _arff_files(data: Dataset, splits: list[Split]) -> Files:
-    """Labels come first, as MEKA likes them, and a class comes last, as Weka does."""
+    """Write labels first, as MEKA expects them, or a class last, as Weka does."""
     features, outputs = _column_names(data)
     relation = re.sub(r"\W", "_", data.name)  # MEKA reads options in it
     numeric = [f"@attribute {_quoted(name)} numeric" for name in features]
-    if data.hierarchy:
+    if isinstance(data.target, Classes):
         classes = ",".join(map(str, np.unique(_outputs(data))))
         header = [f"@relation '{relation}'", *numeric, f"@attribute class {{{classes}}}"]
         blocks = [data.X, _outputs(data)]
@@ -66,15 +67,16 @@ def _arff_files(data: Dataset, splits: list[Split]) -> Files:
             ",".join(_number(v, "?") for v in row.tolist()) + "\n" for row in np.hstack(blocks)
         ]
     yield from _parts(splits, "arff", "\n".join([*header, "@data", ""]), lines)
-    yield from _tree_file(data.hierarchy)
+    yield from _tree_file(data.target)
 
 
 def _mat_files(data: Dataset, splits: list[Split]) -> Files:
-    """As multi-label code in MATLAB takes them: targets are -1 and +1, with a column per row."""
+    """Write labels as multi-label code in MATLAB takes them: -1 and +1, with a column per row."""
     shared = {"feature_names": np.array(data.feature_names, object)}
-    if tree := data.hierarchy:
+    has_classes = isinstance(data.target, Classes)
+    if isinstance(data.target, Classes):
         targets = _outputs(data).astype(float)
-        shared["tree"] = _tree_table(tree)[["parent", "depth"]].to_numpy(float)
+        shared["tree"] = _tree_table(data.target.hierarchy)[["parent", "depth"]].to_numpy(float)
     else:
         targets = 2.0 * data.y - 1
         shared["label_names"] = np.array(data.label_names, object)
@@ -82,12 +84,12 @@ def _mat_files(data: Dataset, splits: list[Split]) -> Files:
         variables = dict(shared)
         for part, rows in (("train", split.train), ("test", split.test)):
             variables[f"{part}_data"] = data.X[rows]
-            variables[f"{part}_target"] = targets[rows] if tree else targets[rows].T
+            variables[f"{part}_target"] = targets[rows] if has_classes else targets[rows].T
             variables[f"{part}_rows"] = rows.astype(float)
         content = io.BytesIO()
         savemat(content, variables, do_compression=True, oned_as="column")
         yield f"{split.repeat}-{split.fold}.mat", content.getvalue()
-    yield from _tree_file(tree)
+    yield from _tree_file(data.target)
 
 
 WRITERS: dict[str, Callable[[Dataset, list[Split]], Files]] = {
@@ -105,13 +107,15 @@ def _parts(splits: list[Split], suffix: str, header: str, lines: list[str]) -> F
 
 
 def _outputs(data: Dataset) -> Array:
-    """The labels, or one column of classes."""
-    return data.hierarchy._positions(data.y)[:, np.newaxis] + 1 if data.hierarchy else data.y
+    """Return the labels, or one column of the classes' numbers."""
+    if isinstance(data.target, Classes):
+        return data.target.hierarchy._positions(data.y)[:, np.newaxis] + 1
+    return data.y
 
 
 def _column_names(data: Dataset) -> tuple[list[str], list[str]]:
-    """Of the features and of the outputs. A name that is taken gets underscores after it."""
-    outputs = ["class"] if data.hierarchy else data.label_names
+    """Return the names of the features and the outputs. A repeated name gets underscores."""
+    outputs = ["class"] if isinstance(data.target, Classes) else data.label_names
     names: dict[str, None] = {}
     for name in (*outputs, *data.feature_names):
         while not name or name in names:
@@ -145,7 +149,7 @@ def _mulan_xml(labels: Sequence[str]) -> str:
 
 
 def _tree_table(tree: Hierarchy) -> pd.DataFrame:
-    """The root's parent is 0."""
+    """Number the nodes from 1, and list each with its parent. The root's parent is 0."""
     numbers = {node: number for number, node in enumerate(tree.nodes, 1)}
     rows = [
         (number, numbers.get(tree.parent(node), 0), tree.name(node), len(tree.path(node)))
@@ -154,6 +158,6 @@ def _tree_table(tree: Hierarchy) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["node", "parent", "name", "depth"])
 
 
-def _tree_file(tree: Hierarchy | None) -> Files:
-    if tree:
-        yield "tree.csv", to_csv(_tree_table(tree).drop(columns="depth"))
+def _tree_file(target: Target) -> Files:
+    if isinstance(target, Classes):
+        yield "tree.csv", to_csv(_tree_table(target.hierarchy).drop(columns="depth"))

@@ -9,7 +9,7 @@ import pandas as pd
 from wrapfs.arrays import Array
 from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.errors import InputError
-from wrapfs.experiment.folds import Split, digest
+from wrapfs.experiment.resampling.base import Split, digest
 
 FOLDS_FILE = "folds.csv"
 MAX_ROWS_BY_FOLDS = 100_000_000  # each fold lists every row
@@ -19,7 +19,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 
 
 def folder_name(name: str) -> str:
-    """A data set's name as one step of a path, on any system."""
+    """Turn a data set's name into a folder name that every system allows."""
     short = name.encode()[:200].decode(errors="ignore")
     safe = _UNSAFE.sub("_", short)
     return f"_{safe}" if _WINDOWS_DEVICE.fullmatch(safe) else safe
@@ -32,7 +32,7 @@ def folds_csv(splits: list[Split]) -> str:
 
 
 def read_splits(path: Path, n_rows: int) -> list[Split]:
-    """Every row must be tested once in each repeat. Repeats and folds keep their numbers."""
+    """Read a user's splits, which must test every row once in each repeat."""
     sheet, table = _read(path)
     rows = table["row"]
     if rows.max() >= n_rows:
@@ -55,7 +55,7 @@ def read_splits(path: Path, n_rows: int) -> list[Split]:
 
 
 def holds_other_folds(path: Path, splits: list[Split], n_rows: int) -> bool:
-    """Whether the file is there, and disagrees with `splits` on a repeat that both have."""
+    """Tell whether the file exists, and disagrees with `splits` on a repeat that both have."""
     if not path.is_file():
         return False
     theirs = _splits(path, _read(path)[1], n_rows)

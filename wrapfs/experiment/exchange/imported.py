@@ -13,17 +13,18 @@ from wrapfs.experiment.cache.code import sha
 from wrapfs.experiment.config.load import relative_to
 from wrapfs.experiment.exchange.folds_file import FOLDS_FILE, folder_name, holds_other_folds
 from wrapfs.experiment.exchange.scores_file import read_scores
-from wrapfs.experiment.folds import Split
 from wrapfs.experiment.methods.sources import Imported
+from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.task import Outcome, Task
 from wrapfs.metrics import multilabel
+from wrapfs.notes import Note
 
 _CUT = 0.5  # for probabilities, and for regression on 0 and 1
 _NEAR_CHANCE = 0.55  # an AUC
 
 
 def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outcome]:
-    """For all the tasks of one method."""
+    """Read and check the scores for all the tasks of one imported method."""
     paths = {task: _path(source, task.data, task.split.repeat, task.split.fold) for task in tasks}
     _require_a_file_each(paths)
     threshold = _CUT if source.threshold is None else source.threshold
@@ -35,8 +36,9 @@ def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outco
         _check_folds_nearby(data, splits, {paths[task].parent for task in own})
         scores = [read_scores(paths[task], task.split.test, data.label_names) for task in own]
         _refuse_copies([paths[task] for task in own], scores)
+        origin = f"imported from {source.name}; wrapfs did not see how these scores were made"
         notes = [
-            f"imported from {source.name}; wrapfs did not see how these scores were made",
+            Note("imported", origin),
             *_threshold_notes(np.vstack(scores), threshold, source),
             *_chance_notes(data, splits, scores),
         ]
@@ -64,7 +66,7 @@ def _require_a_file_each(paths: dict[Task, Path]) -> None:
 
 
 def _check_numbering(source: Imported, data: Dataset, splits: list[Split], used: set[Path]) -> None:
-    """Files counted from 1 would each be scored against the next fold's rows."""
+    """Refuse missing files, and files counted from 1, which would be scored on other rows."""
     paths = [_path(source, data, split.repeat, split.fold) for split in splits]
     missing = [path for path in paths if not path.is_file()]
     last = splits[-1]
@@ -86,7 +88,7 @@ def _check_numbering(source: Imported, data: Dataset, splits: list[Split], used:
 
 
 def _check_folds_nearby(data: Dataset, splits: list[Split], folders: set[Path]) -> None:
-    """Scores that lie where `wrapfs folds` wrote were made for the folds that it wrote."""
+    """Refuse scores that lie beside a folds.csv of other folds than the config makes."""
     for folder in folders:
         is_its_folder = folder.name == folder_name(data.name)
         if is_its_folder and holds_other_folds(folder / FOLDS_FILE, splits, len(data.y)):
@@ -105,7 +107,7 @@ def _refuse_copies(paths: list[Path], scores: list[Array]) -> None:
             raise InputError(f"{path} holds the same scores as {first}, though for another fold")
 
 
-def _threshold_notes(scores: Array, threshold: float, source: Imported) -> Iterator[str]:
+def _threshold_notes(scores: Array, threshold: float, source: Imported) -> Iterator[Note]:
     # Regression on 0 and 1 also gives negative scores, but few of them far below 0.
     are_margins = np.mean(scores < -0.25) > 0.25
     if are_margins and threshold == _CUT:
@@ -115,17 +117,20 @@ def _threshold_notes(scores: Array, threshold: float, source: Imported) -> Itera
         )
         if source.threshold is None:
             raise InputError(f"{source.name}: {problem}; give the 'threshold'")
-        yield problem
+        yield Note("scores-like-margins", problem)
     elif not scores.min() <= threshold < scores.max():
-        yield f"all its scores lie on one side of the 'threshold', {threshold:g}"
+        text = f"all its scores lie on one side of the 'threshold', {threshold:g}"
+        yield Note("one-sided-scores", text)
 
 
-def _chance_notes(data: Dataset, splits: list[Split], scores: list[Array]) -> Iterator[str]:
+def _chance_notes(data: Dataset, splits: list[Split], scores: list[Array]) -> Iterator[Note]:
     pairs = zip(splits, scores, strict=True)
     aucs = [multilabel.macro_auc(data.y[split.test], matrix) for split, matrix in pairs]
     defined = [auc for auc in aucs if not np.isnan(auc)]
     if defined and np.mean(defined) < _NEAR_CHANCE:
-        yield (
+        yield Note(
+            "scores-at-chance",
             f"its macro AUC is {np.mean(defined):.2f}, and chance gives 0.5: were the files made "
-            "for these folds, with rows and labels in order, and higher scores for likelier labels?"
+            "for these folds, with rows and labels in order, and higher scores for likelier "
+            "labels?",
         )

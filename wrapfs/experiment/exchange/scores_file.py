@@ -20,7 +20,7 @@ _INDEX = "column 1"  # what a Sheet calls the unnamed row names of R and pandas
 
 
 def read_scores(path: Path, rows: Array, labels: Sequence[str]) -> Array:
-    """The scores of the data's `rows`, with the columns in the order of `labels`."""
+    """Read the scores of the data's `rows`, with the columns in the order of `labels`."""
     read = _from_matlab if unpacked(path).suffix.lower() == ".mat" else _from_table
     return read(path, rows, labels)
 
@@ -65,7 +65,7 @@ def _from_table(path: Path, rows: Array, labels: Sequence[str]) -> Array:
 
 
 def _has_header(path: Path, n_rows: int, labels: Sequence[str]) -> bool:
-    """Names that are numbers, such as pandas' 0, 1, 2, show by there being a line too many."""
+    """Tell whether the first line holds names. If they are numbers, there is a line too many."""
     lines = [line for line in read_text(path).splitlines(keepends=True) if line.strip()]
     _, titles, head = layout.find_header(path, lambda: iter(lines), set())
     first = [cell for cell in head[titles] if not is_missing(cell)] if head else []
@@ -75,7 +75,7 @@ def _has_header(path: Path, n_rows: int, labels: Sequence[str]) -> bool:
 
 
 def _in_order(path: Path, columns: list[str], labels: Sequence[str]) -> list[str]:
-    """Each label's column. R and MATLAB turn a name such as a-b into a.b or a_b."""
+    """Return each label's column. R and MATLAB turn a name such as a-b into a.b or a_b."""
     for spelling in (str, layout.folded, _letters_and_digits):
         by_spelling = {spelling(column): column for column in columns}
         wanted = [spelling(label) for label in labels]
@@ -95,7 +95,7 @@ def _letters_and_digits(name: str) -> str:
 
 
 def _are_counted(names: list[str]) -> bool:
-    """Whether they only number the columns, as V1, V2, V3 or 0, 1, 2 do."""
+    """Tell whether the names only number the columns, as V1, V2, V3 or 0, 1, 2 do."""
     stem = names[0][:-1] if names else ""
     counts = ([f"{stem}{start + i}" for i in range(len(names))] for start in (0, 1))
     return bool(names) and not looks_numeric(stem) and names in counts
@@ -125,7 +125,7 @@ def _check_rows(path: Path, name: str, stated: Array, rows: Array) -> None:
 
 
 def _check_rising(sheet: Sheet) -> None:
-    """Row numbers may count the fold's rows or the data's, but either way they rise."""
+    """Refuse row numbers that do not rise, whether they count the fold's rows or the data's."""
     cells = sheet.column(_INDEX)
     if all(map(str.isdecimal, cells)):
         falls = np.flatnonzero(np.diff(sheet.numbers(_INDEX)) < 0)

@@ -42,8 +42,8 @@ class Method:
     grid: dict[str, list[Any]] = field(default_factory=dict)
     reference: bool = False  # shown in tables, and kept out of rank tests
     keeps_all: bool = False  # its one budget is every feature
-    # Its only one, which it brings to a config, as "multilabel-selection" for a criterion of label
-    # sets. Without it, a selector takes label sets if its `target_tags.multi_output` is true.
+    # Set if it runs under this protocol only. A config that lists the method then uses it too.
+    # Otherwise a selector takes label sets if its `target_tags.multi_output` is true.
     protocol: str = ""
     scaling: Scaling | None = None  # in place of the protocol's
 

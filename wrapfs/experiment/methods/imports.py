@@ -20,7 +20,7 @@ def module_of(dotted: object) -> str:
 
 
 def search_first(folder: Path) -> None:
-    """Even if it is there already, so that `passing_imports` forgets what is found in it."""
+    """Put a folder first on sys.path, even if it is there, so that `temporary_imports` sees it."""
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
 
@@ -49,7 +49,7 @@ def import_object(dotted: str, folder: Path, kind: Literal["class", "function"])
 
 
 @contextmanager
-def passing_imports() -> Iterator[None]:
+def temporary_imports() -> Iterator[None]:
     """Afterwards, forget the folders that were added to sys.path, and the modules found in them.
 
     The next config may have other modules of the same names, and a notebook may edit these.
@@ -84,7 +84,7 @@ def _forget(names: set[str], folders: list[Path]) -> None:
 
 
 def place_of(spec: ModuleSpec | None) -> str:
-    """A module's file or a package's folder, as an absolute path. Empty if it has none."""
+    """Return the absolute path of a module's file or a package's folder, or "" if it has none."""
     if spec is None:
         return ""
     file = spec.origin if spec.has_location else None

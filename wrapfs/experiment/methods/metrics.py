@@ -14,8 +14,8 @@ from wrapfs.experiment.config.schema import MetricEntry
 from wrapfs.experiment.methods.imports import (
     import_object,
     module_of,
-    passing_imports,
     search_first,
+    temporary_imports,
 )
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
@@ -28,7 +28,7 @@ from wrapfs.results.quoted.headings import metric_name
 
 @dataclass(frozen=True)
 class UsersFunction(Source):
-    """Named as module.function, or given from Python as the parameter `function`."""
+    """A user's metric, named as module.function or given from Python as `function`."""
 
     folder: Path = Path()
 
@@ -45,11 +45,9 @@ class AddedMetric:
     recipe: Recipe | None = None  # of a user's function, so that it is keyed and sent as a class is
 
     def suits(self, protocol: Protocol) -> bool:
-        return (
-            protocol.predicts_labels
-            if self.recipe
-            else bool(protocol.description.metric(self.metric.name))
-        )
+        if self.recipe:
+            return protocol.predicts_labels
+        return protocol.description.metric(self.metric.name) is not None
 
     def in_a_worker(self) -> Metric:
         if not self.recipe:
@@ -58,10 +56,10 @@ class AddedMetric:
         return replace(self.metric, function=partial(_call, function))
 
     def in_this_process(self) -> Metric:
-        """Its folder is importable during each call, and no longer."""
+        """Return the metric for this process, where its folder is importable only during a call."""
         if not self.recipe:
             return self.metric
-        with passing_imports():
+        with temporary_imports():
             function = self.in_a_worker().function
         return replace(self.metric, function=partial(_call_in, self.recipe.source.folder, function))
 
@@ -89,7 +87,7 @@ def resolve_metric(entry: MetricEntry, folder: Path, protocols: Sequence[Protoco
 def known_metric(
     name: str, added: Sequence[AddedMetric], protocols: Sequence[Protocol]
 ) -> AddedMetric:
-    """One of the config's own metrics, or of its protocols'."""
+    """Find a metric by name, among the config's own and those of its protocols."""
     known = {
         m.name: AddedMetric(m) for protocol in protocols for m in protocol.description.all_metrics
     }
@@ -101,7 +99,7 @@ def known_metric(
 
 
 def try_function(metric: Metric, Y: Array) -> None:
-    """On random scores for real labels, so that a mistake in it shows before the fits."""
+    """Call a user's metric on random scores, so that a mistake in it shows before the fits."""
     assert metric.function
     scores = np.random.default_rng(0).random(Y.shape)
     try:
@@ -122,6 +120,6 @@ def _call(function: Callable[..., Any], Y: Array, scores: Array, predicted: Arra
 
 
 def _call_in(folder: Any, function: Any, *arrays: Array) -> float:
-    with passing_imports():
+    with temporary_imports():
         search_first(folder)
         return function(*arrays)

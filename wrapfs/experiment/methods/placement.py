@@ -13,36 +13,40 @@ from wrapfs.protocols.registry import PROTOCOLS, code_of
 
 
 def protocols_of(estimator: Any) -> list[Protocol]:
-    """All that can run it."""
+    """Return the protocols that can run an estimator."""
     if only := _only_protocol(type(estimator)):
         return [only]
     return [protocol for protocol in PROTOCOLS if protocol.accepts(estimator)]
 
 
 def implied_protocols(entries: Iterable[MethodEntry], kinds: Collection[str]) -> list[Protocol]:
-    """Of a config that names none: the usual one for each kind of data, and those brought.
+    """Return the protocols of a config that names none, in the order in which to try them.
 
-    A method that has one protocol only brings it, for the other selectors of that data too.
+    Each kind of data has its usual one. If a method runs under one protocol only, that protocol
+    is added, and the config's other selectors for that kind of data run under it too.
     """
-    brought = {_only_protocol(_known_class(entry)) for entry in entries}
+    required = {_only_protocol(_known_class(entry)) for entry in entries}
     implied: list[Protocol] = []
     for protocol in PROTOCOLS:
         if protocol.data_kind not in kinds:
             continue
-        if protocol in brought:
-            implied.insert(_place_of(protocol, implied), protocol)
+        if protocol in required:
+            implied.insert(_position_for(protocol, implied), protocol)
         elif protocol.description.is_usual:
             implied.append(protocol)
     return implied
 
 
 def place(
-    estimator: Any, name: str, protocols: Sequence[Protocol], spare: Sequence[Protocol]
+    estimator: Any, name: str, protocols: Sequence[Protocol], fallbacks: Sequence[Protocol]
 ) -> Protocol:
-    """The first of `protocols` that can run it; or of `spare`, if it is plainly a selector."""
+    """Return the first of `protocols` that can run the estimator.
+
+    The `fallbacks` are tried next, if it is ours or says that it is a selector.
+    """
     possible = protocols_of(estimator)
-    is_plain = is_ours(estimator) or hasattr(estimator, "get_support")
-    for protocol in [*protocols, *spare] if is_plain else protocols:
+    is_known = is_ours(estimator) or hasattr(estimator, "get_support")
+    for protocol in [*protocols, *fallbacks] if is_known else protocols:
         if protocol.name in {each.name for each in possible}:
             return protocol
     if not (possible and is_ours(estimator)):
@@ -61,10 +65,10 @@ def place(
     )
 
 
-def _place_of(brought: Protocol, implied: list[Protocol]) -> int:
-    """Before any other that selects from the same kind of data."""
+def _position_for(required: Protocol, implied: list[Protocol]) -> int:
+    """Return the position of the first protocol that selects from the same kind of data."""
     for position, protocol in enumerate(implied):
-        if protocol.selects_features and protocol.data_kind == brought.data_kind:
+        if protocol.selects_features and protocol.data_kind == required.data_kind:
             return position
     return len(implied)
 
@@ -77,7 +81,7 @@ def _only_protocol(kind: type) -> Protocol | None:
 
 
 def _known_class(entry: MethodEntry) -> type:
-    """Its estimator's class, as far as is known without importing a user's code."""
+    """Return an entry's class, as far as it is known without importing a user's code."""
     if entry.method in METHODS:
         return METHODS[entry.method].estimator
     exported = {f"wrapfs.{m.estimator.__name__}": m.estimator for m in METHODS.values()}

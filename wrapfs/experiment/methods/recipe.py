@@ -10,6 +10,7 @@ from typing import Any
 from wrapfs.errors import InputError
 from wrapfs.experiment.methods.pickling import pickled
 from wrapfs.experiment.methods.sources import Source, named_modules
+from wrapfs.notes import Note
 from wrapfs.protocols.base import GridPoint
 from wrapfs.protocols.preprocessing import Scaling
 
@@ -33,15 +34,24 @@ class Recipe:
     def reference(self) -> bool:
         return bool(self.source.built_in and self.source.built_in.reference)
 
+    @property
+    def points(self) -> list[GridPoint]:
+        return combinations(self.grid)
+
+    @property
+    def searches(self) -> bool:
+        """Whether its grid has more than one point to choose from."""
+        return any(len(values) > 1 for values in self.grid.values())
+
     @cached_property
     def user_modules(self) -> frozenset[str]:
-        """The top-level modules that it names, but for those known to leave a process alone."""
+        """The top-level modules that it names, except those trusted to change no global state."""
         values = [self.params, self.grid]
         modules = {*self.source.modules(), *named_modules(values), *pickled(values).modules}
         return frozenset(name.partition(".")[0] for name in modules) - _TRUSTED
 
     def build(self, seed: int, point: GridPoint) -> Any:
-        """An unfitted estimator. Each `random_state` that the config leaves open takes `seed`."""
+        """Make an unfitted estimator. Each `random_state` that is left open gets `seed`."""
         params = self.params | point
         estimator = self.source.build(params)
         for key, value in estimator.get_params().items():
@@ -52,23 +62,25 @@ class Recipe:
         return estimator
 
     def fixed_params(self) -> dict[str, Any]:
-        """Those that are the same in every fold, with the defaults spelled out where known."""
+        """Return the parameters that are the same in every fold, with the known defaults."""
         per_fold = {*self.grid, *SET_BY_THE_DATA, "random_state"}
         own = self.source.own_params()
         return {key: value for key, value in own.items() if key not in per_fold} | self.params
 
-    def search_note(self) -> str:
-        """Says so, if a built-in method searches fewer points than its paper does."""
+    def search_notes(self) -> list[Note]:
+        """Give a note if a built-in method searches fewer points than its paper does."""
         method = self.source.built_in
-        points = len(combinations(self.grid))
+        points = len(self.points)
         usual = len(combinations(method.grid)) if method else 0
         if 1 < points < usual:
-            return f"a coarser search, of {points} points instead of {usual}"
-        return ""
+            return [
+                Note("coarser-search", f"a coarser search, of {points} points instead of {usual}")
+            ]
+        return []
 
 
 def combinations(values: dict[str, list[Any]]) -> list[GridPoint]:
-    """Every way to pick one value per key, in the order written."""
+    """Return every way to pick one value per key, in the order written."""
     count = math.prod(map(len, values.values()))
     if count > MAX_COMBINATIONS:
         raise InputError(f"{count:,} combinations of values; the limit is {MAX_COMBINATIONS:,}")

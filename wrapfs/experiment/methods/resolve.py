@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import ClassifierEntry, MethodEntry, plain_name
 from wrapfs.experiment.methods.builtin import METHODS
-from wrapfs.experiment.methods.imports import passing_imports
+from wrapfs.experiment.methods.imports import temporary_imports
 from wrapfs.experiment.methods.pickling import pickled
 from wrapfs.experiment.methods.placement import place
 from wrapfs.experiment.methods.recipe import SET_BY_THE_DATA, Recipe, combinations
@@ -21,7 +21,7 @@ from wrapfs.protocols.registry import PROTOCOLS
 from wrapfs.results.manifest import MethodRecord, json_values
 
 # A parameter, and the setting under which it does nothing.
-_IDLE = {
+_UNUSED_WHEN = {
     "gamma": ("kernel", "linear"),
     "alpha": ("embed", False),
     "lambda1": ("embed", False),
@@ -37,12 +37,12 @@ class Entrant(NamedTuple):
     protocol: Protocol
 
     def describe(self) -> MethodRecord:
-        """What run.json says of it, before any fit."""
+        """Return what run.json says of it, before any fit."""
         recipe = self.recipe
         source = {"method" if recipe.source.built_in else "class": recipe.source.name}
         if isinstance(recipe.source, Imported):
             source = {"predictions": recipe.source.name}
-        with passing_imports():
+        with temporary_imports():
             params = recipe.fixed_params()
         return MethodRecord(
             **source,
@@ -58,7 +58,7 @@ class Entrant(NamedTuple):
         )
 
     def _is_stock(self) -> bool:
-        """Whether this is the built-in method of its name, but for the extent of its search."""
+        """Tell whether this is the built-in method of its name, but for the size of its grid."""
         ours = self.recipe
         if not ours.source.built_in or ours.name != ours.source.name:
             return False
@@ -74,9 +74,9 @@ def resolve(
     entry: MethodEntry,
     folder: Path = Path(),
     protocols: Sequence[Protocol] = PROTOCOLS,
-    spare: Sequence[Protocol] = (),
+    fallbacks: Sequence[Protocol] = (),
 ) -> list[Entrant]:
-    """One for each point of the entry's sweep, under the protocol that `place` gives it."""
+    """Return an entrant for each point of the entry's sweep, under the protocol that fits."""
     if entry.predictions:
         return [_imported(entry, entry.predictions, folder, protocols)]
     given = [*entry.params, *(entry.grid or {}), *entry.sweep]
@@ -85,12 +85,12 @@ def resolve(
             raise InputError(f"{key!r} should be in only one of 'params', 'grid' and 'sweep'")
     source = _built_in(entry.method) if entry.method else _users_source(entry, folder)
     params, grid = _settings(entry, source, given)
-    with passing_imports():
+    with temporary_imports():
         points = combinations(grid | entry.sweep)
         estimators = [source.build(params | point) for point in points]
     if is_ours(estimators[0]):
         _check_ours(estimators, given, grid)
-    protocol = place(estimators[0], source.name, protocols, spare)
+    protocol = place(estimators[0], source.name, protocols, fallbacks)
     name = entry.name or source.name.rpartition(".")[2]
     scaling = entry.scaling or (source.built_in.scaling if source.built_in else None)
     recipes = [
@@ -112,7 +112,7 @@ def resolve(
 def resolve_classifier(entry: ClassifierEntry, folder: Path) -> Recipe:
     source = _users_source(entry, folder)
     recipe = Recipe("classifier", source, _own_seed(entry.estimator) | entry.params)
-    with passing_imports():
+    with temporary_imports():
         if not hasattr(recipe.build(0, {}), "predict"):
             raise InputError(f"{source.name} is no classifier: it should have predict()")
     return _sendable(recipe)
@@ -149,7 +149,7 @@ def _users_source(entry: MethodEntry | ClassifierEntry, folder: Path) -> Source:
 def _settings(
     entry: MethodEntry, source: Source, given: list[str]
 ) -> tuple[dict[str, Any], dict[str, list[Any]]]:
-    """The fixed parameters and the grid: the method's own, with the entry's in their place."""
+    """Return the fixed parameters and the grid: the method's own, overridden by the entry's."""
     method = source.built_in
     own_params = method.params if method else _own_seed(entry.estimator)
     own_grid = method.grid if method and entry.grid != {} else {}
@@ -160,7 +160,7 @@ def _settings(
 
 
 def _own_seed(estimator: Any) -> dict[str, Any]:
-    """An object's `random_state` counts as set unless it is its class's default."""
+    """Return an object's `random_state` as a parameter, unless it is its class's default."""
     parameter = inspect.signature(type(estimator).__init__).parameters.get("random_state")
     if parameter is None or getattr(estimator, "random_state", None) in (None, parameter.default):
         return {}
@@ -175,8 +175,8 @@ def _check_ours(estimators: list[Any], given: list[str], grid: Collection[str]) 
             raise InputError(f"{key!r} is set by the data set's {SET_BY_THE_DATA[key]!r}")
     for estimator in estimators:
         check_params(estimator)
-    for key in set(given) & set(_IDLE):
-        switch, off = _IDLE[key]
+    for key in set(given) & set(_UNUSED_WHEN):
+        switch, off = _UNUSED_WHEN[key]
         if all(getattr(estimator, switch, None) == off for estimator in estimators):
             raise InputError(f"{key!r} has no effect while {switch} is {off}")
 

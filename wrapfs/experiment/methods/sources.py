@@ -31,19 +31,19 @@ class Source:
         raise NotImplementedError
 
     def modules(self) -> set[str]:
-        """Those that it names outside wrapfs."""
+        """Return the modules outside wrapfs that it names."""
         return set()
 
     def places(self) -> tuple[tuple[str, str], ...]:
-        """The user's top-level modules that must be these very files or folders."""
+        """Return each top-level module of the user's that it needs, with its file or folder."""
         return ()
 
     def identity(self) -> Any:
-        """What tells it from any other source, its code aside."""
+        """Return what tells it from any other source, apart from its code."""
         return [self.name, str(self.folder)]
 
     def own_params(self) -> dict[str, Any]:
-        """The parameters that hold where a config sets none, as far as they are recorded."""
+        """Return the parameters that hold where a config sets none, as far as they are known."""
         return {}
 
 
@@ -65,7 +65,7 @@ class BuiltIn(Source):
 
 @dataclass(frozen=True, kw_only=True)
 class Imported(Source):
-    """No estimator, but files of scores. Its name is the pattern of their paths."""
+    """Files of scores, instead of an estimator. Its name is the pattern of their paths."""
 
     FIELD: ClassVar[str] = r"\{([^{}]*)\}"
     base: Path  # what the pattern is relative to
@@ -109,7 +109,7 @@ class NamedClass(Source):
 class GivenObject(Source):
     folder: Path = Path()
     pickle: Pickle
-    homes: tuple[tuple[str, str], ...]
+    module_paths: tuple[tuple[str, str], ...]
     original: Any  # only in the process that it came from
 
     def __getstate__(self) -> dict[str, Any]:
@@ -117,7 +117,7 @@ class GivenObject(Source):
 
     @classmethod
     def of(cls, estimator: Any, folder: Path) -> "GivenObject":
-        """Only its parameters are kept: whatever it has learned could be of the test rows."""
+        """Copy an object's parameters only, as it may have been fitted to the test rows."""
         kind = type(estimator)
         _require_estimator(kind, kind.__name__)
         try:
@@ -128,24 +128,30 @@ class GivenObject(Source):
                 f"cannot copy this {kind.__name__} for the workers: {type(error).__name__}: {error}"
             ) from None
         name = f"{kind.__module__}.{kind.__qualname__}"
-        return cls(name, folder=folder, pickle=content, homes=_homes(content), original=original)
+        return cls(
+            name,
+            folder=folder,
+            pickle=content,
+            module_paths=_module_paths(content),
+            original=original,
+        )
 
     def build(self, params: dict[str, Any]) -> Any:
-        # Unpickling a notebook's class at home would freeze the globals that it reads.
+        # Unpickling a notebook's class in its own process would freeze the globals that it reads.
         estimator = self._unpickled() if self.original is None else clone(self.original)
         values = {key: _value(value, self.folder) for key, value in params.items()}
         return _with_params(estimator, values)
 
     def _unpickled(self) -> Any:
-        """A pickle only names its modules, and by now the name may lead to another file."""
-        absent = {name: place for name, place in self.homes if name not in sys.modules}
+        """Unpickle the object, and make sure that its modules are still the same files."""
+        absent = {name: place for name, place in self.module_paths if name not in sys.modules}
         if absent:
             search_first(self.folder)  # a cluster's worker has copies there
         for place in absent.values():
             search_first(Path(place).parent)
         with users_settings(importing=True):
             estimator = pickle.loads(self.pickle.content)
-        for name, place in self.homes:
+        for name, place in self.module_paths:
             found = place_of(getattr(sys.modules.get(name), "__spec__", None))
             if found not in ("", place) and Path(place).exists():
                 raise ImportError(f"{name!r} should be {place}, but importing it gives {found}")
@@ -155,23 +161,23 @@ class GivenObject(Source):
         return self.pickle.modules
 
     def identity(self) -> Any:
-        return [self.pickle, self.homes]
+        return [self.pickle, self.module_paths]
 
     def places(self) -> tuple[tuple[str, str], ...]:
-        return self.homes
+        return self.module_paths
 
     def own_params(self) -> dict[str, Any]:
         return self.build({}).get_params(deep=False)
 
 
-def _homes(content: Pickle) -> tuple[tuple[str, str], ...]:
+def _module_paths(content: Pickle) -> tuple[tuple[str, str], ...]:
     tops = sorted({name.partition(".")[0] for name in content.modules} - {"__main__", "wrapfs"})
     places = ((name, place_of(getattr(sys.modules.get(name), "__spec__", None))) for name in tops)
     return tuple((name, place) for name, place in places if place and is_users_file(place))
 
 
 def named_modules(value: Any) -> Iterator[str]:
-    """The modules of the {class: ...} mappings anywhere within a parameter's value."""
+    """Yield the modules of the {class: ...} mappings anywhere within a parameter's value."""
     if isinstance(value, dict):
         if "class" in value:
             yield module_of(value["class"])
@@ -189,7 +195,7 @@ def _require_estimator(cls: type, name: str) -> None:
 
 
 def _with_params(estimator: Any, params: dict[str, Any]) -> Any:
-    """Outer parameters come first, since they decide which inner ones there are."""
+    """Set parameters, the outer ones first, since they decide which inner ones there are."""
     for key in sorted(params, key=lambda key: key.count("__")):
         known = estimator.get_params()
         if key not in known:
@@ -199,7 +205,7 @@ def _with_params(estimator: Any, params: dict[str, Any]) -> Any:
 
 
 def _value(value: Any, folder: Path) -> Any:
-    """A value of the form {class: ..., params: ...} is built, and any other is copied."""
+    """Build a value of the form {class: ..., params: ...}, and copy any other."""
     if isinstance(value, list):
         return [_value(item, folder) for item in value]
     if not (isinstance(value, dict) and "class" in value):

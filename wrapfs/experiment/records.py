@@ -1,0 +1,83 @@
+"""What run.json records about a plan's config and data sets."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from wrapfs.experiment.config.load import Config, relative_to
+from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_name
+from wrapfs.experiment.inputs import Input
+from wrapfs.experiment.plan import Plan
+from wrapfs.experiment.resampling.base import digest
+from wrapfs.notes import Note
+from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig, json_values
+
+
+def data_record(config: Config, given: Input) -> DataRecord:
+    data = given.data
+    record = DataRecord(
+        task=data.target.kind,
+        catalog=_is_as_in_the_catalog(given.entry),
+        rows=data.X.shape[0],
+        features=data.X.shape[1],
+        labels=len(data.label_names),
+        **data.target.figures(),
+        sample_of=data.sample_of,
+        own_split=bool(given.entry.own_split),
+        partial=bool(config.settings.first_folds),
+        data_hash=data._digest,
+        split_hash=digest(given.splits),
+        folds=[
+            FoldSize(repeat=s.repeat, fold=s.fold, train=len(s.train), test=len(s.test))
+            for s in given.splits
+        ],
+        notes=_coded(data.notes),
+    )
+    if given.entry.select_on and given.select_on:
+        record.select_on = SelectOnRecord(
+            name=given.select_on.name,
+            catalog=_is_as_in_the_catalog(given.entry.select_on),
+            rows=len(given.select_on.y),
+            data_hash=given.select_on._digest,
+        )
+    return record
+
+
+def _coded(notes: Any) -> list[Any]:
+    return [Note("other", note) if type(note) is str else note for note in notes]
+
+
+def _is_as_in_the_catalog(entry: DatasetEntry) -> bool:
+    changes = entry.reading().keys() - {"nominal", "xml"}
+    return entry.in_catalog and not changes and not (entry.own_split or entry.splits)
+
+
+def stored_config(plan: Plan) -> StoredConfig:
+    """Return the config with its defaults, no `extends`, and paths relative to its own file."""
+    settings = plan.config.settings
+    content = settings.model_dump(exclude={"extends"}, exclude_none=True, by_alias=True)
+    for stored, entry in zip(content["datasets"], settings.datasets, strict=True):
+        _describe_source(stored, entry, plan.config)
+    for stored, method in zip(content["methods"], settings.methods, strict=True):
+        if method.estimator is not None:
+            stored["estimator"] = method.estimator
+    if settings.classifier and settings.classifier.estimator is not None:
+        content["classifier"]["estimator"] = settings.classifier.estimator
+    return StoredConfig(**json_values(content))
+
+
+def _describe_source(stored: dict[str, Any], entry: DatasetEntry, config: Config) -> None:
+    """Make a stored entry's paths portable, and describe data that was given in memory."""
+    if entry.data:
+        stored |= {"name": entry.name or plain_name(entry.data.name), "data": repr(entry.data)}
+    if entry.path:
+        stored["path"] = [_portable(part, config) for part in entry.path]
+    for key in stored.keys() & FILE_OPTIONS:
+        stored[key] = _portable(stored[key], config)
+    if entry.select_on:
+        _describe_source(stored["select_on"], entry.select_on, config)
+
+
+def _portable(written: str, config: Config) -> str:
+    path = relative_to(config.folder("datasets"), written)
+    return Path(os.path.relpath(path, config.document.folder)).as_posix()

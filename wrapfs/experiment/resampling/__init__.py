@@ -1,0 +1,1 @@
+"""How a data set's rows are divided into training and test rows."""

@@ -1,0 +1,129 @@
+"""What every way of resampling shares. It alone knows which rows belong together."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from wrapfs.arrays import Array
+from wrapfs.data.dataset import Dataset
+from wrapfs.errors import InputError
+from wrapfs.experiment.config.load import Config
+from wrapfs.experiment.config.schema import DatasetEntry
+
+
+class Split(NamedTuple):
+    repeat: int
+    fold: int
+    train: Array
+    test: Array
+
+
+def derive_seed(*parts: object) -> int:
+    """Return a seed that depends on `parts` alone, so that no result depends on what else runs."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4])
+
+
+def digest(splits: list[Split]) -> str:
+    """Return a hash that is equal exactly when the same rows are tested in the same folds."""
+    summary = hashlib.sha256()
+    for split in splits:
+        summary.update(repr((split.repeat, split.fold, len(split.train))).encode())
+        summary.update(np.asarray(split.test, dtype="<i8").tobytes())
+    return summary.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """What a resampling deals out: whole groups of rows, or single rows if there are no groups."""
+
+    n_rows: int
+    groups: Array | None = None
+
+    @cached_property
+    def of_row(self) -> Array:
+        """Each row's unit. Units are numbered from 0, in the order in which they first occur."""
+        return np.arange(self.n_rows) if self.groups is None else pd.factorize(self.groups)[0]
+
+    def __len__(self) -> int:
+        return int(self.of_row.max()) + 1
+
+    def divide(self, tested: Array) -> tuple[Array, Array]:
+        """Return the training rows and the test rows, given the units that are tested."""
+        is_tested = np.isin(self.of_row, tested)
+        return np.flatnonzero(~is_tested), np.flatnonzero(is_tested)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resampling(ABC):
+    """A way to make splits. One that draws them at random subclasses `Drawn` instead."""
+
+    first_folds: int | None = None
+
+    @classmethod
+    @abstractmethod
+    def from_config(cls, config: Config, entry: DatasetEntry) -> Self | None:
+        """Return the resampling of this kind that the config asks for, or None if it does not."""
+
+    @abstractmethod
+    def all_splits(self, data: Dataset, units: Units) -> list[Split]:
+        """Return every split, before `first_folds` and the checks."""
+
+    def fewest_splits(self) -> int:
+        """Return how many splits there are at least, without making them."""
+        return 1
+
+    def groups(self, data: Dataset) -> Array | None:
+        """Return a value for each row, which is equal for rows that must not be parted."""
+        return data.groups
+
+    def splits(self, data: Dataset) -> list[Split]:
+        """Return the splits to run, once it is sure that none of them parts a group."""
+        splits = self.all_splits(data, Units(len(data.y), self.groups(data)))
+        for split in splits:
+            _check(split, data.groups)
+        if self.first_folds and self.first_folds >= len(splits):
+            # Otherwise a whole run would be marked as partial.
+            raise InputError(
+                f"expected 'first_folds' below the number of folds, {len(splits)}, not "
+                f"{self.first_folds}; remove it to run them all"
+            )
+        return splits[: self.first_folds]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drawn(Resampling):
+    """Random splits. A subclass only draws units, so it cannot part a group."""
+
+    repeats: int = 1
+    seed: int = 0
+
+    @abstractmethod
+    def draw(self, data: Dataset, units: Units, seed: int) -> Iterable[Array]:
+        """Yield the units that each fold of one repeat tests."""
+
+    def all_splits(self, data: Dataset, units: Units) -> list[Split]:
+        splits: list[Split] = []
+        for repeat in range(self.repeats):
+            drawn = self.draw(data, units, derive_seed(self.seed, repeat))
+            splits += (Split(repeat, fold, *units.divide(each)) for fold, each in enumerate(drawn))
+        return splits
+
+
+def _check(split: Split, groups: Array | None) -> None:
+    which = f"repeat {split.repeat}, fold {split.fold}"
+    if len(split.train) < 2:
+        raise InputError(f"expected 2 training rows or more in {which}, not {len(split.train)}")
+    if groups is None:
+        return
+    parted = np.intersect1d(groups[split.train], groups[split.test]).tolist()
+    if parted:
+        raise InputError(
+            f"the group {parted[0]!r} has both training and test rows in {which}; to use "
+            "these splits all the same, give its column as 'ignore' instead of 'groups'"
+        )
