@@ -22,7 +22,7 @@ _made = {"at import": _NONE, "in this task": _NONE}
 
 @contextmanager
 def users_settings(importing: bool = False) -> Iterator[None]:
-    """Apply the global settings that a user's code has made, inside this block only.
+    """Apply the global settings that a user's code has made, in this block only.
 
     The settings of scikit-learn and NumPy last to the end of the task, and for good if a module made
     them, since its classes may rely on them. Warning filters do not last: a silenced warning

@@ -19,7 +19,8 @@ AWKWARD = ["it's, a \\ name", 'é "%{x}"', "y", "<&>"]
 
 def export(datasets, data_format=None, **keys):
     config = load_config(None, {"datasets": datasets, "methods": "absent", "folds": 2} | keys)
-    return list(export_folds(config, Path("out"), data_format))
+    written = export_folds(config, Path("out"), data_format)
+    return [(given.data, given.splits, folder) for given, folder in written]
 
 
 def read_back(folder, data_format, **options):

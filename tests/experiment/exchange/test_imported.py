@@ -139,6 +139,6 @@ def test_an_import_is_marked_ranked_and_neither_cached_nor_timed(project, cli):
     assert after["theirs"].item() == pytest.approx(1 - before["theirs"].item())
     record = json.loads(Path("r/study/run.json").read_text())["methods"]["theirs"]
     assert record["predictions"] == pattern
-    assert record["fits"][0]["notes"][0].startswith("imported from")
+    assert record["fits"][0]["notes"][0]["code"] == "imported"
     assert "theirs" not in Path("r/study/.wrapfs/timings.json").read_text()
     assert "imported" in cli("stats", "r").stdout
