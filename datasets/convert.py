@@ -13,7 +13,7 @@ HERE = Path(__file__).resolve().parent
 
 
 def read_from_wheel(folder: Path, wheel: str, name: str) -> bytes:
-    """One file out of the wheel that matches the pattern `wheel`."""
+    """Return one file out of the wheel that matches the pattern `wheel`."""
     if not (found := sorted(folder.glob(wheel))):
         sys.exit(f"no {wheel} in {folder}")
     with ZipFile(found[0]) as archive:

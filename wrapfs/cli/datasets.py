@@ -49,7 +49,7 @@ def info(data: tuple[str, ...], **reading: Any) -> None:
 
 
 def _describe_files(files: tuple[str, ...], reading: dict[str, Any]) -> list[str]:
-    """One description if they can be stacked, and else one for each."""
+    """Describe the files as one data set if they can be stacked, and otherwise each alone."""
     try:
         descriptions = [_describe(files, reading)]
     except InputError as error:
@@ -67,25 +67,20 @@ def _describe(data: tuple[str, ...], reading: dict[str, Any]) -> str:
 
     from wrapfs.data.load import load_dataset
     from wrapfs.data.profile import figures, findings
+    from wrapfs.data.target import Classes
     from wrapfs.report.renderers.class_tree import draw_tree
 
     dataset = load_dataset(data_source(data), **reading)
-    table = figures(dataset)
-    if reading["nominal"] == "onehot" and any("=" in name for name in dataset.feature_names):
-        # Papers count a nominal feature once.
-        as_codes: dict[str, Any] = reading | {"nominal": "codes"}
-        count = load_dataset(data_source(data), **as_codes).X.shape[1]
-        if count != dataset.X.shape[1]:
-            table["Features"] = f"{count} ({table['Features']} once one-hot encoded)"
+    target = dataset.target
     parts = [
-        f"{dataset.name}: {'one class per row' if dataset.hierarchy else 'multi-label'}",
-        tabulate(table.items(), tablefmt="plain", disable_numparse=True),
+        f"{dataset.name}: {'one class per row' if isinstance(target, Classes) else 'multi-label'}",
+        tabulate(figures(dataset).items(), tablefmt="plain", disable_numparse=True),
     ]
     if found := findings(dataset):
         parts += ["Worth knowing", "\n".join(f"- {finding}" for finding in found)]
-    if dataset.hierarchy:
+    if isinstance(target, Classes):
         counts = {node: str(count) for node, count in Counter(dataset.y.tolist()).items()}
-        parts += ["The class tree, with each class's rows", draw_tree(dataset.hierarchy, counts)]
+        parts += ["The class tree, with each class's rows", draw_tree(target.hierarchy, counts)]
     return "\n\n".join(parts)
 
 

@@ -3,36 +3,38 @@
 import csv
 import re
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
+
+from wrapfs.data import options
 
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _together(*options: _Decorator) -> _Decorator:
-    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
+def _together(*decorators: _Decorator) -> _Decorator:
+    """Return one decorator that adds all of these options, in this order."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
-def _labels(_: click.Context, __: click.Parameter, value: str | None) -> int | list[str] | None:
+def _columns_or_count(_: click.Context, __: click.Parameter, value: str | None) -> Any:
     if value is None:
         return None
-    if re.fullmatch(r"[-+]?\d{1,9}", value):
-        return int(value)
-    return _names(value)
+    return int(value) if re.fullmatch(r"[-+]?\d{1,9}", value) else _names(value)
 
 
-def _ignored(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    return [name for value in values for name in _names(value)]
+def _columns(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+    return [name for value in values for name in _names(value)] or None
 
 
-def _levels(_: click.Context, __: click.Parameter, value: str | None) -> list[str] | None:
-    return None if value is None else _names(value)
-
-
-def _missing(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+def _cells(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
     return list(values) or None
 
 
@@ -42,52 +44,32 @@ def _names(value: str) -> list[str]:
 
 
 def data_source(data: tuple[str, ...]) -> str | tuple[str, ...]:
-    """The arguments DATA... as `load_dataset` takes them: only one alone can be a catalog name."""
+    """Return DATA... as `load_dataset` takes it: only a lone argument can be a catalog name."""
     return data[0] if len(data) == 1 else data
 
 
-# How to read DATA. Each is passed on under its name in `load_dataset` and in a config.
-data_options = _together(
-    click.option(
-        "--labels",
-        metavar="A,B,C|N",
-        callback=_labels,
-        help="The label columns, or one that lists the labels; N: the first N; -N: the last N.",
-    ),
-    click.option("--xml", metavar="FILE", help="Mulan's label file, if not named after the data."),
-    click.option("--target", metavar="COLUMN", help="The column of classes."),
-    click.option("--tree", metavar="FILE", help="The class tree: node,parent and optionally name."),
-    click.option(
-        "--ignore", metavar="A,B,C", multiple=True, callback=_ignored, help="Columns to leave out."
-    ),
-    click.option(
-        "--nominal",
-        type=click.Choice(["onehot", "codes"]),
-        default="onehot",
-        show_default=True,
-        help="A column per category, or one column of codes.",
-    ),
-    click.option("--sample", type=click.IntRange(min=2), help="Use a stratified sample of rows."),
-    click.option("--label-file", metavar="FILE", help="A second table that holds the labels."),
-    click.option(
-        "--levels", metavar="A,B,C", callback=_levels, help="The tree's columns, from the top down."
-    ),
-    click.option("--features", metavar="NAME", help="The features' variable, in .mat or .npz."),
-    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
-    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
-    click.option(
-        "--missing",
-        metavar="CELL",
-        multiple=True,
-        callback=_missing,
-        help="A cell that means a missing value, instead of NA and the like; repeatable.",
-    ),
-    click.option("--tag-separator", metavar="MARK", help="Between the labels that a cell lists."),
-    click.option("--sheet", metavar="NAME|N", help="A workbook's sheet; the first is 1."),
-    click.option("--groups", metavar="COLUMN", help="Rows that share its value stay in one fold."),
-)
+_PARSING: dict[options.ValueType, dict[str, Any]] = {
+    options.COLUMNS: {"multiple": True, "callback": _columns},
+    options.COLUMNS_OR_COUNT: {"callback": _columns_or_count},
+    options.CELLS: {"multiple": True, "callback": _cells},
+    options.ROW_COUNT: {"type": click.IntRange(min=2)},
+    options.NOMINAL: {"type": click.Choice(get_args(options.Nominal)), "show_default": True},
+}
 
 
+def _data_option(option: options.Option) -> _Decorator:
+    name = option.name.replace("_", "-")
+    return click.option(
+        f"--{name}/--no-{name}" if option.type is options.FLAG else f"--{name}",
+        metavar=option.type.metavar,
+        default=option.default,
+        help=option.help + (" Repeat it for each." if option.type is options.CELLS else ""),
+        **_PARSING.get(option.type, {}),
+    )
+
+
+# A command gets each under its name in `load_dataset` and in a config.
+data_options = _together(*map(_data_option, options.OPTIONS))
 paths_argument = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )

@@ -50,7 +50,7 @@ def predict(train: str, new: Path, method: str, out: Path | None, **reading: Any
     data = load_dataset(train, **reading)
     if data.target.kind == CLASSES:
         raise InputError(f"{train} has one class per row; predict needs multi-label data")
-    rows = read_new_rows(new, data, train, {k: v for k, v in reading.items() if v is not None})
+    rows = read_new_rows(new, data, {k: v for k, v in reading.items() if v is not None})
     header = _header(list(rows.kept), data.label_names)
     for source, notes in ((data.name, data.notes), (new.name, rows.notes)):
         for note in notes:

@@ -9,9 +9,10 @@ import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.notes import like_an_id, listed, look_alikes
+from wrapfs.data.notes import like_an_id, listed, look_alikes, note_listing
 from wrapfs.data.numerals import is_missing, whole
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 Where = Callable[[int], str]
 """Names the file and the line or row of a label, given its position."""
@@ -24,13 +25,16 @@ def place_in_tree(
     tree: Hierarchy | None,
     where: Where,
     missing: Collection[str] | None = None,
-) -> tuple[Array, Hierarchy, list[str]]:
-    """Each row's node, the tree and notes. With no `tree`, their paths spell one, or it is flat."""
-    first: dict[str, int] = {}
+) -> tuple[Array, Hierarchy, list[Note]]:
+    """Return each row's node, the tree and any notes.
+
+    Without a `tree`, the labels' paths spell one, or else it is flat.
+    """
+    first_rows: dict[str, int] = {}
     for row, label in enumerate(labels):
-        first.setdefault(label, row)
+        first_rows.setdefault(label, row)
     notes = []
-    for label, row in first.items():
+    for label, row in first_rows.items():
         if not is_missing(label, missing):
             continue
         names_a_node = label and tree and label in map(tree.name, tree.nodes)
@@ -40,28 +44,30 @@ def place_in_tree(
                 problem += f"; if {label!r} is a class of a table, give 'missing' without it"
             raise InputError(f"{where(row)}: {problem}")
     if tree:
-        nodes = _match(first, tree, where)
+        nodes = _match_nodes(first_rows, tree, where)
         if tree.name(tree.root) == ADDED_ROOT:
             tops = [tree.name(node) for node in tree.children(tree.root)]
-            notes.append(f"a root is added above the tree's {len(tops)} tops: {listed(tops)}")
+            text = f"a root is added above the tree's {len(tops)} tops"
+            notes += note_listing("root-added", text, tops)
     else:
-        tree, nodes = _infer(first, len(labels), where)
+        tree, nodes = _infer_tree(first_rows, len(labels), where)
         if all(len(tree.path(node)) == 1 for node in tree.leaves):
-            notes.append("there is no class tree, so every class lies directly under the root")
-    notes += look_alikes("classes", map(str, tree.nodes))
+            text = "there is no class tree, so every class lies directly under the root"
+            notes.append(Note("flat-classes", text))
+    notes += look_alikes("classes", map(str, tree.nodes), "classes")
     used = set(nodes.values())
     leaves = set(tree.leaves)
-    if empty := [tree.name(leaf) for leaf in tree.leaves if leaf not in used]:
-        notes.append(f"leaves with no rows: {listed(empty)}")
-    if inner := [tree.name(node) for node in tree.nodes if node in used and node not in leaves]:
-        notes.append(f"inner nodes that have rows: {listed(inner)}")
+    empty = [tree.name(leaf) for leaf in tree.leaves if leaf not in used]
+    notes += note_listing("empty-class", "leaves with no rows", empty)
+    inner = [tree.name(node) for node in tree.nodes if node in used and node not in leaves]
+    notes += note_listing("inner-class", "inner nodes that have rows", inner)
     return np.array([nodes[label] for label in labels]), tree, notes
 
 
 def tree_of_levels(
     columns: dict[str, list[str]], where: Where, missing: Collection[str] | None
 ) -> tuple[list[str], Hierarchy]:
-    """Each row's node and the tree, from a column per level. A path may end early."""
+    """Return each row's node and the tree, from a column per level. A path may end early."""
     rows = list(zip(*columns.values(), strict=True))
     parents = {}
     names = {"": "root"}
@@ -91,8 +97,8 @@ def tree_of_levels(
 
 def check_level_order(
     columns: dict[str, list[str]], where: Where, missing: Collection[str] | None
-) -> list[str]:
-    """Refuse a level that only gathers the one before it, and note one that has fewer names."""
+) -> list[Note]:
+    """Refuse levels that go from the bottom up, and note those that only may."""
     notes = []
     for upper, lower in pairwise(columns):
         pairs = set(zip(columns[upper], columns[lower], strict=True))
@@ -106,33 +112,34 @@ def check_level_order(
                 f"{where(0)} and below: expected 'levels' from the top down, but each {upper!r} "
                 f"lies within one {lower!r}; put {lower!r} first, or leave it out"
             )
-        notes.append(f"{lower!r} is put below {upper!r}, though it has fewer different values")
+        text = f"{lower!r} is put below {upper!r}, though it has fewer different values"
+        notes.append(Note("level-order", text, lower))
     return notes
 
 
 def class_names(tree: Hierarchy, y: Array) -> tuple[str, ...]:
-    """The names of the leaves and of the inner nodes that have rows, in the tree's order."""
+    """Return the names of the leaves and of the inner nodes with rows, in the tree's order."""
     classes = {*tree.leaves, *y.tolist()}
     return tuple(tree.name(node) for node in tree.nodes if node in classes)
 
 
-def _match(first: dict[str, int], tree: Hierarchy, where: Where) -> dict[str, Any]:
-    """Each label's node. Names are consulted only if some label is no node's id."""
+def _match_nodes(first_rows: dict[str, int], tree: Hierarchy, where: Where) -> dict[str, Any]:
+    """Return each label's node, found by its id, or by name if some label is not an id."""
     ids = {str(node): node for node in tree.nodes}
     by_id = {}
-    for label in first:
+    for label in first_rows:
         number = whole(label)
         if label in ids:
             by_id[label] = ids[label]
         elif number is not None and str(number) in ids:
             by_id[label] = ids[str(number)]
-    if len(by_id) == len(first):
+    if len(by_id) == len(first_rows):
         return by_id
     named: dict[str, list[Any]] = {}
     for node in tree.nodes:
         named.setdefault(tree.name(node), []).append(node)
     nodes = {}
-    for label, row in first.items():
+    for label, row in first_rows.items():
         found = set(named.get(label, ()))
         if label in by_id:
             found.add(by_id[label])
@@ -151,11 +158,14 @@ def _match(first: dict[str, int], tree: Hierarchy, where: Where) -> dict[str, An
     return nodes
 
 
-def _infer(first: dict[str, int], n_rows: int, where: Where) -> tuple[Hierarchy, dict[str, Any]]:
-    nodes: dict[str, Any] = {label: whole(label) for label in first}
+def _infer_tree(
+    first_rows: dict[str, int], n_rows: int, where: Where
+) -> tuple[Hierarchy, dict[str, Any]]:
+    """Return the tree that the labels' paths spell, or a flat one, and each label's node."""
+    nodes: dict[str, Any] = {label: whole(label) for label in first_rows}
     parents: dict[str, str] = {}
     if None in nodes.values():
-        for label, row in first.items():
+        for label, row in first_rows.items():
             parts = [part.strip() for part in label.strip("/").split("/")]
             if not all(parts):
                 raise InputError(f"{where(row)}: expected a path such as a/b, found {label!r}")
@@ -165,10 +175,9 @@ def _infer(first: dict[str, int], n_rows: int, where: Where) -> tuple[Hierarchy,
                 node = f"{parent}/{part}" if parent else part
                 parents[node] = parent
             nodes[label] = node
-    if like_an_id(len(first), n_rows) and not any(parents.values()):
-        raise InputError(
-            f"{where(0)}: expected classes, found {len(first)} different values in {n_rows} rows"
-        )
+    if like_an_id(len(first_rows), n_rows) and not any(parents.values()):
+        found = f"{len(first_rows)} different values in {n_rows} rows"
+        raise InputError(f"{where(0)}: expected classes, found {found}")
     try:
         if not parents:
             return Hierarchy.flat(sorted(nodes.values())), nodes

@@ -1,6 +1,7 @@
 """A data set in memory."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from numbers import Integral
@@ -10,10 +11,12 @@ from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
+from wrapfs.data.columns import Column, NumberColumns
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.leaks import leak_notes
 from wrapfs.data.target import Target
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,14 +45,19 @@ class Dataset:
         The class tree. By default the one that classes such as "window/float" spell, or else a
         flat one. It stays None for multi-label data.
     notes : sequence of str, optional
-        What a careful user should know about how the data was read.
+        What a careful user should know about how the data was read. Each becomes a `Note`: a
+        string with a `code` and a `subject`.
     n_train : int, optional
         For data in a training part and a test part: how many rows, from the top, are the first.
     groups : array or series of shape (n_rows,), optional
         Each row's patient, recording or the like, as numbers or text. The rows of one group are
-        never parted between training and testing, in the folds or in a grid search.
+        never split between training and testing, in the folds or in a grid search.
     sample_of : int, optional
         For a sample: the number of rows of the whole set. Tables then mark it as a sample.
+    columns : sequence of Column, optional
+        The columns that the data came from, each with its `name`, `type`, `role`, category
+        `values`, and the range of `features` that it became. They are worked out from X, unless
+        those given spell `feature_names`.
 
     Raises
     ------
@@ -72,10 +80,11 @@ class Dataset:
     feature_names: tuple[str, ...] = ()
     label_names: tuple[str, ...] = ()
     hierarchy: Hierarchy | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     n_train: int | None = None
     groups: Array | None = None
     sample_of: int | None = None
+    columns: Sequence[Column] = ()
     target: Target = field(init=False)
 
     def __post_init__(self) -> None:
@@ -83,26 +92,30 @@ class Dataset:
             raise InputError(f"expected the data set's name to be text, not {self.name!r}")
         if self.n_train is not None and not isinstance(self.n_train, Integral):
             raise InputError(f"expected 'n_train' to be a number of rows, not {self.n_train!r}")
-        if not isinstance(self.notes, list | tuple):
+        if not _is_list_of(str, self.notes):
             raise InputError(f"expected 'notes' to be a list of texts, not {self.notes!r}")
+        if not isinstance(self.columns, NumberColumns) and not _is_list_of(Column, self.columns):
+            raise InputError("expected 'columns' to be those of another Dataset")
         try:
-            features = in_memory.features(self.X, self.feature_names)
+            features = in_memory.features(self.X, self.feature_names, self.columns)
             target, target_notes = in_memory.target(self.y, self.label_names, self.hierarchy)
             in_memory.check_pairing(self.X, self.y, features.X.shape[0], len(target.y))
             groups = in_memory.groups(self.groups, self.X, len(target.y))
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
-        leaks = leak_notes(features.X, features.names, target.y)
-        new_leaks = [note for note in leaks if note not in self.notes]
+        notes = [note if isinstance(note, Note) else Note("user", note) for note in self.notes]
+        leaks = leak_notes(features.X, features.names, features.columns, target)
+        new_leaks = [note for note in leaks if note not in notes]
         vars(self).update(  # it is frozen for everyone else
             X=features.X,
             y=target.y,
             groups=groups,
             feature_names=features.names,
+            columns=features.columns,
             label_names=target.names,
             hierarchy=target.hierarchy,
             target=target,
-            notes=(*self.notes, *features.notes, *target_notes, *new_leaks),
+            notes=(*notes, *features.notes, *target_notes, *new_leaks),
         )
 
     def __repr__(self) -> str:
@@ -112,7 +125,7 @@ class Dataset:
 
     @cached_property
     def _digest(self) -> str:
-        """A hash of the values, whatever file they came from."""
+        """Return a hash of the values, whatever file they came from."""
         X = self.X
         arrays = [X.indptr, X.indices, X.data] if sparse.issparse(X) else [X]
         arrays += self.target.as_numbers()
@@ -120,3 +133,7 @@ class Dataset:
         for array in arrays:
             digest.update(np.ascontiguousarray(array, dtype="<f8").data)
         return digest.hexdigest()
+
+
+def _is_list_of(kind: type, values: object) -> bool:
+    return isinstance(values, list | tuple) and all(isinstance(value, kind) for value in values)

@@ -222,7 +222,7 @@ class Hierarchy:
         return self._names.get(node) or str(node)
 
     def _positions(self, labels: Iterable[Any]) -> Array:
-        """Where each label is in `nodes`. A label outside the tree is an error."""
+        """Return where each label is in `nodes`. A label outside the tree is an error."""
         position = {node: i for i, node in enumerate(self._parents)}
         try:
             return np.array([position[label] for label in labels], dtype=np.int64)
@@ -232,7 +232,7 @@ class Hierarchy:
 
     @cached_property
     def _on_path(self) -> Array:
-        """[i, j] says whether nodes[j] is on the path of nodes[i]."""
+        """Return a matrix whose [i, j] says whether nodes[j] is on the path of nodes[i]."""
         n_nodes = len(self._parents)
         matrix = np.zeros((n_nodes, n_nodes), dtype=bool)
         position = {node: i for i, node in enumerate(self._parents)}

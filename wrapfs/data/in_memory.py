@@ -1,6 +1,6 @@
 """From the arrays, sparse matrices and data frames that users hold to those of a Dataset."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,20 +10,24 @@ from scipy import sparse
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.attributes import (
+from wrapfs.data.classes import class_names, place_in_tree
+from wrapfs.data.columns import (
     BOTH_NEGATIVES,
     MAX_CATEGORIES,
     TRUTH,
-    Attribute,
+    Column,
+    NumberColumns,
     categories,
     encode_features,
+    names_of_features,
+    place_features,
 )
-from wrapfs.data.classes import class_names, place_in_tree
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.notes import is_id, kept_ids, like_an_id, listed
+from wrapfs.data.notes import is_id, kept_ids, like_an_id, text_as_categories
 from wrapfs.data.numerals import looks_numeric
 from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
 
@@ -31,11 +35,15 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", 
 class Features(NamedTuple):
     X: Matrix
     names: tuple[str, ...]
-    notes: list[str]
+    columns: Sequence[Column]
+    notes: list[Note]
 
 
-def features(X: Any, names: Iterable[Any] | None) -> Features:
-    """A float64 array or canonical CSR matrix. What is that already is not copied."""
+def features(X: Any, names: Iterable[Any] | None, columns: Sequence[Column] = ()) -> Features:
+    """Return X as a float64 array or canonical CSR matrix, without a copy if it is one already.
+
+    A matrix keeps the given `columns` if they spell its names.
+    """
     if not isinstance(X, pd.DataFrame) and hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if isinstance(X, pd.DataFrame):
@@ -43,13 +51,16 @@ def features(X: Any, names: Iterable[Any] | None) -> Features:
     else:
         X = _matrix(X)
         numbered = [f"f{column + 1}" for column in range(X.shape[1])]
-        found = Features(X, _names(names, numbered, "feature"), [])
+        names = _names(names, numbered, "feature")
+        if isinstance(columns, NumberColumns) or tuple(names_of_features(columns)) != names:
+            columns = NumberColumns(names)
+        found = Features(X, names, columns, [])
     if 0 in found.X.shape:
         raise InputError(f"expected X to have rows and features, found shape {found.X.shape}")
     if np.isinf(found.X.data if sparse.issparse(found.X) else found.X).any():
-        rows, columns = (abs(found.X) == np.inf).nonzero()
+        rows, places = (abs(found.X) == np.inf).nonzero()
         raise InputError(
-            f"X is infinite in row {rows[0]} of {found.names[columns[0]]!r}; a missing value is NaN"
+            f"X is infinite in row {rows[0]} of {found.names[places[0]]!r}; a missing value is NaN"
         )
     return found
 
@@ -78,19 +89,20 @@ def _frame_features(frame: pd.DataFrame) -> Features:
     names = tuple(frame.columns)
     if not names or all(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
         zero_filled = names and all(dtype.fill_value == 0 for dtype in frame.dtypes)
-        return Features(_matrix(frame.sparse.to_coo() if zero_filled else frame), names, [])
-    attributes, columns = zip(*(_column(*item) for item in frame.items()), strict=True)
-    X, encoded = encode_features(np.column_stack(columns), attributes, range(len(names)), "onehot")
-    notes = kept_ids([name for name, column in zip(names, columns, strict=True) if is_id(column)])
-    if text := [attribute.name for attribute in attributes if attribute.values]:
-        notes.append(f"columns of text, read as categories: {listed(text)}")
-    return Features(np.ascontiguousarray(X), encoded, notes)
+        X = _matrix(frame.sparse.to_coo() if zero_filled else frame)
+        return Features(X, names, NumberColumns(names), [])
+    columns, values = zip(*(_column(*item) for item in frame.items()), strict=True)
+    columns = place_features(columns, "onehot")
+    X = np.ascontiguousarray(encode_features(np.column_stack(values), columns))
+    notes = kept_ids([name for name, each in zip(names, values, strict=True) if is_id(each)])
+    notes += text_as_categories([column.name for column in columns if column.values])
+    return Features(X, tuple(names_of_features(columns)), columns, notes)
 
 
-def _column(name: str, column: pd.Series) -> tuple[Attribute, Array]:
+def _column(name: str, column: pd.Series) -> tuple[Column, Array]:
     kind = infer_dtype(column)
     if kind in _NUMBERS:
-        return Attribute(name, "numeric"), column.to_numpy(float, na_value=np.nan)
+        return Column(name, "number"), column.to_numpy(float, na_value=np.nan)
     known = [str(value) for value in column.dropna()]
     if kind != "categorical" and 2 * sum(map(looks_numeric, known)) >= len(known):
         raise InputError(
@@ -110,8 +122,11 @@ def _column(name: str, column: pd.Series) -> tuple[Attribute, Array]:
 
 def target(
     y: Any, names: Iterable[Any] | None, hierarchy: Hierarchy | None
-) -> tuple[Target, list[str]]:
-    """A matrix is labels and a vector is classes. So is one column of anything but no and yes."""
+) -> tuple[Target, list[Note]]:
+    """Return label sets for a matrix, and classes for a vector.
+
+    A matrix of one column holds classes too, unless its values are no and yes.
+    """
     if hierarchy is not None and not isinstance(hierarchy, Hierarchy):
         raise InputError(f"expected 'hierarchy' to be a Hierarchy, not {type(hierarchy).__name__}")
     columns = getattr(y, "columns", None)
@@ -141,7 +156,7 @@ def _holds_classes(column: Array) -> bool:
 
 
 def label_matrix(Y: Array, what: str) -> Array:
-    """An int8 matrix of 0 and 1, from 0/1, -1/+1 or booleans."""
+    """Return an int8 matrix of 0 and 1, from 0/1, -1/+1 or booleans."""
     if Y.dtype.kind == "O":
         Y = np.where(pd.isna(Y), np.nan, Y)
     valid = (Y == 0) | (Y == 1) | (Y == -1)
@@ -156,13 +171,13 @@ def label_matrix(Y: Array, what: str) -> Array:
     return np.ascontiguousarray(Y == 1).view(np.int8)
 
 
-def _classes(y: Array, hierarchy: Hierarchy | None) -> tuple[Target, list[str]]:
+def _classes(y: Array, hierarchy: Hierarchy | None) -> tuple[Target, list[Note]]:
     missing = np.flatnonzero(pd.isna(y))
     if len(missing):
         raise InputError(f"the class of row {missing[0]} is missing; every row's must be known")
     if y.dtype.kind == "f" and (y % 1).any():
         raise InputError(f"expected y to hold classes, found {y[y % 1 != 0][0]}")
-    notes: list[str] = []
+    notes: list[Note] = []
     if not (hierarchy and y.dtype.kind in "iU" and set(y.tolist()) <= set(hierarchy.nodes)):
         labels = [str(label) for label in y.tolist()]
         y, hierarchy, notes = place_in_tree(labels, hierarchy, lambda row: f"row {row} of y")
@@ -170,12 +185,12 @@ def _classes(y: Array, hierarchy: Hierarchy | None) -> tuple[Target, list[str]]:
 
 
 def check_pairing(X: Any, y: Any, n_rows: int, n_targets: int) -> None:
-    """Rows are paired by position, so two indexes must not pair them otherwise."""
+    """Refuse X and y unless their rows can be paired by position."""
     if n_rows != n_targets:
         raise InputError(f"X has {n_rows:,} rows, and y has {n_targets:,}")
     if not (isinstance(X, pd.DataFrame) and isinstance(y, pd.DataFrame | pd.Series)):
         return
-    if _disagree(X.index, y.index):
+    if _indexes_disagree(X.index, y.index):
         raise InputError(
             "X and y have their index in different orders; give y.loc[X.index] to pair the "
             "rows by index, or y.to_numpy() to pair them by position"
@@ -186,7 +201,7 @@ def check_pairing(X: Any, y: Any, n_rows: int, n_targets: int) -> None:
 
 
 def groups(given: Any, X: Any, n_rows: int) -> Array | None:
-    """Each row's group, as text."""
+    """Return each row's group, as text."""
     if given is None:
         return None
     expected = f"a value for each of the {n_rows:,} rows"
@@ -197,19 +212,24 @@ def groups(given: Any, X: Any, n_rows: int) -> Array | None:
     if len(missing):
         raise InputError(f"the group of row {missing[0]} is missing; every row's must be known")
     if isinstance(X, pd.DataFrame) and isinstance(given, pd.Series):
-        if _disagree(X.index, given.index):
+        if _indexes_disagree(X.index, given.index):
             raise InputError("X and 'groups' have their index in different orders")
         if isinstance(given.name, str) and given.name in X and X[given.name].equals(given):
             raise InputError(f"X holds the column {given.name!r} of 'groups'; drop it from X")
     return values.ravel().astype(str)
 
 
-def _disagree(one: pd.Index, other: pd.Index) -> bool:
-    """A plain count beside other values is no index: a frame made from an array has one."""
+def _indexes_disagree(one: pd.Index, other: pd.Index) -> bool:
+    """Return whether two indexes would pair the rows otherwise than by position.
+
+    A frame made from an array counts its rows from 0. Such an index disagrees only with the same
+    numbers in another order.
+    """
     if one.equals(other):
         return False
-    counts = any(index.equals(pd.RangeIndex(len(one))) for index in (one, other))
-    return set(one) == set(other) if counts else not set(one).isdisjoint(other)
+    if any(index.equals(pd.RangeIndex(len(one))) for index in (one, other)):
+        return set(one) == set(other)
+    return not set(one).isdisjoint(other)
 
 
 def _array(values: Any, what: str, expected: str) -> Array:

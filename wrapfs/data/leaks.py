@@ -7,28 +7,35 @@ import pandas as pd
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.notes import listed
+from wrapfs.data.columns import Column
+from wrapfs.data.notes import note_listing
+from wrapfs.data.target import LABEL_SETS, Target
+from wrapfs.notes import Note
 
-_FEWEST_ROWS = 50  # In a smaller table a perfect match can be chance,
-_FEWEST_APART = 10  # and so it can if fewer rows than this differ from the rest.
+# A perfect match can be chance in a small table, or if few rows differ from the rest.
+_FEWEST_ROWS = 50
+_FEWEST_APART = 10
 _SCREENED_ROWS = 200
 
 
-def leak_notes(X: Matrix, names: Sequence[str], y: Array) -> list[str]:
-    if len(y) < _FEWEST_ROWS:
+def leak_notes(
+    X: Matrix, names: Sequence[str], columns: Sequence[Column], target: Target
+) -> list[Note]:
+    if len(target) < _FEWEST_ROWS:
         return []
-    if y.ndim == 2:
-        found = _label_copies(X, names, y)
-        what = "each is a copy of a label"
-    else:
-        found = _class_revealers(X, names, y)
-        what = "each may give the class away"
-    note = f"kept as features, but {what}, unless left out with 'ignore': {listed(found)}"
-    return [note] if found else []
+    text = "kept as features, but each {}, unless left out with 'ignore'"
+    if target.kind == LABEL_SETS:
+        copies = _label_copies(X, names, target.y)
+        return note_listing("label-copy", text.format("is a copy of a label"), copies)
+    revealers = _class_revealers(X, columns, target.y)
+    return note_listing("class-revealed", text.format("may give the class away"), revealers)
 
 
 def _label_copies(X: Matrix, names: Sequence[str], y: Array) -> list[str]:
-    """Columns are compared by a weighted sum, which whole weights keep exact."""
+    """Return the features that equal a label, its negation, or the label as -1 and +1.
+
+    They are compared by a randomly weighted sum, which whole weights keep exact.
+    """
     weights = np.random.RandomState(0).randint(2**52 // len(y), size=len(y), dtype=np.int64)
     counts = y.sum(axis=0)
     telling = np.minimum(counts, len(y) - counts) >= _FEWEST_APART
@@ -36,16 +43,20 @@ def _label_copies(X: Matrix, names: Sequence[str], y: Array) -> list[str]:
     negative = weights.sum() - positive
     with np.errstate(all="ignore"):
         sums = X.T @ weights.astype(float)
-    copies = np.isin(sums, [positive, negative, positive - negative])  # the last is -1/+1
+    copies = np.isin(sums, [positive, negative, positive - negative])
     return [names[index] for index in np.flatnonzero(copies).tolist()]
 
 
-def _class_revealers(X: Matrix, names: Sequence[str], y: Array) -> list[str]:
-    """A few rows rule out nearly every column, and the rest are checked on all rows."""
-    # The one-hot columns name=a, name=b and so on are summed back into one column of codes.
-    source, columns = pd.factorize(np.array([name.partition("=")[0] for name in names], object))
+def _class_revealers(X: Matrix, columns: Sequence[Column], y: Array) -> list[str]:
+    """Return the columns whose values follow the classes.
+
+    A few rows rule out nearly every column, and the rest are checked on all rows.
+    """
+    # Multiplying by `merge` turns one-hot features back into one column of codes.
+    widths = [len(column.features) for column in columns]
+    source = np.repeat(np.arange(len(columns)), widths)
     codes = pd.Series(source).groupby(source).cumcount().to_numpy() + 1.0
-    merge = sparse.csc_matrix((codes, (np.arange(len(names)), source)))
+    merge = sparse.csc_matrix((codes, (np.arange(len(source)), source)))
     classes = pd.factorize(y)[0]
     rows = np.random.RandomState(0).permutation(len(y))[:_SCREENED_ROWS]
     sample = X[rows] @ merge
@@ -54,11 +65,12 @@ def _class_revealers(X: Matrix, names: Sequence[str], y: Array) -> list[str]:
     features = np.flatnonzero(np.isin(source, suspects))
     values = X[:, features] @ merge[:, suspects][features]
     apart = max(_FEWEST_APART, 0.05 * len(y))
-    return columns[suspects[_follow_classes(values, classes, 0.8 * len(y), apart)]].tolist()
+    found = suspects[_follow_classes(values, classes, 0.8 * len(y), apart)]
+    return [columns[index].name for index in found.tolist()]
 
 
 def _follow_classes(values: Matrix, classes: Array, repeats: float, apart: float) -> Array:
-    """Which columns have one value per class, as a family does, or one class per code.
+    """Return which columns have one value per class, as a family does, or one class per code.
 
     At least `repeats` rows must repeat a value, and `apart` rows differ from the median.
     """

@@ -26,22 +26,22 @@ class BadNumber(ValueError):
 
 
 def is_missing(cell: str, missing: Collection[str] | None = None) -> bool:
-    """Whether a cell is empty, or one of `missing`: by default NA and the like, in any case."""
+    """Return whether a cell is empty or in `missing`: by default NA and the like, in any case."""
     return cell.lower() in MISSING if missing is None else not cell or cell in missing
 
 
 def number(cell: str) -> float:
-    """The number that a cell spells, or NaN."""
+    """Return the number that a cell spells, or NaN."""
     return float(cell.translate(_TO_PYTHON_FLOAT)) if _NUMBER.fullmatch(cell) else math.nan
 
 
 def looks_numeric(cell: str) -> bool:
-    """Whether a person would call it a number, as they would 12% or 1,234.5."""
+    """Return whether a person would call it a number, as they would 12% or 1,234.5."""
     return bool(_NUMBER.fullmatch(cell) or _FORMATTED_NUMBER.fullmatch(cell))
 
 
 def whole(cell: str) -> int | None:
-    """The integer that 7, 7.0 or 7.0e+00 spells. A code such as 007 is none, nor is 7,000."""
+    """Return the integer that 7, 7.0 or 7.0e+00 spells, and None for 007 or 7,000."""
     if match := re.fullmatch(r"(0|-?[1-9][0-9]{0,17})(?:[.,](?!000$)0+)?", cell):
         return int(match[1])
     if re.fullmatch(r"-?\d(?:\.\d+)?[eE]\+0\d", cell) and float(cell).is_integer():
@@ -50,7 +50,7 @@ def whole(cell: str) -> int | None:
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks that some number uses where they cannot be separating thousands."""
+    """Return the marks that some number uses where they cannot be separating thousands."""
     return {
         mark
         for cell in cells

@@ -2,65 +2,68 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.attributes import column
+from wrapfs.data.columns import dense_column
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.notes import is_id, kept_ids, listed
+from wrapfs.data.notes import is_id, kept_ids, note_listing
+from wrapfs.data.target import Classes, Target
+from wrapfs.notes import Note
 
 _RARE = 5  # With fewer rows than this, some of five folds must test on none.
 
 
 def figures(data: Dataset) -> dict[str, str]:
-    """Those of the papers' data tables."""
+    """Return the figures that papers give in their tables of data sets."""
     n_rows, n_features = data.X.shape
     found = {"Rows": str(n_rows)}
     if data.n_train:
         found["Own split"] = f"{data.n_train} training rows, {n_rows - data.n_train} test rows"
-    found["Features"] = str(n_features)
+    n_columns = sum(column.role == "feature" for column in data.columns)
+    found["Features"] = str(n_columns)  # Papers count a column of categories once.
+    if n_columns != n_features:
+        found["Features"] += f" ({n_features} once one-hot encoded)"
     if sparse.issparse(data.X):
         found["Non-zero values"] = f"{data.X.nnz / (n_rows * n_features):.2%}, stored sparse"
-    target = data.target.figures()
-    if tree := data.hierarchy:
-        return found | {
-            "Classes with rows": str(np.unique(data.y).size),
-            "Nodes": str(len(tree.nodes)),
-            "Leaves": str(len(tree.leaves)),
-            "Levels below the root": str(target["depth"]),
+    return found | _target_figures(data.target)
+
+
+def _target_figures(target: Target) -> dict[str, str]:
+    recorded = target.figures()
+    if isinstance(target, Classes):
+        return {
+            "Classes with rows": str(np.unique(target.y).size),
+            "Nodes": str(len(target.hierarchy.nodes)),
+            "Leaves": str(len(target.hierarchy.leaves)),
+            "Levels below the root": str(recorded["depth"]),
         }
-    n_sets = target["label_sets"]
-    return found | {
-        "Labels": str(data.y.shape[1]),
-        "Label cardinality": f"{target['cardinality']:.3f}",
-        "Label density": f"{data.y.mean():.3f}",
-        "Distinct label sets": str(n_sets),
-        "Distinct label sets per row": f"{n_sets / n_rows:.3f}",
+    return {
+        "Labels": str(len(target.names)),
+        "Label cardinality": f"{recorded['cardinality']:.3f}",
+        "Label density": f"{target.y.mean():.3f}",
+        "Distinct label sets": str(recorded["label_sets"]),
+        "Distinct label sets per row": f"{recorded['label_sets'] / len(target):.3f}",
     }
 
 
-def findings(data: Dataset) -> list[str]:
-    """The reader's notes, and what a closer look at the values adds."""
-    return list(
-        dict.fromkeys(
-            [
-                *data.notes,
-                *_feature_findings(data),
-                *_target_findings(data),
-                *_duplicate_findings(data),
-            ]
-        )
-    )
+def findings(data: Dataset) -> list[Note]:
+    """Return the reader's notes, and what a closer look at the values adds."""
+    target = data.target
+    notes = [*data.notes, *_feature_findings(data)]
+    notes += _class_findings(target) if isinstance(target, Classes) else _label_findings(target)
+    notes += _duplicate_findings(data)
+    return list(dict.fromkeys(notes))
 
 
-def _finding(what: str, names: Sequence[str], mask: Array) -> list[str]:
-    picked = [names[index] for index in np.flatnonzero(mask).tolist()]
-    return [f"{what}: {listed(picked)}"] if picked else []
+def _finding(code: str, text: str, names: Sequence[str], mask: Array) -> list[Note]:
+    return note_listing(code, text, list(compress(names, mask)))
 
 
-def _feature_findings(data: Dataset) -> Iterator[str]:
+def _feature_findings(data: Dataset) -> Iterator[Note]:
     X = data.X
     names = data.feature_names
     if sparse.issparse(X):
@@ -73,29 +76,29 @@ def _feature_findings(data: Dataset) -> Iterator[str]:
         high = np.fmax.reduce(X)
         has_missing = np.isnan(X).any(axis=0)
     wide = np.flatnonzero(high - low >= X.shape[0] / 2).tolist()
-    yield from kept_ids([names[index] for index in wide if is_id(column(X, index))])
-    yield from _finding("constant features", names, ~(high > low))
-    yield from _finding("features with missing values", names, has_missing)
+    yield from kept_ids([names[index] for index in wide if is_id(dense_column(X, index))])
+    yield from _finding("constant-feature", "constant features", names, ~(high > low))
+    yield from _finding("incomplete-feature", "features with missing values", names, has_missing)
 
 
-def _target_findings(data: Dataset) -> Iterator[str]:
-    if data.hierarchy:
-        classes, counts = np.unique(data.y, return_counts=True)
-        # A path tells apart classes whose last parts are the same.
-        names = [
-            node if "/" in str(node) else data.hierarchy.name(node) for node in classes.tolist()
-        ]
-        yield from _finding(f"classes with fewer than {_RARE} rows", names, counts < _RARE)
-        return
-    counts = data.y.sum(axis=0)
+def _class_findings(target: Classes) -> list[Note]:
+    nodes, counts = np.unique(target.y, return_counts=True)
+    # A path tells apart classes whose last parts are the same.
+    names = [node if "/" in str(node) else target.hierarchy.name(node) for node in nodes.tolist()]
+    return _finding("rare-class", f"classes with fewer than {_RARE} rows", names, counts < _RARE)
+
+
+def _label_findings(target: Target) -> Iterator[Note]:
+    names = target.names
+    counts = target.y.sum(axis=0)
     rare = (counts > 0) & (counts < _RARE)
-    yield from _finding(f"labels with fewer than {_RARE} positive rows", data.label_names, rare)
-    yield from _finding("labels that every row has", data.label_names, counts == len(data.y))
-    if unlabelled := (~data.y.any(axis=1)).sum():
-        yield f"rows with no label: {unlabelled}"
+    yield from _finding("rare-label", f"labels with fewer than {_RARE} positive rows", names, rare)
+    yield from _finding("full-label", "labels that every row has", names, counts == len(target))
+    if unlabelled := (~target.y.any(axis=1)).sum():
+        yield Note("unlabelled-rows", f"rows with no label: {unlabelled}")
 
 
-def _duplicate_findings(data: Dataset) -> Iterator[str]:
+def _duplicate_findings(data: Dataset) -> Iterator[Note]:
     keys = _row_keys(data.X)
     if repeats := len(keys) - len(set(keys)):
         distinct_rows = set(zip(keys, _row_keys(data.y), strict=True))
@@ -104,11 +107,12 @@ def _duplicate_findings(data: Dataset) -> Iterator[str]:
         finding = f"rows that repeat an earlier row's features: {repeats}"
         if clashes:
             finding += f"; groups of such rows whose labels differ: {clashes}"
-        yield finding
+        yield Note("repeated-rows", finding)
     if data.n_train:
         trained = set(keys[: data.n_train])
         if leaked := sum(key in trained for key in keys[data.n_train :]):
-            yield f"test rows whose features are also a training row's: {leaked}"
+            text = f"test rows whose features are also a training row's: {leaked}"
+            yield Note("test-rows-in-training", text)
 
 
 def _row_keys(X: Matrix) -> list[bytes]:

@@ -36,7 +36,7 @@ class File:
     git_blob_sha1: str | None = None
 
     def matches(self, content: IO) -> bool:
-        """Whether an open binary file has this file's hash. True if no hash is known."""
+        """Return whether an open binary file has this file's hash, or True if none is known."""
         if self.sha256:
             digest = hashlib.sha256()
         elif self.git_blob_sha1:
@@ -88,7 +88,7 @@ class Entry:
 
 @cache
 def entries() -> dict[str, Entry]:
-    """Every entry, by name."""
+    """Return every entry, by name."""
     catalog = yaml.safe_load((DATASETS / "catalog.yaml").read_bytes())
     for facts in catalog.values():
         facts["files"] = tuple(File(**file) for file in facts["files"])
@@ -98,7 +98,7 @@ def entries() -> dict[str, Entry]:
 
 
 def cache_folder() -> Path:
-    """Where downloads are kept: WRAPFS_CACHE, or else the user's cache folder."""
+    """Return where downloads are kept: WRAPFS_CACHE, or else the user's cache folder."""
     if folder := _folder("WRAPFS_CACHE"):
         return folder
     import pooch
@@ -107,7 +107,7 @@ def cache_folder() -> Path:
 
 
 def find(entry: Entry, file: File) -> LocalFile | None:
-    """A published file under WRAPFS_DATA, or else in the cache if it has the right hash there."""
+    """Find a published file under WRAPFS_DATA, or else in the cache, where its hash must match."""
     # os.path.isfile, unlike Path.is_file, takes a folder that cannot be entered for an empty one.
     if root := _folder("WRAPFS_DATA"):
         path = root / entry.name / file.name
@@ -121,7 +121,7 @@ def find(entry: Entry, file: File) -> LocalFile | None:
 
 
 def places(entry: Entry) -> list[str]:
-    """Where the set is at hand: "bundled", "WRAPFS_DATA", "cache", or nowhere if incomplete."""
+    """Return where the set is: "bundled", "WRAPFS_DATA" or "cache", and nothing if incomplete."""
     if entry.bundled:
         return ["bundled"]
     found = [find(entry, file) for file in entry.files]
@@ -129,7 +129,7 @@ def places(entry: Entry) -> list[str]:
 
 
 def locate(entry: Entry) -> list[Path]:
-    """The entry's files on this machine. Never downloads: raises `Unavailable` if any is absent."""
+    """Return the entry's files without downloading. Raise `Unavailable` if any is absent."""
     if entry.bundled:
         return [DATASETS / entry.name / name for name in entry.bundled]
     found = [find(entry, file) for file in entry.files]
@@ -139,7 +139,7 @@ def locate(entry: Entry) -> list[Path]:
 
 
 def unavailable(entry: Entry, cause: str = "") -> Unavailable:
-    """The error for a set that cannot be had: why not, and which file to put where."""
+    """Return the error for a set that cannot be had, which says what file to put where."""
     root = _folder("WRAPFS_DATA")
     if root is None or (os.path.exists(root) and not os.access(root, os.W_OK)):  # noqa: PTH110
         root = cache_folder()

@@ -7,11 +7,13 @@ import numpy as np
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.classes import Where, class_names, place_in_tree
+from wrapfs.data.classes import Where, place_in_tree
+from wrapfs.data.columns import Column
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.notes import listed, missing_values
+from wrapfs.data.notes import missing_values, note_listing
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 _BYTES_PER_LABEL = 4  # one in the matrix, and three while its values are checked
 
@@ -22,18 +24,19 @@ def multilabel_dataset(
     feature_names: Sequence[str],
     y: Array,
     label_names: Sequence[str],
-    notes: Sequence[str] = (),
+    notes: Sequence[Note] = (),
+    columns: Sequence[Column] = (),
 ) -> Dataset:
-    notes = [*notes, *missing_values(X)]
-    if empty := [label_names[index] for index in np.flatnonzero(~y.any(axis=0)).tolist()]:
-        notes.append(f"labels with no positive row: {listed(empty)}")
+    empty = [label_names[index] for index in np.flatnonzero(~y.any(axis=0)).tolist()]
+    label_notes = note_listing("empty-label", "labels with no positive row", empty)
     return Dataset(
         X=X,
         y=y,
         name=name,
         feature_names=tuple(feature_names),
+        columns=columns,
         label_names=tuple(label_names),
-        notes=tuple(notes),
+        notes=(*notes, *missing_values(X), *label_notes),
     )
 
 
@@ -44,7 +47,8 @@ def hierarchical_dataset(
     labels: Sequence[str],
     tree: Hierarchy | None,
     where: Where,
-    notes: Sequence[str] = (),
+    notes: Sequence[Note] = (),
+    columns: Sequence[Column] = (),
     missing: Collection[str] | None = None,
 ) -> Dataset:
     """Place the labels in `tree`; without one, in the tree their paths spell, or a flat one."""
@@ -54,14 +58,14 @@ def hierarchical_dataset(
         y=y,
         name=name,
         feature_names=tuple(feature_names),
-        label_names=class_names(tree, y),
+        columns=columns,
         hierarchy=tree,
         notes=(*notes, *missing_values(X), *tree_notes),
     )
 
 
 def check_label_room(where: str | Path, n_rows: int, n_labels: int) -> None:
-    """Labels are held dense, so a small file can ask for more memory than there is."""
+    """Refuse labels that would not fit in memory: they are held dense, however small the file."""
     needed = _BYTES_PER_LABEL * n_rows * n_labels
     if needed > memory.available():
         raise InputError(
@@ -73,7 +77,7 @@ def check_label_room(where: str | Path, n_rows: int, n_labels: int) -> None:
 def indicators(
     rows: Sequence[Collection[Hashable]], labels: Sequence[Hashable], where: Where
 ) -> Array:
-    """The int8 matrix with a 1 wherever a row lists a label."""
+    """Return the int8 matrix with a 1 wherever a row lists a label."""
     check_label_room(f"{where(0)} and below", len(rows), len(labels))
     position = {label: index for index, label in enumerate(labels)}
     y = np.zeros((len(rows), len(labels)), dtype=np.int8)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from wrapfs.errors import InputError
 
 MAX_COLUMNS = 1_000_000
 
-Nominal: TypeAlias = Literal["onehot", "codes"]
 Labels: TypeAlias = int | Sequence[str]
 """The names of the label columns, or their count: n for the first n, -n for the last n."""
 
@@ -19,7 +18,7 @@ def check_width(where: str | Path, width: int) -> None:
 
 
 def positions_by_count(path: Path, count: int, width: int, source: str) -> list[int]:
-    """The first `count` positions, or the last ones if it is negative."""
+    """Return the first `count` positions, or the last ones if it is negative."""
     if not 0 < abs(count) < width:
         raise InputError(
             f"{path}: expected {source} to count from 1 to {width - 1} labels, found {count}"
@@ -30,7 +29,7 @@ def positions_by_count(path: Path, count: int, width: int, source: str) -> list[
 def label_positions(
     path: Path, labels: Labels, width: int, index: Callable[[str], int], ignored: set[int]
 ) -> list[int]:
-    """The positions that `labels` stands for, in the file's order and less the ignored ones."""
+    """Return the positions that `labels` stands for, in order and without the ignored ones."""
     if isinstance(labels, int):
         return without_ignored(path, positions_by_count(path, labels, width, "'labels'"), ignored)
     return without_ignored(path, sorted(set(map(index, labels))), ignored)
@@ -44,7 +43,7 @@ def without_ignored(path: Path, positions: list[int], ignored: set[int]) -> list
 
 
 def no_labels_error(path: Path, last: str, also: str = "") -> InputError:
-    """The error for a file that does not say what is to be predicted."""
+    """Return the error for a file that does not say what is to be predicted."""
     return InputError(
         f"{path}: not multi-label data, or nothing says which columns are labels. Give the option "
         f"'labels' (--labels): their names, or n for the first n and -n for the last n{also}. "

@@ -21,7 +21,7 @@ def require(path: Path, library: str) -> None:
 
 @contextmanager
 def reading(path: Path, kind: str) -> Iterator[None]:
-    """Libraries raise many kinds of error, depending on where a file is damaged."""
+    """Turn whatever a library raises on a damaged file into an InputError."""
     try:
         yield
     except InputError:
@@ -34,7 +34,7 @@ def reading(path: Path, kind: str) -> Iterator[None]:
 
 
 def open_zip(raw: bytes) -> ZipFile:
-    """An archive whose members unpack to no more than its directory states."""
+    """Open an archive, unless its members could unpack to more than its directory states."""
     archive = ZipFile(io.BytesIO(raw))
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in archive.filelist):
         raise ValueError("it is packed by another method than deflate")

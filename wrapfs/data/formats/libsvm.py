@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wrapfs.arrays import Matrix
-from wrapfs.data.attributes import stack
+from wrapfs.data.columns import stack
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.assemble import hierarchical_dataset, indicators, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, check_width
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_own_split
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.text import decode_lines, read_bytes, read_text
 
 # The extreme classification repository starts a file with its rows, features and labels.
@@ -33,7 +34,7 @@ class _File(NamedTuple):
 
 
 def is_libsvm(path: Path, encoding: str | None) -> bool:
-    """Whether one of the first thousand lines starts as a LIBSVM row does."""
+    """Return whether one of the first thousand lines starts as a LIBSVM row does."""
     lines = decode_lines(path, read_bytes(path), encoding)
     return any(map(_ROW_START.match, islice(lines, 1000)))
 
@@ -68,11 +69,12 @@ def read_libsvm(
     if labels is None and all(len(row) == 1 for row in rows):
         classes = [str(row.pop()) for row in rows]
         hierarchy = read_tree(tree, encoding) if tree else None
-        notes = [
+        note = Note(
+            "labels-as-classes",
             "every row has exactly one label, so the labels are read as classes; "
-            "for multi-label data, set the option 'labels' to 1 (--labels 1)"
-        ]
-        data = hierarchical_dataset(name, X, names, classes, hierarchy, where, notes)
+            "for multi-label data, set the option 'labels' to 1 (--labels 1)",
+        )
+        data = hierarchical_dataset(name, X, names, classes, hierarchy, where, [note])
         return with_own_split(data, origins)
     if tree:
         raise InputError(
@@ -116,7 +118,7 @@ def _read_file(path: Path, encoding: str | None) -> _File:
 
 
 def _parse(rows: list[str]) -> tuple[Matrix, list[set[int]]] | None:
-    """The features and labels, or None if any row is bad."""
+    """Return the features and labels, or None if any row is bad."""
     from sklearn.datasets import load_svmlight_file
 
     content = "\n".join(rows).encode()

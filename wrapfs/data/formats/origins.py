@@ -13,6 +13,7 @@ from wrapfs.data.dataset import Dataset
 from wrapfs.data.notes import look_alikes
 from wrapfs.data.numerals import is_missing, whole
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 _ROLE = re.compile(r"(?<![a-z])(?:train|test)|Train|Test|TRAIN|TEST")  # but not "latest"
 _VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev)(?![a-z])", re.IGNORECASE)
@@ -27,7 +28,7 @@ class RowOrigin(NamedTuple):
 
 
 def row_locator(origins: Sequence[RowOrigin]) -> Where:
-    """A function that names the file and line of a row, given its position among all rows."""
+    """Return a function that names the file and line of a row, given its position."""
 
     def where(row: int) -> str:
         for origin in origins:
@@ -53,28 +54,30 @@ def with_groups(
             place = where(cells.index(cell))
             raise InputError(f"{place}: the group is missing; every row's group must be known")
         names[cell] = cell if whole(cell) is None else str(whole(cell))
-    note = f"{column!r} gives the groups, each of which stays in one fold"
-    notes = (*data.notes, note, *look_alikes("groups", dict.fromkeys(names.values())))
+    note = Note("groups", f"{column!r} gives the groups, each of which stays in one fold", column)
+    notes = (*data.notes, note, *look_alikes("groups", dict.fromkeys(names.values()), column))
     return replace(data, groups=np.array([names[cell] for cell in cells]), notes=notes)
 
 
 def with_own_split(data: Dataset, origins: Sequence[RowOrigin]) -> Dataset:
-    """Record the parts as training, any validation and test rows, unless their names object."""
+    """Record the last part as the test rows, unless the file names suggest another order."""
     if len(origins) not in (2, 3):
         return data
     named = [_roles(origin.path) for origin in origins]
-    first, *middle, last = (roles - set.intersection(*named) for roles in named)
+    in_every_name = set.intersection(*named)
+    first, *middle, last = (roles - in_every_name for roles in named)
     if "test" in first.union(*middle) or "train" in last:
         return data
     if middle and {"val"} in (first, last):
         return data
     notes = data.notes
     if middle:
-        notes += ("of the three parts, 'own_split' trains on the first two and tests on the last",)
+        text = "of the three parts, 'own_split' trains on the first two and tests on the last"
+        notes += (Note("three-parts", text),)
     return replace(data, n_train=len(data.y) - len(origins[-1].numbers), notes=notes)
 
 
 def _roles(path: Path) -> set[str]:
-    """Which of "train", "val" and "test" a file's name has."""
+    """Return which of "train", "val" and "test" a file's name has."""
     roles = {role.lower() for role in _ROLE.findall(path.name)}
     return roles | {"val"} if _VALIDATION.search(path.name) else roles

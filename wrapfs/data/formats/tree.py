@@ -17,7 +17,7 @@ _NODE_HEADINGS = ("node", "child", "node_id", "child_id", "child id", "id", "sub
 
 
 def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
-    """The nodes are integers if all of them are whole numbers, and otherwise strings."""
+    """Read a tree. Its nodes are integers if all are whole numbers, and otherwise strings."""
     sheet, node_heading, parent_heading = _read_edges(path, encoding)
     nodes: list[Any] = sheet.column(node_heading)
     if "" in nodes:
@@ -59,7 +59,7 @@ def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
 
 
 def _read_edges(path: Path, encoding: str | None) -> tuple[Sheet, str, str]:
-    """The table, and its headings for the nodes and for their parents."""
+    """Return the table, and its headings for the nodes and for their parents."""
     for parent in _PARENT_HEADINGS:
         with suppress(InputError):
             sheet = read_delimited(path, [parent], encoding)
@@ -72,7 +72,7 @@ def _read_edges(path: Path, encoding: str | None) -> tuple[Sheet, str, str]:
 
 
 def _by_node(sheet: Sheet, nodes: list[str], parents: list[str]) -> list[str]:
-    """The parents, which a table that has names may give by name throughout."""
+    """Return the parents as nodes, where the table gives all of them by name."""
     are_nodes = set(parents) & set(nodes) or any(whole(cell) is not None for cell in parents)
     if are_nodes or "name" not in sheet:
         return parents
@@ -85,7 +85,10 @@ def _by_node(sheet: Sheet, nodes: list[str], parents: list[str]) -> list[str]:
 
 
 def _parents(nodes: list[str], cells: list[str]) -> list[Any]:
-    """None for the root. A 0 that is no listed node and has one child is such a placeholder."""
+    """Return the parents, with None for the root's.
+
+    A cell such as 0 or -1 stands for no parent if it is not a listed node and occurs once.
+    """
     known = set(nodes)
     numbers = set(map(whole, nodes)) - {None}
 

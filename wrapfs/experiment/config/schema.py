@@ -3,7 +3,8 @@
 import os
 import unicodedata
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -13,16 +14,19 @@ from pydantic import (
     Field,
     InstanceOf,
     StringConstraints,
+    create_model,
     model_validator,
 )
 
-from wrapfs.data.attributes import Nominal
+from wrapfs.data import options
 from wrapfs.data.dataset import Dataset
 from wrapfs.errors import unknown
 from wrapfs.experiment.budgets import Budget, checked_budget
 from wrapfs.protocols.preprocessing import Scaling
 
-FILE_OPTIONS = {"xml", "tree", "label_file", "splits"}
+FILE_OPTIONS = {option.name for option in options.OPTIONS if option.type is options.PATH} | {
+    "splits"
+}
 """The keys of a data set whose value is a path."""
 
 
@@ -33,12 +37,12 @@ def printable_name(name: str) -> str:
 
 
 def plain_name(name: str) -> str:
-    """A name as it will be read back from scores.csv."""
+    """Return a name as it will be read back from scores.csv."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def _as_in_yaml(value: Any) -> Any:
-    """Python's other spellings of a config's values: paths, tuples, ranges and NumPy's types."""
+    """Convert paths, tuples, ranges and NumPy's types to the values that YAML would give."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if hasattr(value, "tolist") and not isinstance(value, type):
@@ -72,11 +76,18 @@ def _estimator(value: Any) -> Any:
 
 
 def _as_text(value: Any) -> Any:
-    """YAML reads the cell -999 as a number."""
+    """Return a number as text, since YAML reads the cell -999 as a number."""
     return str(value) if type(value) in (int, float) else value
 
 
 Cell = Annotated[str, BeforeValidator(_as_text)]
+_IN_YAML: dict[options.ValueType, Any] = {
+    options.COLUMNS: Annotated[list[str], BeforeValidator(_listed)],
+    options.COLUMNS_OR_COUNT: Annotated[list[str] | int, BeforeValidator(_names_or_count)],
+    options.CELLS: Annotated[list[Cell], BeforeValidator(_listed)],
+    options.MARK: Annotated[str, StringConstraints(strip_whitespace=False)],
+}
+"""The types of data option that a config may write more loosely, such as one name for a list."""
 ClassName = Annotated[str, BeforeValidator(_class_name)]
 Estimator = Annotated[Any, AfterValidator(_estimator)]
 Name = Annotated[str, AfterValidator(printable_name)]
@@ -93,7 +104,7 @@ class _Section(BaseModel):
 
     @classmethod
     def _from_short(cls, value: Any) -> Any:
-        """The section that a bare word or object stands for."""
+        """Return the section that a bare word or object stands for."""
         return value
 
     @model_validator(mode="before")
@@ -116,25 +127,29 @@ class UnknownKey(ValueError):
         self.key = str(key)
 
 
-class DatasetEntry(_Section):
+class _Source(_Section):
     name: Name | None = None
     path: Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)] | None = None
-    xml: str | None = None
-    nominal: Nominal | None = None
-    labels: Annotated[list[str] | int, BeforeValidator(_names_or_count)] | None = None
-    target: str | None = None
-    tree: str | None = None
-    ignore: Annotated[list[str], BeforeValidator(_listed)] | None = None
-    sample: Annotated[int, Field(ge=1)] | None = None
-    label_file: str | None = None
-    levels: Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)] | None = None
-    features: str | None = None
-    encoding: str | None = None
-    header: bool | None = None
-    missing: Annotated[list[Cell], BeforeValidator(_listed)] | None = None
-    tag_separator: Annotated[str, StringConstraints(strip_whitespace=False)] | None = None
-    sheet: str | int | None = None
-    groups: str | None = None
+
+
+def _field(option: options.Option) -> tuple[Any, None]:
+    """Return the type and the default of a data option's key."""
+    annotation = _IN_YAML.get(option.type, option.type.annotation)
+    check = AfterValidator(partial(option.type.check, option.name))
+    return Annotated[annotation, check] | None, None
+
+
+if TYPE_CHECKING:
+    _SourceWithOptions = _Source
+else:
+    _SourceWithOptions = create_model(
+        "_SourceWithOptions",
+        __base__=_Source,
+        **{option.name: _field(option) for option in options.OPTIONS},
+    )
+
+
+class DatasetEntry(_SourceWithOptions):
     own_split: bool | None = None
     splits: str | None = None
     budgets: Budgets | None = None
@@ -159,9 +174,9 @@ class DatasetEntry(_Section):
         return self.path is None and self.data is None
 
     def reading(self) -> dict[str, Any]:
-        """The options that it sets for `load_dataset`."""
-        others = {"name", "path", "own_split", "splits", "budgets", "select_on"}
-        return self.model_dump(exclude_none=True, exclude=others)
+        """Return the options that it sets for `load_dataset`."""
+        names = {option.name for option in options.OPTIONS}
+        return self.model_dump(exclude_none=True, include=names)
 
     @model_validator(mode="after")
     def _has_a_source(self) -> "DatasetEntry":
@@ -178,7 +193,10 @@ class DatasetEntry(_Section):
         return self
 
     def entry_to_select_on(self) -> "DatasetEntry | None":
-        """A file with no options of its own is read with this entry's, but for those of rows."""
+        """Return the entry under `select_on`.
+
+        A file that has no options of its own is read with this entry's, except those about rows.
+        """
         other = self.select_on
         if other is None or not (self.path and other.path) or other.reading():
             return other
@@ -271,7 +289,7 @@ class Settings(_Section):
     first_folds: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
     stratify: bool = False
-    nominal: Nominal = "onehot"
+    nominal: options.Nominal = "onehot"
     classifier: ClassifierEntry | None = None
     metrics: Annotated[list[MetricEntry], BeforeValidator(_listed)] | None = None
     tune_by: str | None = None

@@ -6,10 +6,12 @@ from typing import TypeAlias
 
 from wrapfs.arrays import Matrix
 from wrapfs.data.classes import Where
+from wrapfs.data.columns import Column, names_of_features
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.assemble import hierarchical_dataset, indicators, multilabel_dataset
 from wrapfs.data.hierarchy import MAX_DEPTH, Hierarchy
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 _Parents: TypeAlias = dict[str, set[str]]
 """Each class's parents. The root is no class, so those just below it have none."""
@@ -18,13 +20,14 @@ _Parents: TypeAlias = dict[str, set[str]]
 def clus_dataset(
     name: str,
     X: Matrix,
-    feature_names: Sequence[str],
+    columns: Sequence[Column],
     declared: Sequence[str],
     cells: Sequence[str],
     where: Where,
-    notes: Sequence[str],
+    notes: Sequence[Note],
 ) -> Dataset:
-    """One class per row in a tree, if that is what the rows hold; else a label per class."""
+    """Return data with one class per row if the rows allow it, and else a label per class."""
+    names = tuple(names_of_features(columns))
     rows = [{part.strip() for part in cell.split("@")} for cell in cells]
     for row, classes in enumerate(rows):
         if "" in classes:
@@ -33,7 +36,8 @@ def clus_dataset(
     paths = declared or sorted(used)
     separator = _separator(paths)
     if separator == ".":
-        notes = [*notes, "a '.' in a class is read as parting its levels, as in Clus"]
+        text = "a '.' in a class is read as the separator of its levels, as in Clus"
+        notes = [*notes, Note("dotted-classes", text)]
     try:
         if _are_edges(declared, used, separator):
             parents = _parents_from_edges(declared, separator)
@@ -57,17 +61,18 @@ def clus_dataset(
     else:
         labels = [classes.pop() for classes in most_specific]
         tree = _hierarchy(parents, separator, where)
-        return hierarchical_dataset(name, X, feature_names, labels, tree, where, notes)
+        return hierarchical_dataset(name, X, names, labels, tree, where, notes, columns)
     label_sets = [classes | ancestors for classes, ancestors in zip(rows, implied, strict=True)]
     y = indicators(label_sets, list(parents), where)
-    note = (
-        f"{cause}, so this is multi-label data: a row's labels are its classes and their ancestors"
+    note = Note(
+        "classes-as-labels",
+        f"{cause}, so this is multi-label data: a row's labels are its classes and their ancestors",
     )
-    return multilabel_dataset(name, X, feature_names, y, list(parents), [*notes, note])
+    return multilabel_dataset(name, X, names, y, list(parents), [*notes, note], columns)
 
 
 def _separator(paths: Sequence[str]) -> str:
-    """The mark between levels. Clus's default is ".", and most published files use "/"."""
+    """Return the separator of levels: "." is Clus's default, and most published files use "/"."""
     slashed = [path for path in paths if "/" in path]
     dotted = [path for path in paths if "." in path and "/" not in path]
     if not (slashed and dotted):
@@ -80,7 +85,7 @@ def _separator(paths: Sequence[str]) -> str:
 
 
 def _are_edges(declared: Sequence[str], used: set[str], separator: str) -> bool:
-    """Whether the header lists pairs, and the rows name their second halves on their own."""
+    """Return whether the header lists parent/child pairs, and the rows name only children."""
     are_pairs = all(value.count(separator) == 1 for value in declared)
     if not are_pairs or any(separator in node for node in used):
         return False

@@ -6,13 +6,14 @@ names, so the header is taken apart here and liac-arff is given the rows.
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from wrapfs.data.attributes import Attribute
+from wrapfs.data.columns import Column
 from wrapfs.data.formats.columns import check_width
-from wrapfs.data.notes import listed
+from wrapfs.data.notes import note_listing
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 WORD = re.compile(rf"""{QUOTED}|[^\s,]+""")
@@ -27,9 +28,9 @@ class Header:
     """What precedes the rows, and how many lines it takes."""
 
     relation: str
-    attributes: tuple[Attribute, ...]
+    attributes: tuple[Column, ...]
     n_lines: int
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def read_header(path: Path, lines: list[str]) -> Header:
@@ -37,7 +38,7 @@ def read_header(path: Path, lines: list[str]) -> Header:
     n_declared = sum(line.lstrip()[:10].lower() == "@attribute" for line in lines)
     check_width(path, n_declared)
     relation = ""
-    attributes: list[Attribute] = []
+    attributes: list[Column] = []
     weighted = False
     for number, raw in enumerate(lines, 1):
         line = without_comment(raw)
@@ -62,18 +63,31 @@ def read_header(path: Path, lines: list[str]) -> Header:
 
 
 def _header(
-    path: Path, relation: str, attributes: list[Attribute], n_lines: int, weighted: bool
+    path: Path, relation: str, attributes: list[Column], n_lines: int, weighted: bool
 ) -> Header:
     notes = []
     if weighted:
-        notes.append("attribute weights are left out: every column counts the same")
-    is_clus = any(attribute.kind == "hierarchical" for attribute in attributes)
+        text = "attribute weights are left out: every column counts the same"
+        notes.append(Note("column-weights", text))
+    is_clus = any(attribute.type == "hierarchical" for attribute in attributes)
     if is_clus and (repeated := _repeated(attributes)):
-        notes.append(f"repeated names end in #1, #2 and so on: {listed(repeated)}")
+        notes += note_listing("repeated-name", "repeated names end in #1, #2 and so on", repeated)
         attributes = _numbered(attributes, set(repeated))
     if repeated := _repeated(attributes):
         raise InputError(f"{path}: the attribute {repeated[0]!r} is declared more than once")
     return Header(relation, tuple(attributes), n_lines, tuple(notes))
+
+
+def declared_type(attribute: Column) -> str:
+    """Return an attribute's type, short enough for a message."""
+    if attribute.type != "category":
+        return "numeric" if attribute.type == "number" else attribute.type
+    more = ",..." if len(attribute.values) > 8 else ""
+    return "{" + ",".join(attribute.values[:8]) + more + "}"
+
+
+def describe(attribute: Column) -> str:
+    return f"{attribute.name!r} ({declared_type(attribute)})"
 
 
 def without_comment(line: str) -> str:
@@ -84,7 +98,7 @@ def without_comment(line: str) -> str:
 
 
 def _name_and_type(where: str, declaration: str) -> tuple[str, str]:
-    """A type must follow the name, so a % within the name starts no comment."""
+    """Split a declaration into its name and type. A % within the name starts no comment."""
     match = _ATTRIBUTE.fullmatch(declaration)
     declared = without_comment(match[2]) if match else ""
     if not match or not declared:
@@ -96,14 +110,14 @@ def _name_and_type(where: str, declaration: str) -> tuple[str, str]:
 
 
 def _without_weight(declared: str) -> str:
-    """Weka writes a weight after the type, as in `numeric {0.5}` and `{a,b} {0.5}`."""
+    """Remove the weight that Weka writes after a type, as in `numeric {0.5}`."""
     brace = declared.rfind("{")
     before = declared[:brace].rstrip()
     has_weight = brace > 0 and WEIGHT.fullmatch(declared, brace)
     return before if has_weight and before.lower() != "hierarchical" else declared
 
 
-def _attribute(where: str, name: str, declared: str) -> Attribute:
+def _attribute(where: str, name: str, declared: str) -> Column:
     if declared.startswith("{") and declared.endswith("}"):
         values = [_unquote(word) for word in WORD.findall(declared[1:-1])]
         if not values or len(set(values)) < len(values):
@@ -111,15 +125,17 @@ def _attribute(where: str, name: str, declared: str) -> Attribute:
                 f"{where}: expected distinct values for {name!r}, found {declared[:40]!r}; "
                 "values with spaces need quotes"
             )
-        return Attribute(name, "nominal", tuple(values))
+        return Column(name, "category", tuple(values))
     if re.fullmatch(r"(numeric|real|integer)\s*([\[(].*)?", declared, re.IGNORECASE):
-        return Attribute(name, "numeric")
+        return Column(name, "number")
     kind = declared.split()[0].lower()
-    if kind == "date" or declared.lower() in ("string", "key"):
-        return Attribute(name, "text")
+    if kind == "date":
+        return Column(name, "date")
+    if declared.lower() in ("string", "key"):
+        return Column(name, "text")
     if kind == "hierarchical":
         classes = WORD.findall(declared[len(kind) :].strip().strip("{}"))
-        return Attribute(name, "hierarchical", tuple(map(_unquote, classes)))
+        return Column(name, "hierarchical", tuple(map(_unquote, classes)))
     if kind == "relational":
         raise InputError(f"{where}: {name!r} is a {kind} attribute, which wrapfs does not read")
     raise InputError(
@@ -134,12 +150,12 @@ def _unquote(word: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), word[1:-1])
 
 
-def _repeated(attributes: list[Attribute]) -> list[str]:
+def _repeated(attributes: list[Column]) -> list[str]:
     counts = Counter(attribute.name for attribute in attributes)
     return [name for name, count in counts.items() if count > 1]
 
 
-def _numbered(attributes: list[Attribute], repeated: set[str]) -> list[Attribute]:
+def _numbered(attributes: list[Column], repeated: set[str]) -> list[Column]:
     """Number every use of a repeated name, so that no option can pick one of them by chance."""
     uses: Counter[str] = Counter()
     numbered = []
@@ -148,5 +164,5 @@ def _numbered(attributes: list[Attribute], repeated: set[str]) -> list[Attribute
         if name in repeated:
             uses[name] += 1
             name = f"{name}#{uses[name]}"
-        numbered.append(replace(attribute, name=name))
+        numbered.append(attribute._replace(name=name))
     return numbered

@@ -8,7 +8,8 @@ from defusedxml import DefusedXmlException, ElementTree
 from scipy import sparse
 
 from wrapfs.arrays import Array
-from wrapfs.data.attributes import truths
+from wrapfs.data.columns import truths, yes_comes_first
+from wrapfs.data.formats.arff.header import declared_type
 from wrapfs.data.formats.arff.rows import ArffFile
 from wrapfs.data.formats.columns import no_labels_error, positions_by_count
 from wrapfs.errors import InputError, unknown
@@ -32,7 +33,7 @@ def find_xml(path: Path) -> Path | None:
 
 
 def label_columns(file: ArffFile, xml: Path | None) -> list[int]:
-    """The positions of the labels, in the ARFF file's order."""
+    """Return the positions of the labels, in the ARFF file's order."""
     if xml is None:
         return _from_relation(file)
     positions = {attribute.name: i for i, attribute in enumerate(file.attributes)}
@@ -81,13 +82,13 @@ def _from_relation(file: ArffFile) -> list[int]:
 
 
 def encode_labels(file: ArffFile, columns: list[int]) -> Array:
-    """The labels as int8. Anything but a known 0 or 1 is an error."""
+    """Return the labels as int8. Anything but a known 0 or 1 is an error."""
     attributes = [file.attributes[index] for index in columns]
     for attribute in attributes:
-        if attribute.kind != "numeric" and not truths(attribute):
+        if attribute.type != "number" and not truths(attribute.values):
             raise InputError(
                 f"{file.path}: not multi-label data: expected the label {attribute.name!r} to be "
-                f"{{0,1}}, {{no,yes}} or {{false,true}}, found {attribute.declared}"
+                f"{{0,1}}, {{no,yes}} or {{false,true}}, found {declared_type(attribute)}"
             )
     entries = sparse.coo_matrix(file.values[:, columns])
     bad = np.flatnonzero((entries.data != 0) & (entries.data != 1))
@@ -103,6 +104,5 @@ def encode_labels(file: ArffFile, columns: list[int]) -> Array:
             f"found {value:g}"
         )
     y = entries.astype(np.int8).toarray(order="C")
-    yes_comes_first = [truths(attribute)[:1] == (1,) for attribute in attributes]
-    y ^= np.array(yes_comes_first, dtype=np.int8)
+    y ^= np.array([yes_comes_first(attribute) for attribute in attributes], dtype=np.int8)
     return y

@@ -1,26 +1,37 @@
 """Data sets in ARFF files, as Mulan, MEKA, Weka and Clus write them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
-from wrapfs.data.attributes import Nominal, column, encode_features, stack, truths
+from wrapfs.data.columns import (
+    Column,
+    Role,
+    dense_column,
+    encode_features,
+    names_of_features,
+    place_features,
+    stack,
+    truths,
+)
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.arff.clus import clus_dataset
+from wrapfs.data.formats.arff.header import describe
 from wrapfs.data.formats.arff.labels import encode_labels, find_xml, label_columns
 from wrapfs.data.formats.arff.rows import ArffFile, read_arff_file
 from wrapfs.data.formats.assemble import check_label_room, hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, without_ignored
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_groups, with_own_split
 from wrapfs.data.formats.tree import read_tree
-from wrapfs.data.notes import kept_ids, like_an_id, listed
+from wrapfs.data.notes import kept_ids, like_an_id, listed, note_listing
+from wrapfs.data.options import Nominal
 from wrapfs.errors import InputError, unknown
+from wrapfs.notes import Note
 
-_FEATURE_KINDS = ("numeric", "nominal")
+_FEATURE_TYPES = ("number", "category")
 
 
 def read_arff(
@@ -50,44 +61,49 @@ def read_arff(
         outputs = label_positions(first.path, given, len(attributes), index, ignored)
     else:
         outputs = without_ignored(first.path, _declared_outputs(files, xml), ignored)
-    usable = {i for i, attribute in enumerate(attributes) if attribute.kind in _FEATURE_KINDS}
+    usable = {i for i, attribute in enumerate(attributes) if attribute.type in _FEATURE_TYPES}
     features = sorted(usable.difference(outputs, ignored))
     if not features:
         raise InputError(f"{first.path}: expected a numeric or nominal feature, found none")
-    blocks = []
-    for file in files:
-        block, names = encode_features(file.values, attributes, features, nominal)
-        blocks.append(block)
-    X = stack(blocks)
+    roles: dict[int, Role] = dict.fromkeys(features, "feature")
+    roles |= dict.fromkeys(outputs, "target")
+    roles |= dict.fromkeys(ignored, "ignored")
+    if groups is not None:
+        roles[index(groups)] = "group"
+    with_roles = (each._replace(role=roles.get(i, "unused")) for i, each in enumerate(attributes))
+    columns = place_features(with_roles, nominal)
+    names = tuple(names_of_features(columns))
+    X = stack([encode_features(file.values, columns) for file in files])
     origins = [RowOrigin(file.path, file.lines) for file in files]
     where = row_locator(origins)
 
-    notes = list(_column_notes(first, features, outputs, ignored))
+    notes = _column_notes(first, columns, features)
     if given:
         notes += _labels_as_features(files, features)
     else:
         notes += _features_among_labels(first, features, outputs)
     notes += dict.fromkeys(note for file in files for note in file.header_notes)
     if any(file.weighted for file in files):
-        notes.append("row weights are left out: every row counts the same")
+        notes.append(Note("row-weights", "row weights are left out: every row counts the same"))
     if first.first_index:
-        notes.append("sparse indices are read as starting at 1, as Clus writes them")
+        text = "sparse indices are read as starting at 1, as Clus writes them"
+        notes.append(Note("indices-from-one", text))
     output = attributes[outputs[0]]
-    is_clus = output.kind == "hierarchical" and len(outputs) == 1
+    is_clus = output.type == "hierarchical" and len(outputs) == 1
     if tree and (is_clus or not target):
         raise InputError(f"{first.path}: 'tree' needs a 'target' that has no hierarchy of its own")
     if is_clus or target:
         cells = [cell for file in files for cell in _cells(file, outputs[0])]
         if is_clus:
-            data = clus_dataset(name, X, names, output.values, cells, where, notes)
+            data = clus_dataset(name, X, columns, output.values, cells, where, notes)
         else:
             hierarchy = read_tree(tree, encoding) if tree else None
-            data = hierarchical_dataset(name, X, names, cells, hierarchy, where, notes)
+            data = hierarchical_dataset(name, X, names, cells, hierarchy, where, notes, columns)
     else:
         check_label_room(first.path, X.shape[0], len(outputs))
         y = np.vstack([encode_labels(file, outputs) for file in files])
         label_names = [attributes[i].name for i in outputs]
-        data = multilabel_dataset(name, X, names, y, label_names, notes)
+        data = multilabel_dataset(name, X, names, y, label_names, notes, columns)
     if groups is not None:
         cells = [cell for file in files for cell in _cells(file, index(groups), "group")]
         data = with_groups(data, groups, cells, where, missing=())
@@ -101,9 +117,9 @@ def _index(path: Path, positions: dict[str, int], name: str) -> int:
 
 
 def _declared_outputs(files: Sequence[ArffFile], xml: Path | None) -> list[int]:
-    """The columns that the files themselves mark as labels or classes."""
+    """Return the columns that the files themselves mark as labels or classes."""
     first = files[0]
-    kinds = [attribute.kind for attribute in first.attributes]
+    kinds = [attribute.type for attribute in first.attributes]
     classes = [index for index, kind in enumerate(kinds) if kind == "hierarchical"]
     if classes and not xml:
         if len(classes) > 1:
@@ -121,10 +137,10 @@ def _declared_outputs(files: Sequence[ArffFile], xml: Path | None) -> list[int]:
 
 
 def _cells(file: ArffFile, index: int, what: str = "class") -> list[str]:
-    """A column of classes or groups as text, empty where one is missing."""
+    """Return a column of classes or groups as text, empty where one is missing."""
     attribute = file.attributes[index]
-    values = column(file.values, index)
-    words = attribute.values if attribute.kind == "nominal" else file.words
+    values = dense_column(file.values, index)
+    words = attribute.values if attribute.type == "category" else file.words
     cells = []
     for line, value in zip(file.lines, values.tolist(), strict=True):
         if np.isnan(value):
@@ -134,7 +150,7 @@ def _cells(file: ArffFile, index: int, what: str = "class") -> list[str]:
                 f"{file.path}, line {line}: expected a {what} for {attribute.name!r}, "
                 f"found {value:g}"
             )
-        elif attribute.kind == "numeric":
+        elif attribute.type == "number":
             cells.append(str(int(value)))
         else:
             cells.append(words[int(value)].strip())
@@ -144,9 +160,10 @@ def _cells(file: ArffFile, index: int, what: str = "class") -> list[str]:
 def _check_same_header(first: ArffFile, other: ArffFile) -> None:
     for number, (expected, found) in enumerate(zip_longest(first.attributes, other.attributes), 1):
         if expected != found:
+            wanted = describe(expected) if expected else "absent"
             raise InputError(
-                f"{other.path}: expected attribute {number} to be {expected or 'absent'} as in "
-                f"{first.path}, found {found or 'none'}"
+                f"{other.path}: expected attribute {number} to be {wanted} as in "
+                f"{first.path}, found {describe(found) if found else 'none'}"
             )
     if other.first_index != first.first_index:
         raise InputError(
@@ -155,33 +172,33 @@ def _check_same_header(first: ArffFile, other: ArffFile) -> None:
         )
 
 
-def _column_notes(
-    file: ArffFile, features: list[int], outputs: list[int], ignored: set[int]
-) -> Iterator[str]:
-    attributes = file.attributes
-    used = ignored.union(features, outputs)
-    if text := [attribute.name for i, attribute in enumerate(attributes) if i not in used]:
-        yield f"string, date and key columns are left out: {listed(text)}"
-    yield from kept_ids([attributes[index].name for index in features if _is_id(file, index)])
+def _column_notes(file: ArffFile, columns: Sequence[Column], features: list[int]) -> list[Note]:
+    unused = [column.name for column in columns if column.role == "unused"]
+    notes = note_listing("text-left-out", "string, date and key columns are left out", unused)
+    return notes + kept_ids([columns[index].name for index in features if _is_id(file, index)])
 
 
-def _features_among_labels(file: ArffFile, features: list[int], labels: list[int]) -> Iterator[str]:
+def _features_among_labels(file: ArffFile, features: list[int], labels: list[int]) -> list[Note]:
+    """Point out the no/yes features that lie between labels, which the XML may have missed."""
     among = [file.attributes[index] for index in features if labels[0] < index < labels[-1]]
-    if 0 < len(among) < len(labels) and all(map(truths, among)):
-        names = listed([attribute.name for attribute in among])
-        yield f"kept as features, but they lie among the labels and the XML omits them: {names}"
+    if len(among) >= len(labels) or not all(truths(each.values) for each in among):
+        return []
+    text = "kept as features, but they lie among the labels and the XML omits them"
+    return note_listing("feature-among-labels", text, [each.name for each in among])
 
 
-def _labels_as_features(files: Sequence[ArffFile], features: list[int]) -> Iterator[str]:
-    """An option that overrides the file can turn its labels into features, which leak."""
-    with suppress(InputError):
-        if both := sorted(set(features).intersection(_declared_outputs(files, None))):
-            names = listed([files[0].attributes[index].name for index in both])
-            yield f"kept as features, but the XML or -C makes them labels: {names}"
+def _labels_as_features(files: Sequence[ArffFile], features: list[int]) -> list[Note]:
+    """Point out the file's own labels that an option has turned into features."""
+    try:
+        both = sorted(set(features).intersection(_declared_outputs(files, None)))
+    except InputError:  # The file declares no labels.
+        return []
+    text = "kept as features, but the XML or -C makes them labels"
+    return note_listing("label-as-feature", text, [files[0].attributes[i].name for i in both])
 
 
 def _is_id(file: ArffFile, index: int) -> bool:
     n_rows = len(file.lines)
     if not like_an_id(len(file.attributes[index].values), n_rows):
         return False
-    return like_an_id(np.unique(column(file.values, index)).size, n_rows)
+    return like_an_id(np.unique(dense_column(file.values, index)).size, n_rows)

@@ -19,9 +19,17 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Matrix
-from wrapfs.data.attributes import Attribute
-from wrapfs.data.formats.arff.header import QUOTED, WEIGHT, WORD, read_header, without_comment
+from wrapfs.data.columns import Column
+from wrapfs.data.formats.arff.header import (
+    QUOTED,
+    WEIGHT,
+    WORD,
+    declared_type,
+    read_header,
+    without_comment,
+)
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.text import read_text
 
 
@@ -37,13 +45,13 @@ class ArffFile:
     path: Path
     encoding: str | None
     relation: str
-    attributes: tuple[Attribute, ...]
+    attributes: tuple[Column, ...]
     values: Matrix
     lines: list[int]
     weighted: bool
     words: list[str]
     first_index: int  # of its sparse rows
-    header_notes: tuple[str, ...]
+    header_notes: tuple[Note, ...]
 
 
 def read_arff_file(path: Path, encoding: str | None = None) -> ArffFile:
@@ -87,7 +95,7 @@ def read_arff_file(path: Path, encoding: str | None = None) -> ArffFile:
 
 
 def _counts_from_one(rows: Iterable[str], width: int) -> bool:
-    """Whether the sparse indices are Clus's: never 0, and somewhere one past Weka's last."""
+    """Return whether the sparse indices are Clus's: none is 0, and one is past Weka's last."""
     text = "\n".join(_mask_quotes(row) for row in rows if row[0] == "{")
 
     def has_index(index: int) -> bool:
@@ -115,10 +123,10 @@ def _mask_quotes(row: str) -> str:
     return re.sub(QUOTED, "q", row) if "'" in row or '"' in row else row
 
 
-def _converter(attribute: Attribute, words: dict[str, int]) -> Callable[[Any], float]:
-    if attribute.kind == "numeric":
+def _converter(attribute: Column, words: dict[str, int]) -> Callable[[Any], float]:
+    if attribute.type == "number":
         return float
-    if attribute.kind != "nominal":
+    if attribute.type != "category":
         return lambda word: words.setdefault(word or "", len(words))
     codes = {value: float(code) for code, value in enumerate(attribute.values)}
     return codes.__getitem__
@@ -127,7 +135,7 @@ def _converter(attribute: Attribute, words: dict[str, int]) -> Callable[[Any], f
 class _RowReader:
     """Converts whole rows at C speed, and value by value only those where that fails."""
 
-    def __init__(self, path: Path, attributes: tuple[Attribute, ...], first_index: int) -> None:
+    def __init__(self, path: Path, attributes: tuple[Column, ...], first_index: int) -> None:
         self.path = path
         self.attributes = attributes
         self.first_index = first_index
@@ -194,11 +202,11 @@ class _RowReader:
             return math.nan
         try:
             value = self.converters[column](field)
-            if attribute.kind != "numeric" or not (math.isinf(value) or "_" in field):
+            if attribute.type != "number" or not (math.isinf(value) or "_" in field):
                 return value
         except (KeyError, ValueError):
             pass
-        wanted = f"one of {attribute.declared}" if attribute.values else "a finite number"
+        wanted = f"one of {declared_type(attribute)}" if attribute.values else "a finite number"
         raise self._error(number, f"expected {wanted} for {attribute.name!r}, found {field[:40]!r}")
 
     def _diagnose(self, row: str) -> str:

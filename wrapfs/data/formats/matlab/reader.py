@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.attributes import BOTH_NEGATIVES, stack
+from wrapfs.data.columns import BOTH_NEGATIVES, stack
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.assemble import check_label_room, hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, check_width

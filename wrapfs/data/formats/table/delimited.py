@@ -91,7 +91,7 @@ class Sheet:
             raise self._error_at(self._first_line, problem)
 
     def __contains__(self, name: str) -> bool:
-        return folded(name) in map(folded, self.header)
+        return name in self._positions or folded(name) in map(folded, self.header)
 
     def index(self, name: str) -> int:
         """The position of a column. Case matters only between names that differ in nothing else."""

@@ -5,21 +5,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from wrapfs.arrays import Array
+from wrapfs.data.columns import Role
 from wrapfs.data.formats.columns import Labels, without_ignored
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
 from wrapfs.data.formats.table.labels import numeric_truths, truth
-from wrapfs.data.notes import listed
+from wrapfs.data.notes import listed, note_listing
 from wrapfs.data.numerals import whole
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 _INDEX = "column 1"  # pandas and R write the row names as a first column with no name
 
 
 def pair_tables(
     sheets: Sequence[Sheet], labels: Sheet, given: Labels, ignore: Sequence[str]
-) -> tuple[list[str], set[int], Array, list[str]]:
-    """The columns to predict, the data's that are no features, each row's in `labels`; notes."""
+) -> tuple[list[str], dict[int, Role], Array, list[Note]]:
+    """Pair the data's rows with those of `labels`.
+
+    Return the names to predict, the roles of the data's columns that are no features, each row's
+    position in `labels`, and notes.
+    """
     data = sheets[0]
     named = set() if isinstance(given, int) else set(map(labels.index, given))
     unnamed = [name for index, name in enumerate(labels.header) if index not in named]
@@ -40,12 +46,16 @@ def pair_tables(
         if abs(given) > len(outputs):
             raise InputError(f"{labels.path}: expected {abs(given)} labels, found {len(outputs)}")
         outputs = outputs[:given] if given > 0 else outputs[given:]
-    in_data = [name for name in [*keys, *ignore] if name in data or name not in labels]
+    copies = [name for name in outputs if name in data and _is_own_name(name)]
+    ignored = [name for name in ignore if name in data or name not in labels]
+    roles: dict[int, Role] = dict.fromkeys(map(data.index, keys), "id")
+    roles |= dict.fromkeys(map(data.index, copies), "target")
+    roles |= dict.fromkeys(map(data.index, ignored), "ignored")
     how = f"by {listed(pairing)}, which is no feature" if keys else "in order"
-    notes = [f"the rows of {labels.path.name} are paired with the data's {how}"]
-    if copies := [name for name in outputs if name in data and _is_own_name(name)]:
-        notes.append(f"left out of the features, as they are predicted: {listed(copies)}")
-    return outputs, set(map(data.index, in_data + copies)), order, notes
+    file = labels.path.name
+    notes = [Note("rows-paired", f"the rows of {file} are paired with the data's {how}", file)]
+    text = "left out of the features, as they are predicted"
+    return outputs, roles, order, notes + note_listing("target-left-out", text, copies)
 
 
 def _is_own_name(name: str) -> bool:

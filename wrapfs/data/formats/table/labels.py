@@ -10,14 +10,15 @@ from itertools import pairwise
 import numpy as np
 
 from wrapfs.arrays import Array
-from wrapfs.data.attributes import BOTH_NEGATIVES, TRUTH
 from wrapfs.data.classes import Where
+from wrapfs.data.columns import BOTH_NEGATIVES, TRUTH
 from wrapfs.data.formats.assemble import indicators
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
-from wrapfs.data.notes import listed, look_alikes
+from wrapfs.data.notes import listed, look_alikes, note_listing
 from wrapfs.data.numerals import is_missing, looks_numeric, whole
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 _SEPARATORS = "|;,"  # The first that occurs is the one; the space serves if none does.
 _COLLECTION = re.compile(r"""\[.*\]|\{.*\}|\(((['"\d-]|True|False).*)?\)""", re.DOTALL)
@@ -33,7 +34,7 @@ _FRACTION = re.compile(r"0\.\d+|\d\.\d*e-\d+")
 
 def table_labels(
     sheets: Sequence[Sheet], columns: list[str], separator: str | None, where: Where
-) -> tuple[Array, list[str], list[str]]:
+) -> tuple[Array, list[str], list[Note]]:
     """The label matrix, the labels' names and any notes."""
     if separator is None:
         numbers = [numeric_truths(sheets, name) for name in columns]
@@ -118,7 +119,7 @@ def _check_converted(sheet: Sheet, name: str) -> None:
 
 def _from_lists(
     name: str, cells: list[str], given: str | None, where: Where, missing: Collection[str] | None
-) -> tuple[Array, list[str], list[str]]:
+) -> tuple[Array, list[str], list[Note]]:
     cells = list(map(_without_call, cells))
     separator = given or _separator(set(cells))
     if given == "\n" and not any(given in cell for cell in cells):
@@ -160,11 +161,13 @@ def _from_lists(
             "option 'tag_separator': ' ' if spaces part the labels, else the mark that does, or "
             "';' if no row has several"
         )
-    notes = [f"{name!r} is split at {separator!r} into {len(labels)} labels: {listed(labels)}"]
+    text = f"{name!r} is split at {separator!r} into {len(labels)} labels"
+    notes = note_listing("tags-split", text, labels, name)
     mixed = [label for label in labels if any(mark in label for mark in _SEPARATORS)]
     if mixed and not (given and any(given in cell for cell in items)):
-        notes.append(f"read as one label each, though they may be several: {listed(mixed)}")
-    return indicators(rows, labels, where), labels, notes + look_alikes("labels", labels)
+        text = "read as one label each, though they may be several"
+        notes += note_listing("tags-not-split", text, mixed, name)
+    return indicators(rows, labels, where), labels, notes + look_alikes("labels", labels, name)
 
 
 def _without_call(cell: str) -> str:
@@ -215,7 +218,7 @@ def _are_vectors(rows: list[list[str]]) -> bool:
 
 def _from_vectors(
     name: str, rows: list[list[str]], where: Where
-) -> tuple[Array, list[str], list[str]]:
+) -> tuple[Array, list[str], list[Note]]:
     ((length, _),) = Counter(map(len, rows)).most_common(1)
     for row, vector in enumerate(rows):
         if len(vector) != length:
@@ -226,7 +229,7 @@ def _from_vectors(
     names = [f"{name}{number}" for number in range(1, length + 1)]
     columns = zip(names, zip(*rows, strict=True), strict=True)
     y = _matrix([_truths(label, cells, where) for label, cells in columns], where)
-    return y, names, [f"{name!r} is read as a 0 or 1 for each label"]
+    return y, names, [Note("label-vectors", f"{name!r} is read as a 0 or 1 for each label", name)]
 
 
 def _phrase(rows: list[list[str]], cells: list[str]) -> str:

@@ -12,7 +12,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
-from wrapfs.data.attributes import TRUTH
+from wrapfs.data.columns import TRUTH
 from wrapfs.data.numerals import is_missing, looks_numeric, number
 from wrapfs.errors import InputError
 

@@ -6,20 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from wrapfs.data.attributes import Nominal
 from wrapfs.data.classes import check_level_order, tree_of_levels
+from wrapfs.data.columns import Column, Role, names_of_features
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.assemble import hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, no_labels_error
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_groups, with_own_split
-from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.data.formats.table.features import cells_of, table_features
 from wrapfs.data.formats.table.label_file import pair_tables
 from wrapfs.data.formats.table.labels import table_labels
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import looks_numeric
+from wrapfs.data.options import Nominal
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 
 def read_csv(
@@ -58,25 +60,33 @@ def read_csv(
                 f"{table.path}: expected the columns of {first.path}; "
                 f"only one of the two has {listed(differing)}"
             )
+    roles: dict[int, Role]
     if label_file:
         label_sheets = [read(label_file, required)]
-        outputs, dropped, order, notes = pair_tables(sheets, label_sheets[0], given, ignore)
+        outputs, roles, order, notes = pair_tables(sheets, label_sheets[0], given, ignore)
     else:
         label_sheets = sheets
         ignored = set(map(first.index, ignore))
         positions = label_positions(first.path, given, len(first.header), first.index, ignored)
         outputs = [first.header[index] for index in positions]
-        dropped = ignored.union(positions)
+        roles = dict.fromkeys(positions, "target")
+        roles |= dict.fromkeys(ignored, "ignored")
         order = np.arange(sum(len(table.lines) for table in sheets))
         notes = []
-    columns = [column for index, column in enumerate(first.header) if index not in dropped]
-    X, names, feature_notes = table_features(sheets, columns, nominal)
+    if groups is not None and groups in first:
+        roles[first.index(groups)] = "group"
+    X, columns, feature_notes = table_features(sheets, roles, nominal)
+    if label_file:
+        columns += _label_file_columns(first, outputs, ignore, groups)
+    names = tuple(names_of_features(columns))
     notes += feature_notes
     for table in dict.fromkeys([*sheets, *label_sheets]):
         if table.titles:
-            notes.append(f"rows skipped above the header of {table.path.name}: {table.titles}")
+            text = f"rows skipped above the header of {table.path.name}: {table.titles}"
+            notes.append(Note("title-rows", text, table.path.name))
     if header is None and all(map(looks_numeric, first.header)):
-        notes.append("the first row is taken for a header, though it is all numbers")
+        text = "the first row is taken for a header, though it is all numbers"
+        notes.append(Note("numeric-header", text))
     where = row_locator([RowOrigin(table.path, table.lines, table.unit) for table in label_sheets])
     if target or levels:
         if target:
@@ -88,11 +98,21 @@ def read_csv(
             notes += check_level_order(cells, where, missing)
         classes = [classes[row] for row in order]
         data = hierarchical_dataset(
-            name, X, names, classes, hierarchy, lambda row: where(order[row]), notes, missing
+            name,
+            X,
+            names,
+            classes,
+            hierarchy,
+            lambda row: where(order[row]),
+            notes,
+            columns,
+            missing,
         )
     else:
         y, label_names, label_notes = table_labels(label_sheets, outputs, tag_separator, where)
-        data = multilabel_dataset(name, X, names, y[order], label_names, notes + label_notes)
+        data = multilabel_dataset(
+            name, X, names, y[order], label_names, notes + label_notes, columns
+        )
     origins = [RowOrigin(table.path, table.lines) for table in sheets]
     if groups is not None and groups in first:
         data = with_groups(data, groups, cells_of(sheets, groups), row_locator(origins), missing)
@@ -101,3 +121,12 @@ def read_csv(
         paired = [beside_labels[row] for row in order]
         data = with_groups(data, groups, paired, lambda row: where(order[row]), missing)
     return with_own_split(data, origins)
+
+
+def _label_file_columns(
+    data: Sheet, outputs: list[str], ignore: Sequence[str], groups: str | None
+) -> tuple[Column, ...]:
+    """Return the columns in use that only the label file has."""
+    roles: dict[str, Role] = dict.fromkeys(outputs, "target")
+    roles |= {name: "group" if name == groups else "ignored" for name in ignore}
+    return tuple(Column(name, "text", role=roles[name]) for name in roles if name not in data)

@@ -1,0 +1,148 @@
+"""The columns that a data set came from, and how they become the features of X."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.data.options import Nominal
+
+MAX_CATEGORIES = 1_000  # when one-hot encoded
+
+_NO = ("0", "0.0", "-1", "no", "n", "false", "f")
+_YES = ("1", "1.0", "+1", "yes", "y", "true", "t")
+TRUTH = dict.fromkeys(_NO, 0) | dict.fromkeys(_YES, 1)
+BOTH_NEGATIVES = "expected labels of 0 and 1, or of -1 and +1; with all three, some may be unknown"
+
+ColumnType = Literal["number", "category", "date", "text", "hierarchical"]
+"""What a column holds. The last is a Clus file's column of classes."""
+Role = Literal["feature", "target", "group", "id", "ignored", "unused"]
+"""What a column is for. The user leaves out an ignored column, and the reader an unused one."""
+
+
+class Column(NamedTuple):
+    """A column of a file, a data frame or an array."""
+
+    name: str
+    type: ColumnType
+    values: tuple[str, ...] = ()  # the categories, in the order of their codes
+    role: Role = "feature"
+    features: range = range(0)  # the columns of X that it became
+
+    @property
+    def is_one_hot(self) -> bool:
+        return len(self.features) > 1
+
+
+@dataclass(frozen=True)
+class NumberColumns(Sequence[Column]):
+    """The columns of a plain matrix. Each is made on demand, since there may be a million."""
+
+    names: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, index: Any) -> Any:
+        position = range(len(self))[index]
+        if isinstance(position, range):
+            return tuple(self[each] for each in position)
+        return Column(self.names[position], "number", features=range(position, position + 1))
+
+
+def truths(values: Iterable[str]) -> tuple[int, ...]:
+    """Return 0 or 1 for each category if they mean no and yes, and otherwise nothing."""
+    meanings = tuple(TRUTH.get(value.strip().lower(), -1) for value in values)
+    return meanings if meanings in ((0, 1), (1, 0), (0,), (1,)) else ()
+
+
+def yes_comes_first(column: Column) -> bool:
+    return truths(column.values)[:1] == (1,)
+
+
+def categories(name: str, cells: Sequence[str | None]) -> tuple[Column, Array]:
+    """Return a column of categories, and each cell's position among them. None becomes NaN."""
+    if truths({cell.lower() for cell in cells if cell is not None}):
+        cells = [cell and cell.lower() for cell in cells]
+    values = tuple(sorted({cell for cell in cells if cell is not None}))
+    codes: dict[str | None, float] = {value: float(code) for code, value in enumerate(values)}
+    return Column(name, "category", values), np.array([codes.get(cell, np.nan) for cell in cells])
+
+
+def place_features(columns: Iterable[Column], nominal: Nominal) -> tuple[Column, ...]:
+    """Return the columns, with each feature given its place in X."""
+    placed = []
+    start = 0
+    for column in columns:
+        if column.role != "feature":
+            placed.append(column)
+            continue
+        is_one_hot = nominal == "onehot" and len(column.values) > 2
+        stop = start + (len(column.values) if is_one_hot else 1)
+        placed.append(column._replace(features=range(start, stop)))
+        start = stop
+    return tuple(placed)
+
+
+def names_of_features(columns: Iterable[Column]) -> Iterator[str]:
+    for column in columns:
+        if column.is_one_hot:
+            yield from (f"{column.name}={value}" for value in column.values)
+        elif column.features:
+            yield column.name
+
+
+def encode_features(values: Matrix, columns: Sequence[Column]) -> Matrix:
+    """Return X from the numbers or codes of each column. Sparse values give a sparse X."""
+    is_sparse = sparse.issparse(values)
+    if is_sparse:
+        values = values.tocsc()
+    # Recoded columns are appended to the table's, and one selection puts them all in order.
+    blocks = [values]
+    width = values.shape[1]
+    picked: list[int] = []
+    for index, column in enumerate(columns):
+        if not column.features:
+            continue
+        if column.is_one_hot:
+            block = _one_hot(dense_column(values, index), len(column.values))
+        elif yes_comes_first(column):
+            block = sparse.csc_matrix(1 - dense_column(values, index)[:, None])
+        else:
+            picked.append(index)
+            continue
+        blocks.append(block if is_sparse else block.toarray())
+        picked += range(width, width + block.shape[1])
+        width += block.shape[1]
+    if is_sparse:
+        return sparse.hstack(blocks, format="csc")[:, picked].tocsr()
+    extended = np.hstack(blocks) if len(blocks) > 1 else values
+    return extended.take(picked, axis=1)
+
+
+def _one_hot(codes: Array, n_values: int) -> Matrix:
+    """Return a 0/1 column per value. A row whose value is missing is NaN in all of them."""
+    missing = np.isnan(codes)
+    rows = np.flatnonzero(~missing)
+    ones = sparse.csc_matrix(
+        (np.ones(rows.size), (rows, codes[rows].astype(int))), shape=(codes.size, n_values)
+    )
+    gaps = sparse.csc_matrix(np.where(missing, np.nan, 0)[:, None])
+    return ones + gaps[:, [0] * n_values]
+
+
+def dense_column(values: Matrix, index: int) -> Array:
+    return values[:, [index]].toarray()[:, 0] if sparse.issparse(values) else values[:, index]
+
+
+def stack(blocks: Sequence[Matrix]) -> Matrix:
+    """Return the rows of all blocks: canonical CSR if any is sparse, or else a C-ordered array."""
+    if not any(map(sparse.issparse, blocks)):
+        return np.ascontiguousarray(blocks[0] if len(blocks) == 1 else np.vstack(blocks))
+    X = sparse.vstack([sparse.csr_matrix(block) for block in blocks], format="csr")
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    return X
