@@ -116,7 +116,7 @@ def _show_options(function: Any) -> None:
     source = signature.parameters["source"]
     function.__signature__ = signature.replace(parameters=[source, *keywords])
     entries = "\n".join(map(_docstring_entry, OPTIONS))
-    function.__doc__ = (inspect.getdoc(function) or "").replace("{options}", entries)
+    function.__doc__ = (inspect.getdoc(function) or "").replace("{options}", entries) + "\n"
 
 
 _show_options(load_dataset)

@@ -92,7 +92,7 @@ def damaged(text):
     ids=lambda value: str(value)[:12],
 )
 def test_a_damaged_copy_gives_data_or_a_clean_error(tmp_path, name, text, options):
-    for copy in damaged(text):
+    for copy in dict.fromkeys(damaged(text)):
         (tmp_path / name).write_text(copy)
         with suppress(InputError):
             data = load_dataset(tmp_path / name, **options)

@@ -1,5 +1,6 @@
 """The columns of a table or an ARFF file of new rows, as numbers or as text."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,12 @@ from wrapfs.errors import InputError
 
 class TableColumns:
     def __init__(self, path: Path, options: dict[str, Any]) -> None:
-        reading = {key: options.get(key) for key in ("encoding", "header", "missing")}
+        given = {key: options.get(key) for key in ("encoding", "header", "missing")}
+        read = partial(read_delimited, path, (), **given)
         try:
-            self._sheet = read_delimited(path, **reading)
-        except SeveralSheets:  # `sheet` is the training file's, so it applies only to a choice.
-            self._sheet = read_delimited(path, sheet=options.get("sheet"), **reading)
+            self._sheet = read()
+        except SeveralSheets:  # `sheet` was meant for the training file, so try without it first.
+            self._sheet = read(sheet=options.get("sheet"))
 
     def __contains__(self, name: str) -> bool:
         return name in self._sheet

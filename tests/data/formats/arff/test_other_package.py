@@ -1,24 +1,24 @@
-import os
-import subprocess
+import runpy
 import sys
-from pathlib import Path
+from types import ModuleType
 
-import wrapfs
+import arff
+
+from wrapfs.data.formats.arff import rows
 
 
-def test_another_arff_module_stops_only_arff_files(project):
-    (project / "stub").mkdir()
-    (project / "stub" / "arff.py").write_text("def load(fname): ...")
+def test_another_arff_module_stops_only_arff_files(project, cli, monkeypatch):
     (project / "a.csv").write_text("x,p,q\n1,0,1\n2,1,0")
-    path = os.pathsep.join([str(project / "stub"), str(Path(wrapfs.__file__).parents[1])])
+    cli("datasets", "info", "toy.arff")
+    ours = [module for name, module in sys.modules.items() if name.startswith("wrapfs.")]
+    users = [module for module in ours if vars(module).get("arff") is arff]
+    assert rows in users
+    other = ModuleType("arff")
+    monkeypatch.setitem(sys.modules, "arff", other)
+    for module in users:
+        runpy.run_path(module.__file__)  # It can still be imported.
+        monkeypatch.setattr(module, "arff", other)
 
-    def info(*arguments):
-        command = [sys.executable, "-m", "wrapfs", "datasets", "info", *arguments]
-        environment = os.environ | {"PYTHONPATH": path}
-        return subprocess.run(command, env=environment, capture_output=True, text=True)
-
-    refused = info("toy.arff")
-    (line,) = refused.stderr.splitlines()
-    assert refused.returncode == 2
+    (line,) = cli("datasets", "info", "toy.arff", status=2).stderr.splitlines()
     assert "pip uninstall arff" in line
-    assert info("a.csv", "--labels", "p,q").stdout.startswith("a: multi-label")
+    assert cli("datasets", "info", "a.csv", "--labels", "p,q").stdout.startswith("a: multi-label")
