@@ -24,9 +24,9 @@ _made = {"at import": _NONE, "in this task": _NONE}
 def users_settings(importing: bool = False) -> Iterator[None]:
     """Apply the global settings that a user's code has made, in this block only.
 
-    The settings of scikit-learn and NumPy last to the end of the task, and for good if a module made
-    them, since its classes may rely on them. Warning filters do not last: a silenced warning
-    would be a lost note.
+    The settings of scikit-learn and NumPy last to the end of the task. If a module made them as
+    it was imported, they last for good, since its classes may rely on them. Warning filters do
+    not last: a silenced warning would be a lost note.
     """
     scope = "at import" if importing else "in this task"
     with (
