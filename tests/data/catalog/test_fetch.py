@@ -51,9 +51,9 @@ def test_a_terminal_gets_a_progress_bar(server, monkeypatch, capsys):
     [
         ("404", {}, "HTTP 404", 1),
         ("503", {}, "HTTP 503", 3),
-        ("wrong", {}, "hash is not", 3),
-        ("wrong", {"git_blob_sha1": BLOB}, "hash is not", 3),
-        ("cut", {}, "was cut", 3),
+        ("wrong", {}, "hash is not", 1),
+        ("wrong", {"git_blob_sha1": BLOB}, "hash is not", 1),
+        ("cut", {}, "was cut", 1),
         ("drop", {}, "was cut", 3),
         ("wait1", {}, "HTTP 429", 3),
         ("waitsoon", {}, "Retry-After", 1),
@@ -68,16 +68,16 @@ def test_a_failure_is_explained_and_leaves_nothing(server, script, hashes, cause
     assert (len(server.requests), server.cached()) == (attempts, [])
 
 
-@pytest.mark.parametrize("script", ["stall", "mute"])
-def test_a_stall_times_out(server, script, monkeypatch):
+@pytest.mark.parametrize(("script", "attempts"), [("stall", 1), ("mute", 3)])
+def test_a_stall_times_out(server, script, attempts, monkeypatch):
     monkeypatch.setattr(download, "SILENCE_SECONDS", 0.1)
     with pytest.raises(Unavailable, match="sent nothing"):
         fetch(server.add("toy", script))
-    assert server.pauses and server.cached() == []
+    assert (len(server.requests), server.cached()) == (attempts, [])
 
 
 def test_a_retry_starts_afresh(server):
-    assert fetch(server.add("toy", "cut,503,ok"))[0].read_bytes() == ARFF
+    assert fetch(server.add("toy", "drop,503,ok"))[0].read_bytes() == ARFF
 
 
 @pytest.mark.parametrize(("asked", "waited"), [(7, 7), (86400, 30)])

@@ -85,10 +85,9 @@ def test_npz_is_refused_by_its_directory(tmp_path, monkeypatch):
 
 
 def damaged(raw, count):
-    """The first bytes are spared: without them a MATLAB file costs a child process."""
     generator = random.Random(0)
     for _ in range(count):
-        i = generator.randrange(136, len(raw))
+        i = generator.randrange(len(raw))
         yield raw[:i]
         yield raw[:i] + generator.randbytes(1) + raw[i + 1 :]
 
@@ -99,7 +98,7 @@ def test_a_damaged_copy_gives_the_same_data_or_a_clean_error(tmp_path, name):
     WRITERS[name](path)
     options = {} if path.suffix in (".mat", ".npz") else {"labels": -3}
     whole = load_dataset(path, **options)
-    for copy in damaged(path.read_bytes(), 10 if path.suffix == ".mat" else 60):
+    for copy in damaged(path.read_bytes(), 60):
         path.write_bytes(copy)
         try:
             data = load_dataset(path, **options)

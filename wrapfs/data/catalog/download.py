@@ -1,9 +1,6 @@
-"""Downloading one published file, so that it appears whole and checked or not at all.
+"""Downloading one published file, so that it appears whole and checked or not at all."""
 
-urllib3 repeats a request that gets no good answer, and pooch a file that arrives damaged.
-"""
-
-import re
+import ssl
 import sys
 import time
 from functools import partial
@@ -15,6 +12,7 @@ import pooch
 import requests
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
+from urllib3 import exceptions
 from urllib3.util import Retry
 
 from wrapfs.data.catalog import File
@@ -25,17 +23,19 @@ MAX_WAIT_SECONDS = 30.0
 UNREACHABLE_SECONDS = 60.0
 _BUSY = (408, 429, *range(500, 600))
 
-# requests wraps a failure in several layers of errors, whose text keeps the innermost one.
-_CAUSES = {
-    r"certificate verify failed: ([^(]+?)\.? \(": "the certificate of {host} cannot be verified: "
-    r"\1; if your network has its own certificate authority, set REQUESTS_CA_BUNDLE to its file",
-    r"^(\d{3}) \w+ Error": r"the server answered HTTP \1",
-    "ProxyError": "cannot connect to {host} through the proxy",
-    "NewConnectionError|NameResolutionError|ConnectTimeoutError": "cannot connect to {host}",
-    "SSLError": "no secure connection to {host}",
-    "Read timed out": "the server sent nothing for too long",
-    "Connection (aborted|broken)": "the connection was cut",
+# The wording for each kind of error, the most specific first.
+_CAUSES: dict[type[Exception], str] = {
+    ssl.SSLCertVerificationError: "the certificate of {host} cannot be verified: "
+    "{error.verify_message}; if your network has its own certificate authority, set "
+    "REQUESTS_CA_BUNDLE to its file",
+    requests.HTTPError: "the server answered HTTP {error.response.status_code}",
+    exceptions.ProxyError: "cannot connect to {host} through the proxy",
+    exceptions.ConnectTimeoutError: "cannot connect to {host}",  # also refused, or an unknown host
+    exceptions.SSLError: "no secure connection to {host}",
+    exceptions.ReadTimeoutError: "the server sent nothing for too long",
+    exceptions.ProtocolError: "the connection was cut",
 }
+_NO_CONNECTION = (exceptions.ProxyError, exceptions.ConnectTimeoutError)
 
 # Until when to leave a host alone, and why: twenty missing sets then wait for one time-out.
 _unreachable: dict[str, tuple[float, str]] = {}
@@ -69,10 +69,8 @@ def download(file: File, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         # pooch cannot check a git blob id, so it would take a damaged file in `folder` for good.
         with TemporaryDirectory(prefix=".", dir=folder) as staging:
-            store = pooch.Pooch(
-                staging, "", {file.name: None}, {file.name: file.url}, retry_if_failed=2
-            )
-            staged = store.fetch(file.name, downloader=partial(_receive, file, host))
+            receive = partial(_receive, file, host)
+            staged = pooch.retrieve(file.url, None, file.name, staging, downloader=receive)
             Path(staged).replace(folder / file.name)
     except (requests.RequestException, ValueError) as error:
         raise _failure(error, host) from error
@@ -83,7 +81,7 @@ def download(file: File, folder: Path) -> None:
 
 
 def _receive(file: File, host: str, url: str, output: str, _: pooch.Pooch) -> None:
-    """pooch calls this again after a ValueError or an error of requests."""
+    """Write the file to `output` for pooch, with a progress bar, and check its hash."""
     console = Console(stderr=True)
     columns = BarColumn(), DownloadColumn(), TransferSpeedColumn()
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
@@ -95,19 +93,23 @@ def _receive(file: File, host: str, url: str, output: str, _: pooch.Pooch) -> No
         try:
             response = session.get(url, stream=True, timeout=(CONNECT_SECONDS, SILENCE_SECONDS))
             response.raise_for_status()
-        except (OSError, ValueError) as error:  # urllib3 has already retried what it should
+        except (OSError, ValueError) as error:  # such as a missing file of certificates
             raise _failure(error, host) from error
         for block in response.iter_content(1 << 16):
             bar.advance(bar_id, content.write(block))
         if not file.matches(content):
-            raise ValueError("its hash is not the catalog's")
+            raise DownloadError("its hash is not the catalog's")
 
 
 def _failure(error: Exception, host: str) -> DownloadError:
-    for pattern, wording in _CAUSES.items():
-        if match := re.search(pattern, str(error)):
-            cause = match.expand(wording).replace("{host}", host)
-            if cause.startswith("cannot connect"):
+    """Put an error into a few words, and remember a host that cannot be reached."""
+    chain: list[BaseException] = [error]
+    while inner := chain[-1].__cause__ or chain[-1].__context__:
+        chain.append(inner)
+    for kind, wording in _CAUSES.items():
+        if found := next((link for link in chain if isinstance(link, kind)), None):
+            cause = wording.format(host=host, error=found)
+            if kind in _NO_CONNECTION:
                 _unreachable[host] = time.monotonic() + UNREACHABLE_SECONDS, cause
             return DownloadError(cause)
     return DownloadError(str(error))

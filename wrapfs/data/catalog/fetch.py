@@ -7,7 +7,7 @@ from wrapfs.data import catalog
 
 
 def would_download(entry: catalog.Entry) -> bool:
-    """Whether `fetch` would go to the network."""
+    """Return whether `fetch` would go to the network."""
     if _offline() or catalog.places(entry):
         return False
     return all(file.url or catalog.find(entry, file) for file in entry.files)
@@ -18,7 +18,7 @@ def _offline() -> bool:
 
 
 def fetch(entry: catalog.Entry) -> list[Path]:
-    """The entry's files, after downloading any that are absent. Raises `catalog.Unavailable`."""
+    """Return the entry's files, and download any that are absent. Raises `catalog.Unavailable`."""
     try:
         return catalog.locate(entry)
     except catalog.Unavailable:

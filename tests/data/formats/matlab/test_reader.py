@@ -1,8 +1,13 @@
+import struct
+import zlib
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy import sparse
 from scipy.io import savemat
 
+from wrapfs.data.formats.matlab.variables import read_variables
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
@@ -85,7 +90,25 @@ def test_a_file_cut_short_is_refused(save):
             load_dataset(path)
 
 
-def test_the_child_process_finds_wrapfs_without_pythonpath(tmp_path, monkeypatch):
-    monkeypatch.delenv("PYTHONPATH", raising=False)
-    savemat(tmp_path / "toy.mat", {"fea": ROWS, "gnd": [1.0, 2.0]})
+@pytest.mark.parametrize("compress", [False, True])
+def test_no_damaged_tag_crashes_the_reader(tmp_path, compress):
+    """A compressed variable is damaged before it is packed, so that its checksum holds."""
+    path = tmp_path / "toy.mat"
+    for value in (ROWS, sparse.csc_matrix(ROWS), np.array(["oak", "pine tree"], object)):
+        savemat(path, {"x": value})
+        header, variable = path.read_bytes()[:128], path.read_bytes()[128:]
+        for place, byte in product(range(len(variable)), (0, 8, 14)):
+            damaged = variable[:place] + bytes([byte]) + variable[place + 1 :]
+            if compress:
+                packed = zlib.compress(damaged)
+                damaged = struct.pack("<II", 15, len(packed)) + packed
+            path.write_bytes(header + damaged + variable)
+            try:
+                assert "x" in read_variables(path, ".*")
+            except InputError as error:
+                assert str(error).startswith(f"{path}: not a MATLAB file, or a damaged one")
+
+
+def test_version_4(tmp_path):
+    savemat(tmp_path / "toy.mat", {"fea": ROWS, "gnd": [1.0, 2.0], "other": ROWS}, format="4")
     assert load_dataset(tmp_path / "toy.mat").X.tolist() == ROWS.tolist()

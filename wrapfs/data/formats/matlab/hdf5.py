@@ -15,7 +15,7 @@ _NUMERIC_CLASS = re.compile(r"double|single|logical|u?int\d+")
 
 
 def parse_hdf5(path: Path, raw: bytes, wanted: str) -> dict[str, Any]:
-    """Every variable by name: its value if the name matches `wanted` and it is numeric."""
+    """Return each variable: its value if its name matches `wanted` and it is numeric."""
     with h5py.File(io.BytesIO(raw)) as file:
         names = [name for name in file if not name.startswith("#")]
         nodes = {name: _member(file, name) for name in names if re.fullmatch(wanted, name)}
@@ -25,7 +25,7 @@ def parse_hdf5(path: Path, raw: bytes, wanted: str) -> dict[str, Any]:
 
 
 def _member(group: h5py.Group, name: str) -> Any:
-    """HDF5 can point to other files. MATLAB never does so, and they are not opened."""
+    """Return a member of a group. Refuse a link to another file, which MATLAB never writes."""
     if isinstance(group.get(name, getlink=True), h5py.HardLink):
         node = group[name]
         if isinstance(node, h5py.Group) or not (node.external or node.is_virtual):
@@ -34,7 +34,7 @@ def _member(group: h5py.Group, name: str) -> Any:
 
 
 def _is_numeric(node: Any) -> bool:
-    """Text, objects and empty matrices are stored as integers too."""
+    """Go by MATLAB's class, as text, objects and empty matrices are stored as integers too."""
     matlab_class = np.asarray(node.attrs.get("MATLAB_class", "")).astype(str).item()
     return bool(_NUMERIC_CLASS.fullmatch(matlab_class)) and not node.attrs.get("MATLAB_empty")
 

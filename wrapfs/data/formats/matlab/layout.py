@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wrapfs.arrays import Matrix
 from wrapfs.data.formats.matlab.names import DATA_AND_TARGET, FEA_AND_GND, Names
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 # The axes of the features and of the labels along which the rows lie, the commonest first.
 _LABEL_LAYOUTS = ((0, 1), (0, 0), (1, 1), (1, 0))
@@ -25,8 +26,8 @@ class VariablePair(NamedTuple):
 
 def orient_by_row(
     path: Path, pairs: Sequence[VariablePair], has_classes: bool
-) -> tuple[list[VariablePair], list[str]]:
-    """The pairs with a row per example, and any notes."""
+) -> tuple[list[VariablePair], list[Note]]:
+    """Return the pairs with a row per example, and any notes."""
     layouts = list(_CLASS_LAYOUTS if has_classes else _LABEL_LAYOUTS)
     if has_classes:
         pairs = [pair._replace(target=pair.target.reshape(-1, 1)) for pair in pairs]
@@ -48,10 +49,12 @@ def orient_by_row(
     data_axis, target_axis = layouts[0]
     notes = []
     if data_axis == 1:
-        notes.append("the features are stored with a column per example")
+        text = "the features are stored with a column per example"
+        notes.append(Note("transposed-features", text, first.names.features))
         pairs = [pair._replace(data=pair.data.T) for pair in pairs]
     if (data_axis, 1 - target_axis) in layouts:
-        notes.append("the label matrix is square; it is read as having a column per example")
+        text = "the label matrix is square; it is read as having a column per example"
+        notes.append(Note("square-labels", text, first.names.target))
     if target_axis == 1:
         pairs = [pair._replace(target=pair.target.T) for pair in pairs]
     return list(pairs), notes

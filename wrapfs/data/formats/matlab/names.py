@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wrapfs.data.notes import listed
 from wrapfs.errors import InputError, unknown
+from wrapfs.notes import Note
 
 _FEATURES = ("x", "data", "fea", "features")
 _TARGETS = ("y", "target", "targets", "gnd", "label", "labels")
@@ -39,7 +40,7 @@ DATA_AND_TARGET = (
 
 
 def wanted_pattern(features: str | None, target: str | None) -> str:
-    """A regular expression for the names of the variables that may be needed."""
+    """Return a regular expression for the names of the variables that may be needed."""
     stems = [*_stems(features, _FEATURES), *_stems(target, _TARGETS)]
     patterns = [_pattern(stems, part) for part in (_WHOLE, *_PARTS)]
     return "|".join(["data_array", "tree", *patterns])
@@ -47,8 +48,8 @@ def wanted_pattern(features: str | None, target: str | None) -> str:
 
 def choose(
     path: Path, found: Collection[str], features: str | None, target: str | None
-) -> tuple[list[Names], list[str]]:
-    """The variables to read, in order, and any notes. `features` and `target` are a user's."""
+) -> tuple[list[Names], list[Note]]:
+    """Return the variables to read, in order, and any notes. The user may name either kind."""
     candidates = found if features or target else _customary(found) or found
     feature_names = _by_part(path, candidates, features, _FEATURES)
     target_names = _by_part(path, candidates, target, _TARGETS)
@@ -76,7 +77,7 @@ def _stems(given: str | None, usual: Sequence[str]) -> Sequence[str]:
 
 
 def _pattern(stems: Sequence[str], part: str) -> str:
-    """For the stem "x" and the part "train": X_train, xTrain, train_x, Xtr and the like."""
+    """Return a pattern for names such as X_train, train_x or Xtr, given "x" and "train"."""
     stem = "|".join(map(re.escape, stems))
     if part == _WHOLE:
         return f"(?i:{stem})"
@@ -111,8 +112,12 @@ def _by_part(
     return names
 
 
-def _parts_left_out(found: Collection[str], chosen: Sequence[Names]) -> list[str]:
+def _parts_left_out(found: Collection[str], chosen: Sequence[Names]) -> list[Note]:
     read = {names.features for names in chosen}
     pattern = "|".join(_pattern(_FEATURES, part) for part in _PARTS)
     unread = [name for name in found if re.fullmatch(pattern, name) and name not in read]
-    return [f"variables that are not read: {listed(unread)}"] if unread else []
+    return (
+        [Note("unread-variables", f"variables that are not read: {listed(unread)}")]
+        if unread
+        else []
+    )

@@ -14,7 +14,7 @@ _SPARSE_ADVICE = "save sparse features and their labels together, with scipy.io.
 
 
 def read_arrays(path: Path, wanted: str) -> dict[str, Any]:
-    """Every array by name: its value if the name matches `wanted`, else None."""
+    """Return each array: its value if its name matches `wanted`, else None."""
     with reading(path, "a NumPy .npz file"), open_zip(read_bytes(path)) as archive:
         check_size(path, unpacked_size(archive))
         members = {member.removesuffix(".npy"): member for member in archive.namelist()}

@@ -20,6 +20,7 @@ from wrapfs.data.formats.origins import RowOrigin, row_locator, with_own_split
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 from wrapfs.text import unpacked
 
 
@@ -36,7 +37,7 @@ class _Block(NamedTuple):
     X: Matrix
     y: Array  # a vector of classes, or a matrix of labels
     tree: Hierarchy | None = None
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
 
     def __str__(self) -> str:
         targets = f"{self.y.shape[1]} labels" if self.y.ndim == 2 else "a class"
@@ -76,7 +77,8 @@ def read_matrices(
         data = multilabel_dataset(name, X, names, y, _numbered("label", y.shape[1]), notes)
     else:
         if tree and with_tree.tree:
-            notes.append(f"{tree.name} replaces the tree in {with_tree.path.name}")
+            text = f"{tree.name} replaces the tree in {with_tree.path.name}"
+            notes.append(Note("tree-replaced", text, tree.name))
         classes = y.tolist()
         hierarchy = read_tree(tree) if tree else with_tree.tree
         data = hierarchical_dataset(name, X, names, classes, hierarchy, where, notes)
@@ -127,7 +129,7 @@ def _pair(path: Path, variables: dict[str, Any], names: Names) -> VariablePair:
 
 
 def _has_classes(path: Path, pairs: Sequence[VariablePair], request: _Request) -> bool:
-    """A vector holds classes, unless it is called `target` and can be one label."""
+    """Return whether the target is a vector of classes. A binary `target` is one label."""
     matrix = next((pair for pair in pairs if 1 not in pair.target.shape), None)
     if matrix and request.classes:
         raise InputError(
@@ -203,7 +205,7 @@ def _integers(path: Path, values: Array, role: str) -> list[int]:
 
 
 def _own_tree(path: Path, variables: dict[str, Any]) -> Hierarchy | None:
-    """Row i starts with the parent of node i. The depths beside it are unreliable, and unused."""
+    """Read `tree`, whose row i starts with the parent of node i. Its depths are unreliable."""
     if "tree" not in variables:
         return None
     table = _dense(_floats(_matrix(path, variables, "tree")))

@@ -31,9 +31,9 @@ class SeveralSheets(InputError):
 
 
 def workbook_as_csv(path: Path, sheet: str | int | None = None) -> bytes:
-    """The only visible sheet with data, unless `sheet` names one or counts it from 1."""
+    """Convert the only visible sheet with data, unless `sheet` names one or counts it from 1."""
     require(path, "openpyxl")
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
     raw = read_bytes(path)
     if raw.startswith(_OLD_OR_ENCRYPTED):
@@ -48,9 +48,12 @@ def workbook_as_csv(path: Path, sheet: str | int | None = None) -> bytes:
                 f"{path}: a workbook may hold at most {MAX_WORKBOOK_BYTES:,} bytes, once "
                 "unpacked; save the sheet as CSV"
             )
-        book = load_workbook(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
+        reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True, keep_links=False)
+        reader.read()
+        book = reader.wb
         worksheet = _only_sheet(path, book) if sheet is None else _named_sheet(path, book, sheet)
-        xml = archive.read(worksheet._worksheet_path)
+        members = {each.name: link.target for each, link in reader.parser.find_sheets()}
+        xml = archive.read(members[worksheet.title])
         never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         _check_formulas(path, xml, never_calculated)
         cells = dict(_filled_rows(worksheet))
@@ -75,7 +78,7 @@ def _only_sheet(path: Path, book: Any) -> Any:
 
 
 def _named_sheet(path: Path, book: Any, sheet: str | int) -> Any:
-    """A name comes before a position, since the command line cannot tell 2024 from "2024"."""
+    """Find a sheet by name, or else by position: on a command line, 2024 may be either."""
     by_position = {str(number): own for number, own in enumerate(book.worksheets, 1)}
     by_title = {own.title.strip().casefold(): own for own in book.worksheets}
     sheets = by_position | by_title
@@ -101,7 +104,7 @@ def _is_filled(value: Any) -> bool:
 
 
 def _check_formulas(path: Path, xml: bytes, never_calculated: bool) -> None:
-    """A library that writes a formula stores no result, or a 0 in its place."""
+    """Refuse a formula that was never calculated: a library stores no result for it, or a 0."""
     for formula in _FORMULA.finditer(xml):
         attributes, result = formula.groups()
         is_absent = not result and b't="str"' not in attributes
@@ -114,7 +117,7 @@ def _check_formulas(path: Path, xml: bytes, never_calculated: bool) -> None:
 
 
 def _table_columns(path: Path, cells: _Cells) -> list[int]:
-    """The columns that have values. A lone value far to the right would become a feature."""
+    """Return the columns with values. Refuse a lone value beside them, which is no feature."""
     from openpyxl.utils import get_column_letter
 
     counts = Counter(column for row in cells.values() for column in row)
@@ -130,7 +133,7 @@ def _table_columns(path: Path, cells: _Cells) -> list[int]:
 
 
 def _fill_merged(cells: _Cells, columns: list[int], xml: bytes) -> None:
-    """A merged value holds for each of its rows. Only a number spreads across: text is a title."""
+    """Copy a merged value to each of its rows, and a number to each of its columns too."""
     from openpyxl.utils import range_boundaries
 
     numbers = list(cells)

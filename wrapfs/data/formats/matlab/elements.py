@@ -1,0 +1,122 @@
+"""A check of the tagged elements in a MATLAB file of version 5 to 7, before SciPy reads it.
+
+SciPy trusts each element's type, and a wrong one crashes the interpreter. So the tags of a variable
+are first read here, in the order in which SciPy will read them.
+"""
+
+import math
+import re
+import struct
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from wrapfs.text import MAX_DEFLATE_RATIO, check_size
+
+HEADER_BYTES = 128
+_TAG_BYTES = 8
+# The types of elements.
+_MATRIX, _COMPRESSED = 14, 15
+_DATA_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
+# The classes of arrays, and the flag that is added to a complex one's.
+_CELL, _TEXT, _SPARSE, _OPAQUE = 1, 4, 5, 17
+_NUMERIC = range(6, 16)
+_COMPLEX = 0x800
+
+
+class _Reader:
+    """Reads elements one after another. Each is a tag, with its type and length, and its data."""
+
+    def __init__(self, content: bytes | memoryview, order: str) -> None:
+        self.rest = memoryview(content)
+        self._order = order
+
+    def take(self, length: int) -> memoryview:
+        if length > len(self.rest):
+            raise ValueError("a variable is cut short")
+        taken, self.rest = self.rest[:length], self.rest[length:]
+        return taken
+
+    def integers(self, data: memoryview) -> tuple[int, ...]:
+        return struct.unpack(f"{self._order}{len(data) // 4}I", data)
+
+    def tag(self) -> tuple[int, ...]:
+        return self.integers(self.take(_TAG_BYTES))
+
+    def data(self) -> memoryview:
+        """Read an element of numbers or characters."""
+        (word,) = self.integers(self.take(4))
+        small_length, kind = divmod(word, 1 << 16)  # up to four bytes are stored in the tag
+        if kind not in _DATA_TYPES:
+            raise ValueError(f"expected numbers or text, found an element of type {kind}")
+        if small_length:
+            return self.take(4)[:small_length]
+        (length,) = self.integers(self.take(4))
+        data = self.take(length)
+        self.rest = self.rest[-length % _TAG_BYTES :]  # the padding
+        return data
+
+    def array_header(self) -> tuple[int, int, str]:
+        """Read an array's class, its number of entries and its name."""
+        self.tag()
+        flags, _ = self.tag()
+        if flags & 0xFF == _OPAQUE:  # an object such as a string, which has no shape
+            return _OPAQUE, 0, ""
+        shape = self.integers(self.data())
+        if not 2 <= len(shape) <= 32:
+            raise ValueError(f"an array has {len(shape)} dimensions")
+        return flags & (0xFF | _COMPLEX), math.prod(shape), str(self.data(), "latin-1")
+
+
+def check_variables(path: Path, raw: bytes, wanted: str) -> dict[str, bool]:
+    """Return each variable's name, and whether it matches `wanted` and is safe to load."""
+    order = "<" if raw[HEADER_BYTES - 2 : HEADER_BYTES] == b"IM" else ">"
+    stored = list(_stored_variables(raw, order))
+    check_size(path, sum(size for _, _, size in stored))
+    names: dict[str, bool] = {}
+    for kind, content, size in stored:
+        reader = _Reader(_inflate(content, size) if kind == _COMPRESSED else content, order)
+        array_class, count, name = reader.array_header()
+        if name and name not in names:  # of two with one name, SciPy loads the first
+            is_wanted = bool(re.fullmatch(wanted, name))
+            names[name] = is_wanted and _check_values(reader, array_class, count)
+    return names
+
+
+def _stored_variables(raw: bytes, order: str) -> Iterator[tuple[int, memoryview, int]]:
+    """Yield each variable's type, its bytes, and the size that it states for them, inflated."""
+    file = _Reader(memoryview(raw)[HEADER_BYTES:], order)
+    while file.rest:
+        kind, length = file.tag()
+        content = file.take(length)
+        if kind == _COMPRESSED:
+            start = zlib.decompressobj().decompress(content[:1024], _TAG_BYTES)
+            length = min(_Reader(start, order).tag()[1], MAX_DEFLATE_RATIO * length)
+        elif kind != _MATRIX:
+            raise ValueError(f"expected a variable, found an element of type {kind}")
+        yield kind, content, length
+
+
+def _inflate(packed: memoryview, size: int) -> memoryview:
+    """Return a compressed variable without its tag. Reaching its end tests its checksum."""
+    stream = zlib.decompressobj()
+    content = stream.decompress(packed, size + 2 * _TAG_BYTES)
+    if not stream.eof:
+        raise ValueError("a variable is not as long as it states")
+    return memoryview(content)[_TAG_BYTES:]
+
+
+def _check_values(reader: _Reader, array_class: int, count: int) -> bool:
+    """Read past an array's values. Return False unless they are real numbers or texts."""
+    if array_class == _CELL:
+        return all(_check_text_cell(reader) for _ in range(count))
+    if array_class not in (_TEXT, _SPARSE, *_NUMERIC):
+        return False
+    for _ in range(3 if array_class == _SPARSE else 1):  # rows, column starts and values
+        reader.data()
+    return True
+
+
+def _check_text_cell(reader: _Reader) -> bool:
+    _, length = reader.tag()
+    return length > 0 and reader.array_header()[0] == _TEXT and _check_values(reader, _TEXT, 1)
