@@ -17,7 +17,7 @@ _DEFAULTS: dict[int, Any] = {
 
 @contextmanager
 def orderly_stop(then_exits: bool = False) -> Iterator[None]:
-    """Either signal raises, so that cleanup runs. One that follows at once cannot cut that short.
+    """Turn SIGINT and SIGTERM into exceptions, and ignore repeats while the cleanup runs.
 
     A handler that the caller has set, or an ignored signal, is left as it is. If the process
     `then_exits`, a late repeat is ignored too, as it would change the exit status.
@@ -41,6 +41,5 @@ def orderly_stop(then_exits: bool = False) -> Iterator[None]:
         stopped = last > -_CLEANUP_SECONDS
         for number in taken:
             if signal.getsignal(number) is stop:
-                signal.signal(
-                    number, signal.SIG_IGN if stopped and then_exits else _DEFAULTS[number]
-                )
+                handler = signal.SIG_IGN if stopped and then_exits else _DEFAULTS[number]
+                signal.signal(number, handler)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import wrapfs
 from tests import generated
-from wrapfs.experiment.cache import code
+from wrapfs.experiment.cache import installation
 
 CLASS = '''
 from sklearn.linear_model import Ridge
@@ -159,14 +159,10 @@ def test_the_version_of_a_library_that_a_class_loads_counts(cli, monkeypatch):
     assert stale(cli) == MINE
 
 
-def test_every_file_of_wrapfs_is_in_its_hash(monkeypatch):
-    read = Path.read_text
-    for name in ("params.py", "hierarchy.py", "recipe.py"):
-        with monkeypatch.context() as patch:
-            patch.setattr(
-                Path, "read_text", lambda p, e, name=name: "" if p.name == name else read(p, e)
-            )
-            assert code._hash_package()[:16] != code.INSTALLATION["wrapfs code"]
+def test_other_library_code_counts_only_for_a_users_class(cli, monkeypatch):
+    cli("run", "c.yaml", "--jobs", 1)
+    monkeypatch.setitem(installation.WHOLE_INSTALLATION, "wrapfs library", "another")
+    assert stale(cli) == MINE | {"Theirs toy", "Theirs other"}
 
 
 def test_a_task_whose_code_is_edited_while_it_runs_is_not_cached(cli):
@@ -189,7 +185,8 @@ def test_prune_removes_only_what_no_run_can_use(cli, monkeypatch):
     assert cli("cache", "prune").stdout.startswith("Removed 5 tasks")
     assert stale(cli) == MINE
     assert Path("results/c/scores.csv").read_text() == saved
-    monkeypatch.setitem(code.INSTALLATION, "wrapfs code", "another")
+    for versions in (installation.INSTALLATION, installation.WHOLE_INSTALLATION):
+        monkeypatch.setitem(versions, "wrapfs code", "another")
     assert stale(cli) == MINE | {"mlknn toy", "mlknn other"}
     assert "outdated: 4 tasks" in cli("cache", "info").stdout
     assert "no such folder" in cli("cache", "info", "--out", "nowhere", status=2).stderr

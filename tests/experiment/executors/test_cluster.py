@@ -18,13 +18,14 @@ from wrapfs.experiment.executors.plugin import compare_versions, versions
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 MODULE = """
-import os, pathlib, time
+import pathlib, psutil, time
 from sklearn.linear_model import Ridge
 
 class Mine(Ridge):
     def fit(self, X, y):
         from parts.lazy import SIGNALS
-        (SIGNALS / f"{os.getppid()}.pid").touch()
+        for ancestor in psutil.Process().parents():
+            (SIGNALS / f"{ancestor.pid}.pid").touch()
         for _ in range(1200):
             if (SIGNALS / "hold").exists():
                 time.sleep(0.05)
@@ -118,7 +119,7 @@ def test_sigterm_leaves_nothing_on_the_cluster_and_a_lack_of_workers_is_told(
 
 
 def _ours(process):
-    return "executors.serve" in " ".join(process.cmdline())
+    return "experiment.executors" in " ".join(process.cmdline())
 
 
 def test_a_version_mismatch_is_named():

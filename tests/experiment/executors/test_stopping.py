@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.waiting import alive, wait_for
-from wrapfs.experiment.executors import waiting
-from wrapfs.experiment.executors.process import Process
+from wrapfs.experiment.executors import waiting, worker
+from wrapfs.experiment.executors.template import Template
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
@@ -66,17 +66,17 @@ def test_nothing_outlives_the_run(signals, status):
 
 def test_a_hung_task_is_named_and_stopped_at_the_timeout(cli, monkeypatch):
     monkeypatch.setattr(waiting, "FIRST_NOTICE_SECONDS", 0.5)
-    errors = cli("run", "c.yaml", "--timeout", 4, "--jobs", 2, status=1).stderr
+    errors = cli("run", "c.yaml", "--timeout", 2, "--jobs", 2, status=1).stderr
     assert "Waiting for Hangs on toy, fold 1" in errors
     info = json.loads(Path("results/c/run.json").read_text())
     assert [task["cause"] for task in info["failed"]] == [
-        "it was stopped at the timeout of 4 s"
+        "it was stopped at the timeout of 2 s"
     ] * 2
     assert len(info["methods"]["ridge"]["fits"]) == 2
     wait_for(lambda: not any(map(alive, pids())))
 
 
 def test_a_dry_run_starts_no_worker(cli, monkeypatch):
-    monkeypatch.setattr(Process, "fork", None)
-    monkeypatch.setattr(Process, "spawn", None)
+    monkeypatch.setattr(Template, "copy_this_process", None)
+    monkeypatch.setattr(worker, "Process", None)
     assert "4 to run" in cli("run", "c.yaml", "--dry-run").stdout

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wrapfs.experiment.cache.code import INSTALLATION, sha
+from wrapfs.experiment.cache.installation import INSTALLATION, sha
 from wrapfs.experiment.methods.pickling import Pickle, pickled
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.task import Task

@@ -31,7 +31,7 @@ class Cache:
         self._disk = Disk()
 
     def load(self, key: str, task: Task) -> Outcome | None:
-        """None if the entry is absent or damaged, or its code has changed since."""
+        """Return the outcome, or None if it is absent or damaged or its code has changed."""
         outcome = _read(self.folder / f"{key}.npz")
         if outcome and outcome.code and self._disk.has(outcome.code, task.folders):
             return outcome
@@ -52,7 +52,7 @@ class Cache:
         write_atomically(self.folder / f"{key}.npz", content.getvalue())
 
     def entries(self) -> Iterator[Entry]:
-        """An outdated one was made by other code than is on disk now."""
+        """Yield each entry. It is outdated if the code that made it is no longer on disk."""
         for path in sorted(self.folder.glob("*.npz")):
             outcome = _read(path)
             if outcome is None:
@@ -65,14 +65,14 @@ class Cache:
 
 
 def _read(path: Path) -> Outcome | None:
-    """The archive's checksums find any damage."""
+    """Return an entry's outcome, or None if the archive's checksums show damage."""
     try:
         with path.open("rb") as file:
             arrays = dict(np.load(file, allow_pickle=False))
         about = json.loads(arrays.pop("about").item())
         if about["key"] != path.stem or about["arrays"] != list(arrays):
             return None
-        code = LoadedCode(*about["code"]) if "code" in about else None
+        code = LoadedCode(*about["code"])
         return Outcome(arrays, about["record"], about["seconds"], code)
     except Exception:  # a broken archive can raise nearly anything
         return None

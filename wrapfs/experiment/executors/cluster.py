@@ -28,7 +28,7 @@ def run_on_cluster(
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     # Closing a client that is trying to reconnect logs a traceback, which says nothing new.
-    logging.getLogger("distributed.client").addFilter(_is_no_cancellation)
+    logging.getLogger("distributed.client").addFilter(_is_not_cancellation)
     with client:
         _check_workers(client)
         plugin = RunPlugin(tasks, timeout)
@@ -63,7 +63,7 @@ def _results(
 
 
 def _awaited(client: Client, plugin: RunPlugin, address: str) -> list[object]:
-    """The tasks that are running, or else what keeps them from it."""
+    """Return the tasks that are running or, if none is, what the run is waiting for."""
     if client.status != "running":
         return [f"the scheduler at {address}"]
     try:
@@ -80,7 +80,7 @@ def _running(name: str, dask_worker: Any) -> list[int]:
     return list(dask_worker.plugins[name].running)
 
 
-def _is_no_cancellation(record: logging.LogRecord) -> bool:
+def _is_not_cancellation(record: logging.LogRecord) -> bool:
     return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 

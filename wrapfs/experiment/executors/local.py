@@ -1,16 +1,17 @@
 """Run tasks in worker processes on this machine."""
 
+import os
 import queue
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 from joblib import cpu_count
 
-from wrapfs.experiment.executors.process import Process
+from wrapfs.experiment.executors.template import Template, lasting_template
 from wrapfs.experiment.executors.waiting import POLL_SECONDS, Waiting
 from wrapfs.experiment.executors.worker import Worker
 from wrapfs.experiment.task import Executor, Failure, Outcome, Task
@@ -20,34 +21,32 @@ _Finished = queue.Queue[tuple[Task, Outcome | Failure]]
 
 @contextmanager
 def local_executor(jobs: int | None, timeout: float | None, fork: bool) -> Iterator[Executor]:
-    """Even one job runs in a worker, on one thread, so that no score depends on `jobs`.
+    """Yield an executor. Even one job runs in a worker, so that no score depends on `jobs`.
 
-    A new interpreter takes seconds to import the libraries, which is most of a small run. With
-    `fork`, the first workers are copies of this process instead, made now. That is for a process
-    that has started no thread and run none of a user's code.
+    With `fork`, the workers are copies of this process as it is now, which saves seconds of
+    imports. It must have started no thread and run none of a user's code.
     """
-    jobs = jobs or cpu_count()
-    workers: list[Worker] = []
-    try:
+    with ExitStack() as cleanup:
+        template = lasting_template(os.getpid())
         if fork and sys.platform == "linux":
-            workers += (Worker(timeout, Process.fork()) for _ in range(min(jobs, cpu_count())))
-        yield partial(_run, jobs=jobs, workers=workers, timeout=timeout)
-    finally:
-        for worker in workers:
-            worker.close()
+            template = cleanup.enter_context(closing(Template()))
+            template.copy_this_process()
+
+        def new_worker() -> Worker:
+            return cleanup.enter_context(closing(Worker(timeout, template)))
+
+        yield partial(_run, jobs=jobs or cpu_count(), new_worker=new_worker)
 
 
 def _run(
-    tasks: list[Task], jobs: int, workers: list[Worker], timeout: float | None
+    tasks: list[Task], jobs: int, new_worker: Callable[[], Worker]
 ) -> Generator[tuple[Task, Outcome | Failure], None, None]:
-    workers += (Worker(timeout) for _ in range(len(workers), min(jobs, len(tasks))))
     pending = deque(tasks)
     running: dict[Worker, Task] = {}
     finished = _Finished()
-    for worker in workers[: len(tasks)]:
-        threading.Thread(
-            target=_feed, args=(worker, pending, running, finished), daemon=True
-        ).start()
+    for _ in range(min(jobs, len(tasks))):
+        arguments = (new_worker(), pending, running, finished)
+        threading.Thread(target=_feed, args=arguments, daemon=True).start()
     waiting = Waiting()
     remaining = len(tasks)
     try:

@@ -12,7 +12,9 @@ from typing import Any
 from distributed import WorkerPlugin, get_worker
 
 from wrapfs.errors import InputError
-from wrapfs.experiment.cache.code import INSTALLATION, LoadedCode, is_library_file
+from wrapfs.experiment.cache.code import LoadedCode, is_library_file
+from wrapfs.experiment.cache.installation import WHOLE_INSTALLATION
+from wrapfs.experiment.executors.template import Template
 from wrapfs.experiment.executors.worker import Worker
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.task import Failure, Outcome, Task
@@ -23,7 +25,8 @@ _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
 def versions() -> dict[str, str]:
-    return {"Python": ".".join(platform.python_version_tuple()[:2]), **INSTALLATION}
+    """Return what must match on all machines. It covers the code that exchanges tasks too."""
+    return {"Python": ".".join(platform.python_version_tuple()[:2]), **WHOLE_INSTALLATION}
 
 
 def compare_versions(ours: dict[str, str], theirs: dict[str, str], worker: str) -> None:
@@ -36,7 +39,7 @@ def compare_versions(ours: dict[str, str], theirs: dict[str, str], worker: str) 
 
 
 class RunPlugin(WorkerPlugin):
-    """Each Dask worker gets it once, whenever it joins."""
+    """Carries a run to each Dask worker, once, whenever that worker joins."""
 
     def __init__(self, tasks: list[Task], timeout: float | None) -> None:
         self.name = f"wrapfs-{uuid.uuid4().hex}"
@@ -49,6 +52,7 @@ class RunPlugin(WorkerPlugin):
     def setup(self, worker: Any) -> None:
         self.running: set[int] = set()
         self._workers: dict[int, Worker] = {}  # by Dask's thread
+        self._template = Template()
         self._scratch = tempfile.TemporaryDirectory(prefix="wrapfs-")
         self._copies: dict[Path | None, Path] = {}
         for number, (folder, files) in enumerate(self._modules.items()):
@@ -60,31 +64,34 @@ class RunPlugin(WorkerPlugin):
     def teardown(self, worker: Any) -> None:
         for each in list(self._workers.values()):
             each.close()
+        self._template.close()
         self._scratch.cleanup()
 
     def run(self, number: int) -> Outcome | Failure:
         task = self.tasks[number]
-        classifier = self._moved(task.classifier) if task.classifier else None
-        task = replace(task, recipe=self._moved(task.recipe), classifier=classifier)
+        classifier = self._with_copied_folder(task.classifier) if task.classifier else None
+        task = replace(task, recipe=self._with_copied_folder(task.recipe), classifier=classifier)
         if task.tune_by and task.tune_by.recipe:
-            tune_by = replace(task.tune_by, recipe=self._moved(task.tune_by.recipe))
+            tune_by = replace(task.tune_by, recipe=self._with_copied_folder(task.tune_by.recipe))
             task = replace(task, tune_by=tune_by)
-        worker = self._workers.setdefault(threading.get_ident(), Worker(self._timeout))
+        worker = self._workers.setdefault(
+            threading.get_ident(), Worker(self._timeout, self._template)
+        )
         self.running.add(number)
         try:
             result = worker.run(task)
         finally:
             self.running.discard(number)
         if isinstance(result, Outcome) and result.code:
-            return replace(result, code=self._as_at_home(result.code))
+            return replace(result, code=self._with_original_paths(result.code))
         return result
 
-    def _moved(self, recipe: Recipe) -> Recipe:
+    def _with_copied_folder(self, recipe: Recipe) -> Recipe:
         folder = self._copies.get(recipe.source.folder, recipe.source.folder)
         return replace(recipe, source=replace(recipe.source, folder=folder))
 
-    def _as_at_home(self, code: LoadedCode) -> LoadedCode:
-        """With the paths of the run's own machine, where libraries are elsewhere."""
+    def _with_original_paths(self, code: LoadedCode) -> LoadedCode:
+        """Name each file as the main machine does. Libraries lie elsewhere there, so drop them."""
         files = {}
         for path, digest in code.files.items():
             for folder, copy in self._copies.items():
@@ -102,7 +109,7 @@ def run_task(name: str, number: int) -> Outcome | Failure:
 
 
 def _modules_under(root: Path) -> dict[Path, bytes]:
-    """The Python files in a folder and its subfolders, nearest first, up to the limits."""
+    """Return the Python files in a folder and its subfolders, nearest first, up to the limits."""
     found: dict[Path, bytes] = {}
     size = 0
     folders = [root]

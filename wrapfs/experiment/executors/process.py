@@ -1,67 +1,31 @@
 """A worker process: starting it, and ending it together with all that it has started."""
 
-import json
 import os
 import signal
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
-from typing import IO
 
 import psutil
 
-from wrapfs.experiment.executors.serve import ONE_THREAD, serve
-
-_START = (
-    "import json, sys; sys.path[:], sys.argv[:] = json.loads(sys.argv[1]);"
-    "from wrapfs.experiment.executors.serve import serve; serve(0, 1)"
-)
+from wrapfs.experiment.executors.serve import serve
+from wrapfs.experiment.executors.template import Template, spawn
 
 
 class Process:
-    """It leads a process group of its own, so Ctrl-C reaches only the parent."""
+    """A worker process. It leads a process group of its own, so Ctrl-C does not reach it."""
 
-    def __init__(self, process: psutil.Process, tasks: IO[bytes], results: IO[bytes]) -> None:
-        self.tasks = tasks
-        self.results = results
-        self._process = process
-        self._guard = _guard(process.pid) if os.name == "posix" else None
-
-    @classmethod
-    def spawn(cls) -> "Process":
-        """A new interpreter. Unlike multiprocessing's, it does not run the user's script again."""
-        path = [str(Path(entry).absolute()) for entry in sys.path]
-        process = psutil.Popen(
-            [sys.executable, "-P", "-c", _START, json.dumps([path, sys.argv])],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD,
-            start_new_session=True,
-        )
-        return cls(process, process.stdin, process.stdout)
-
-    @classmethod
-    def fork(cls) -> "Process":
-        """A copy of this process, which saves seconds of imports. Unsafe once threads run."""
-        their_tasks, our_tasks = os.pipe()
-        our_results, their_results = os.pipe()
-        pid = os.fork()
-        if pid == 0:
-            try:
-                os.setsid()
-                os.close(our_tasks)
-                os.close(our_results)
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                serve(their_tasks, their_results)
-            finally:
-                os._exit(0)
-        os.close(their_tasks)
-        os.close(their_results)
-        return cls(psutil.Process(pid), os.fdopen(our_tasks, "wb"), os.fdopen(our_results, "rb"))
+    def __init__(self, template: Template) -> None:
+        if sys.platform == "linux":
+            self._process = template.fork_worker()
+        else:  # Windows cannot fork, and the system libraries of macOS do not survive it
+            self._process = spawn(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.tasks = self._process.stdin
+        self.results = self._process.stdout
+        self._guard = _start_guard(self._process.pid) if os.name == "posix" else None
 
     def kill(self) -> None:
-        """The group has the orphans too; the tree has those that left the group."""
+        """Kill its process group, which has any orphans, and descendants that left the group."""
         family = [self._process]
         with suppress(psutil.Error):
             family += self._process.children(recursive=True)
@@ -73,7 +37,7 @@ class Process:
                 process.kill()
 
     def exit_code(self, patience: float) -> int | None:
-        """Negative for a signal. None if it still runs after that many seconds."""
+        """Return the status, negative for a signal, or None if it outlasts `patience` seconds."""
         with suppress(psutil.TimeoutExpired):
             return int(self._process.wait(patience) or 0)
         return None
@@ -89,10 +53,10 @@ class Process:
                 pipe.close()
 
 
-def _guard(pid: int) -> subprocess.Popen[bytes]:
-    """Kills the worker's group once this process is gone, however it went.
+def _start_guard(pid: int) -> subprocess.Popen[bytes]:
+    """Start a shell that kills the worker's group once this process has ended, in any way.
 
-    The worker cannot see to that itself, since a compiled loop holds up its other threads.
+    The worker cannot do that itself, since a compiled loop holds up its other threads.
     """
     return subprocess.Popen(
         ["/bin/sh", "-c", f"read line; kill -9 -{pid} {pid}"],

@@ -8,7 +8,9 @@ from typing import IO
 
 from threadpoolctl import threadpool_limits
 
-from wrapfs.experiment.cache.code import INSTALLATION, LoadedCode, Watch
+import wrapfs.protocols.registry  # noqa: F401  (every task holds a protocol)
+from wrapfs.experiment.cache.code import LoadedCode, Watch
+from wrapfs.experiment.cache.installation import INSTALLATION
 from wrapfs.experiment.task import Failure, Outcome, Task, attempt, failure
 from wrapfs.isolation import users_settings
 
@@ -16,7 +18,7 @@ READY = b"wrapfs is ready\n"
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def serve(incoming: int, outgoing: int) -> None:
+def serve(incoming: int, outgoing: int = 1) -> None:
     """Talk to the parent through these two file descriptors, until it closes the first."""
     tasks = os.fdopen(os.dup(incoming), "rb")
     results = os.fdopen(os.dup(outgoing), "wb")
@@ -30,12 +32,12 @@ def serve(incoming: int, outgoing: int) -> None:
     results.write(READY)
     results.flush()
     while tasks.peek():
-        pickle.dump(_answer(tasks, watch), results, pickle.HIGHEST_PROTOCOL)
+        pickle.dump(_run_next(tasks, watch), results, pickle.HIGHEST_PROTOCOL)
         results.flush()
 
 
 def _take_over_streams(pipes: set[int]) -> None:
-    """Whatever a method prints goes to stderr, and it has nothing to read."""
+    """Send whatever a method prints to stderr, and give it an empty stdin."""
     for pipe in pipes - {0, 1}:
         os.close(pipe)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -43,9 +45,9 @@ def _take_over_streams(pipes: set[int]) -> None:
     sys.stdout = sys.stderr
 
 
-def _answer(tasks: IO[bytes], watch: Watch) -> Outcome | Failure:
+def _run_next(tasks: IO[bytes], watch: Watch) -> Outcome | Failure:
     try:
-        # Packed twice, so that a task which cannot be unpacked has still been read to its end.
+        # It is pickled twice, so that a task which cannot be unpickled is still read to its end.
         with users_settings(importing=True):
             task: Task = pickle.loads(pickle.load(tasks))
     except Exception as error:
@@ -56,6 +58,5 @@ def _answer(tasks: IO[bytes], watch: Watch) -> Outcome | Failure:
         result = attempt(task)
     if isinstance(result, Failure):
         return result
-    return replace(
-        result, code=watch.loaded() if task.folders else LoadedCode(INSTALLATION, {}, {})
-    )
+    code = watch.loaded() if task.folders else LoadedCode(INSTALLATION, {}, {})
+    return replace(result, code=code)

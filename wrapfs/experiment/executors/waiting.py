@@ -23,7 +23,7 @@ class Waiting:
         self._waits: dict[object, _Wait] = {}
 
     def update(self, things: Iterable[object]) -> None:
-        """Give all that is being waited for now: tasks, or words."""
+        """Take all that the run now waits for, as tasks or texts, and name those that are due."""
         now = time.monotonic()
         self._waits = {
             thing: self._waits.get(thing) or _Wait(now, FIRST_NOTICE_SECONDS) for thing in things

@@ -10,21 +10,23 @@ import cloudpickle
 
 from wrapfs.experiment.executors.process import Process
 from wrapfs.experiment.executors.serve import READY
+from wrapfs.experiment.executors.template import Template
 from wrapfs.experiment.task import Failure, Outcome, Task
 
 _EXIT_SECONDS = 5
 
 
 class Worker:
-    """A process that dies, or is stopped for its time, takes only its own task with it.
+    """Runs tasks in turn. A process that dies or times out fails only its own task.
 
-    One that has run a user's code runs nobody else's. So that code cannot change another method,
-    and the modules that the process holds are those that its tasks depend on.
+    A process that has run one user module runs no other method. That module therefore cannot
+    change another method, and the modules that the process holds are those that its tasks need.
     """
 
-    def __init__(self, timeout: float | None, process: Process | None = None) -> None:
+    def __init__(self, timeout: float | None, template: Template) -> None:
         self._timeout = timeout
-        self._process = process
+        self._template = template
+        self._process: Process | None = None
         self._ready = False
         self._owner: Hashable = None
         self._timed_out = False
@@ -37,7 +39,7 @@ class Worker:
         with self._lock:
             if self._closed:
                 return Failure("the run has ended")
-            process = self._process = self._process or Process.spawn()
+            process = self._process = self._process or Process(self._template)
         self._owner = task.owner
         result = self._exchange(process, task)
         if result is None:
@@ -51,8 +53,8 @@ class Worker:
         self._end_process()
 
     def _exchange(self, process: Process, task: Task) -> Outcome | Failure | None:
-        """None if the process is gone."""
-        timer = threading.Timer(self._timeout or 0, self._stop_for_time, [process])
+        """Send a task and return its result, or None if the process has ended."""
+        timer = threading.Timer(self._timeout or 0, self._time_out, [process])
         timer.daemon = True
         try:
             # Python's own start may print, before the worker has taken over its streams.
@@ -67,7 +69,7 @@ class Worker:
         finally:
             timer.cancel()
 
-    def _stop_for_time(self, process: Process) -> None:
+    def _time_out(self, process: Process) -> None:
         self._timed_out = True
         process.kill()
 
