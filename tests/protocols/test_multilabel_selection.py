@@ -14,12 +14,23 @@ from tests import generated
 from tests.splits import make_splits
 from wrapfs import Dataset, FisherScore, MLkNN
 from wrapfs.experiment.config.schema import MethodEntry
+from wrapfs.experiment.executors.local import local_executor
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.task import Failure, Task, attempt
 from wrapfs.metrics.multilabel import macro_auc
 from wrapfs.protocols.registry import code_of
 
 NAME = "multilabel-selection"
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch):
+    """Fork the workers, as the command does. A new interpreter would take seconds for each run."""
+
+    def executor(jobs, timeout, fork):
+        return local_executor(jobs, timeout, fork=True)
+
+    monkeypatch.setattr("wrapfs.experiment.run.local_executor", executor)
 
 
 def outcomes(X, Y, entry, budgets):
