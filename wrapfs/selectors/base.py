@@ -12,7 +12,6 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.target import CLASSES, LABEL_SETS, Kind
 from wrapfs.errors import InputError
 from wrapfs.isolation import default_settings
 from wrapfs.numerics.linalg import canonical, column_ranges, dense
@@ -70,8 +69,8 @@ class Selector(SelectorMixin, BaseEstimator):
         X, y = validate_data(
             self, X, y, accept_sparse="csr", dtype=np.float64, order="C", multi_output=True
         )
-        kind, y = self._read_target(dense(y))
-        score = self._score_labels if kind == LABEL_SETS else self._score
+        y, is_label_matrix = self._read_target(dense(y))
+        score = self._score_labels if is_label_matrix else self._score
         X = canonical(X)
         self._varies = column_ranges(X) > 0
         with default_settings():  # weights that decay to zero underflow
@@ -80,18 +79,18 @@ class Selector(SelectorMixin, BaseEstimator):
         self.order_ = np.argsort(-self.scores_, kind="stable")
         return self
 
-    def _read_target(self, y: Array) -> tuple[Kind, Array]:
-        """Return the kind of target that y is, and y checked. A single column holds classes."""
+    def _read_target(self, y: Array) -> tuple[Array, bool]:
+        """Return y checked, and whether it is a label matrix. A single column holds classes."""
         if y.ndim == 1 or y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
             check_classification_targets(y)
-            return CLASSES, y
+            return y, False
         if not self._takes_labels:
             raise InputError(
                 f"{type(self).__name__} needs one class per row, but y has {y.shape[1]} columns; "
                 "for a label matrix, use a selector such as ForwardSelection or PMU"
             )
-        return LABEL_SETS, _label_matrix(y)
+        return _label_matrix(y), True
 
     def _for_all_columns(self, values: Array) -> Array:
         """Expand a row per varying column to a row per feature, with zeros for constant ones."""
@@ -122,15 +121,15 @@ class LabelSelector(Selector):
 
     _takes_labels = True
 
-    def _read_target(self, y: Array) -> tuple[Kind, Array]:
+    def _read_target(self, y: Array) -> tuple[Array, bool]:
         if y.ndim == 2 and ((y == 0) | (y == 1)).all():
-            return LABEL_SETS, _label_matrix(y)
+            return _label_matrix(y), True
         # Any other matrix of several columns is refused here, so only classes come back.
-        _, classes = super()._read_target(y)
+        classes, _ = super()._read_target(y)
         Y = one_hot(classes)
         if Y.shape[1] == 2:
             Y = Y[:, 1:].copy()
-        return LABEL_SETS, Y
+        return Y, True
 
 
 def _label_matrix(y: Array) -> Array:
