@@ -26,24 +26,24 @@ def build(name):
     return model.set_params(n_estimators=15) if name == "forest" else model
 
 
-def exceptions(model):
-    """The estimator checks that are expected to fail, each with its reason."""
-    if getattr(model, "as_published", False) or getattr(model, "disjoint", False):
-        reason = "the as-published scores are not centred, so their sign is not the prediction"
-        return dict.fromkeys(
-            [
-                "check_classifiers_train",
-                "check_classifiers_classes",
-                "check_classifier_multioutput",
-            ],
-            reason,
-        )
-    return {}
+# The as-published scores are not centred, so their sign is not the prediction.
+CHECKS_OF_THE_SIGN = {
+    "check_classifiers_train",
+    "check_classifiers_classes",
+    "check_classifier_multioutput",
+}
 
 
-@parametrize_with_checks([build(name) for name in NAMES], expected_failed_checks=exceptions)
+@parametrize_with_checks([build(name) for name in NAMES])
 def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+    as_published = getattr(estimator, "as_published", False) or getattr(
+        estimator, "disjoint", False
+    )
+    if as_published and check.func.__name__ in CHECKS_OF_THE_SIGN:
+        with pytest.raises(AssertionError):
+            check(estimator)
+    else:
+        check(estimator)
 
 
 @each_method
@@ -93,6 +93,7 @@ def test_a_single_label(name, constant):
 
 
 @each_method
+@pytest.mark.filterwarnings("ignore:feature 0 is so far")
 def test_constant_features_and_three_rows(name):
     X = np.ones((3, 2))
     Y = np.array([[1, 0], [0, 1], [1, 1]])

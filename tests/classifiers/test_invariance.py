@@ -1,6 +1,7 @@
 """What must not change a classifier's scores: storage, column order, units and global settings."""
 
 import tracemalloc
+from functools import cache
 
 import numpy as np
 import pytest
@@ -35,9 +36,14 @@ X, Y = generated.multilabel(50, labels=3, density=0.6)
 
 
 def scores(name, features, labels=Y):
-    """Of the training rows, and of some others."""
+    """Fit on all but the last ten rows, and score every row."""
     model = build(name).fit(features[:-10], labels[:-10])
     return model.decision_function(features)
+
+
+@cache
+def plain_scores(name):
+    return scores(name, X)
 
 
 @each_method
@@ -56,7 +62,7 @@ def test_storage_and_column_order(name, seed):
 @each_storage
 @pytest.mark.parametrize("name", [name for name in NAMES if name != "llsf"])
 def test_a_large_offset(name, store):
-    assert_allclose(scores(name, store(X + 1e9)), scores(name, X), atol=SVM_TOLERANCE)
+    assert_allclose(scores(name, store(X + 1e9)), plain_scores(name), atol=SVM_TOLERANCE)
 
 
 @each_storage
@@ -74,7 +80,7 @@ def test_tiny_units(name, store, unit, origin):
         with pytest.warns(UserWarning, match="feature 0 is so far from zero"):
             scores(name, store(X * unit + origin))
         return
-    assert_allclose(scores(name, store(X * unit + origin)), scores(name, X), atol=SVM_TOLERANCE)
+    assert_allclose(scores(name, store(X * unit + origin)), plain_scores(name), atol=SVM_TOLERANCE)
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in IGNORE_UNITS])

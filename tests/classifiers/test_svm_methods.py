@@ -1,5 +1,7 @@
 """The SVM-based methods against versions put together from scikit-learn's parts."""
 
+import math
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -87,7 +89,7 @@ def test_rakels_sets_are_distinct_and_cover_the_labels(n_labels, asked, made):
 def test_lift_is_an_svc_on_distances_to_k_means_centres(kernel):
     model = LIFT(kernel=kernel, calibrate=False).fit(X, Y)
     for y, centres, scores in zip(Y.T, model.centres_, model.decision_function(NEW).T, strict=True):
-        k = -(-min(y.sum(), 150 - y.sum()) // 10)
+        k = math.ceil(min(y.sum(), 150 - y.sum()) / 10)
         assert len(centres) == 2 * k
         for rows, own in ((X[y == 1], centres[:k]), (X[y == 0], centres[k:])):
             nearest = cdist(rows, own).argmin(axis=1)
@@ -112,8 +114,8 @@ def test_mlsf_lasso_is_scikit_learns(n, m):
     assert_allclose(lasso(features, targets, 0.8, 1.0, 5000), oracle.coef_.T, atol=1e-3)
 
 
-def test_mlsf_does_not_part_a_pair_by_its_negative_eigenvalue():
-    # The pair has an eigenvalue near -1, of larger magnitude than that which parts the triangles.
+def test_mlsf_does_not_split_a_pair_by_its_negative_eigenvalue():
+    # The pair has an eigenvalue near -1, of larger magnitude than the one between the triangles.
     A = np.zeros((8, 8))
     A[:2, :2] = 1
     A[2:, 2:] = 0.07

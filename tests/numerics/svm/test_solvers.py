@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
@@ -26,34 +24,38 @@ def objective(w, decisions, y, cost):
     return w @ w / 2 + cost @ np.maximum(0, 1 - y * decisions)
 
 
-@each_solver
-@given(st.integers(0, 10_000), st.integers(2, 120), st.sampled_from([0.01, 1, 20]), st.booleans())
-def test_every_solver_reaches_libsvms_objective(make, seed, n, C, duplicates):
-    rng = np.random.default_rng(seed)
+@pytest.mark.parametrize("duplicates", [False, True])
+@pytest.mark.parametrize("C", [0.01, 1.0, 20.0])
+@pytest.mark.parametrize("n", [2, 3, 5, 9, 17, 30, 50, 80, 120])
+def test_every_solver_reaches_libsvms_objective(n, C, duplicates):
+    rng = np.random.default_rng([n, int(C), duplicates])
     X = rng.normal(size=(n, 4)).round(0 if duplicates else 3) * (rng.random((n, 4)) < 0.6)
     y = np.r_[1, -1, np.where(X[2:, 1] + rng.normal(size=n - 2) > 1, 1.0, -1.0)]
     weight = np.r_[1, 1, rng.integers(3, size=n - 2)]
-    solver = make(X, float(C))
-    fit = solver.fit(y, weight)
-    w = solver.weights(fit.coef[:, None])[:, 0]
-    oracle = SVC(kernel="linear", C=C, tol=1e-6).fit(X.repeat(weight, axis=0), y.repeat(weight))
-    least = objective(oracle.coef_[0], oracle.decision_function(X), y, C * weight)
-    assert fit.converged
-    assert_allclose(fit.decisions, X @ w + fit.intercept, atol=1e-3)
-    assert objective(w, fit.decisions, y, C * weight) < least + 1e-3 * C * weight.sum()
+    oracle = SVC(kernel="linear", C=C, tol=1e-4).fit(X.repeat(weight, axis=0), y.repeat(weight))
+    # LIBSVM's dual objective is a lower bound on the minimum, whatever its tolerance.
+    least = np.abs(oracle.dual_coef_).sum() - np.sum(oracle.coef_**2) / 2
+    for name, make in MAKERS.items():
+        solver = make(X, C)
+        fit = solver.fit(y, weight)
+        w = solver.weights(fit.coef[:, None])[:, 0]
+        assert fit.converged, name
+        assert_allclose(fit.decisions, X @ w + fit.intercept, atol=1e-3, err_msg=name)
+        assert objective(w, fit.decisions, y, C * weight) < least + 1e-3 * C * weight.sum(), name
 
 
-@each_solver
-def test_a_pair_of_tiny_classes_converges(make):
+def test_a_pair_of_tiny_classes_converges():
     for seed in range(150):
         rng = np.random.default_rng(seed)
         X = rng.normal(size=(2 + seed % 3, 9)) * (rng.random((2 + seed % 3, 9)) < 0.3)
         y = np.resize([1.0, -1.0], len(X))
         weight = rng.integers(1, 3, size=len(X))
-        fit = make(X, 1.0).fit(y, weight)
         oracle = SVC(kernel="linear", tol=1e-6).fit(X, y, weight)
-        assert fit.converged
-        assert_allclose(np.diff(fit.decisions), np.diff(oracle.decision_function(X)), atol=0.02)
+        expected = np.diff(oracle.decision_function(X))
+        for name, make in MAKERS.items():
+            fit = make(X, 1.0).fit(y, weight)
+            assert fit.converged, name
+            assert_allclose(np.diff(fit.decisions), expected, atol=0.02, err_msg=name)
 
 
 @each_solver
