@@ -22,6 +22,17 @@ def study(project):
     write_run("r", pd.DataFrame(means, ["rival", "ours", "third"]), metrics=TWO)
 
 
+@pytest.fixture(scope="module")
+def fitted():
+    methods = [
+        {"method": "ridge", "name": "fixed", "grid": {}},
+        {"method": "ridge", "name": "single", "grid": {"alpha": [1]}},
+        {"method": "ridge", "name": "tuned", "grid": {"alpha": [1, 10]}},
+    ]
+    data = wrapfs.Dataset(*multilabel(), name="toy")
+    return wrapfs.run(datasets=[data], methods=methods, per_label=True, folds=2, jobs=1, out=None)
+
+
 def cells(markdown):
     rows = [line.split("|")[1:-1] for line in markdown.splitlines() if line.startswith("|")]
     return [[cell.strip() for cell in row] for row in (rows[0], *rows[2:])]
@@ -184,18 +195,16 @@ def test_the_report_has_the_same_tables_and_marks_what_is_imported(study, cli, d
     assert "imported" not in cli("stats", "r", "--format", "json").stdout
 
 
-def test_a_real_run_gives_its_data_times_and_labels(project, drawn):
-    keys = {"datasets": [{"path": "toy.arff"}], "methods": ["ridge", "mlknn"], "per_label": True}
-    results = wrapfs.run(**keys, folds=2, jobs=1, out="results")
-    results.report("out", metric="one_error", methods=["mlknn"])
-    Y = wrapfs.load_dataset("toy.arff").y
+def test_a_real_run_gives_its_data_times_and_labels(project, fitted, drawn):
+    fitted.report("out", metric="one_error", methods=["tuned"])
+    Y = multilabel()[1]
     (data,) = pd.read_csv("out/tables/data-sets.csv").to_dict("records")
     assert (data["rows"], data["features"], data["labels"]) == (60, 8, 5)
     assert (data["cardinality"], data["density"]) == pytest.approx((Y.sum() / 60, Y.mean()))
     (times,) = pd.read_csv("out/tables/running-times.csv").to_dict("records")
     for stage in ("search_seconds", "fit_seconds", "predict_seconds"):
-        assert times[stage] == pytest.approx(results.table(stage).loc["toy", "mlknn"])
-    f1 = results.label_scores.query("method == 'mlknn'").groupby("label")["f1"].mean()
+        assert times[stage] == pytest.approx(fitted.table(stage).loc["toy", "tuned"])
+    f1 = fitted.label_scores.query("method == 'tuned'").groupby("label")["f1"].mean()
     labels = pd.read_csv("out/tables/per-label.csv", index_col="label")
     assert labels["f1"].to_dict() == pytest.approx(f1.to_dict())
 
@@ -243,13 +252,6 @@ def test_short_times_get_more_digits_unless_the_digits_are_given(digits, shown):
     assert [row[1].text for row in table.rows[1::2]] == shown
 
 
-def test_methods_with_nothing_to_search_tie_at_no_search_time(project):
-    methods = [
-        {"method": "ridge", "name": "fixed", "grid": {}},
-        {"method": "ridge", "name": "single", "grid": {"alpha": [1]}},
-        {"method": "ridge", "name": "tuned", "grid": {"alpha": [1, 10]}},
-    ]
-    data = wrapfs.Dataset(*multilabel(), name="toy")
-    results = wrapfs.run(datasets=[data], methods=methods, folds=2, jobs=1, out=None)
-    seconds = results.table("search_seconds").loc["toy"]
+def test_methods_with_nothing_to_search_tie_at_no_search_time(fitted):
+    seconds = fitted.table("search_seconds").loc["toy"]
     assert list(seconds.index[seconds == 0]) == ["fixed", "single"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from wrapfs.arrays import Array
 from wrapfs.results.files import PRECISION
@@ -31,7 +31,7 @@ def t_test(differences: Array, test_share: float = 0.0) -> float:
     if np.ptp(differences) < PRECISION:
         return 1.0 if abs(mean) < PRECISION else 0.0
     t = mean / math.sqrt((1 / n + test_share) * differences.var(ddof=1))
-    return float(2 * stats.t.sf(abs(t), n - 1))
+    return float(2 * special.stdtr(n - 1, -abs(t)))
 
 
 def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -> list[PairedTest]:
@@ -42,14 +42,19 @@ def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -
         on=["dataset", "folds", "repeat", "fold"],
         suffixes=("", "_0"),
     )
+    scores = pairs[["value_0", "value"]].to_numpy(float)
+    test_shares = pairs["test_share"].to_numpy()
+    rows_of: dict[tuple[str, str], list[int]] = {}
+    for row, pair in enumerate(zip(pairs["dataset"], pairs["method"], strict=True)):
+        rows_of.setdefault(pair, []).append(row)
     tests = []
-    for (dataset, method), rows in pairs.groupby(["dataset", "method"], sort=False):
-        gains = (rows["value_0"] - rows["value"]).to_numpy() * (1 if higher_is_better else -1)
+    for (dataset, method), rows in rows_of.items():
+        gains = (scores[rows, 0] - scores[rows, 1]) * (1 if higher_is_better else -1)
         if len(gains) > 1:
             # Scores are saved to a relative precision, and a user's metric may have any scale.
-            scale = rows[["value", "value_0"]].abs().to_numpy().max() or 1.0
+            scale = abs(scores[rows]).max() or 1.0
             p = t_test(gains / scale)
-            corrected = t_test(gains / scale, rows["test_share"].iloc[0])
+            corrected = t_test(gains / scale, test_shares[rows[0]])
             tests.append(PairedTest(dataset, method, float(gains.mean()), p, corrected))
     return tests
 
