@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from scripts.pages import STUDIES, pool, precision_table
-from scripts.rank_tests import FIVE, TABLE_3, TABLE_4, Contest, analyses, place
+from scripts.rank_tests import PAPER_METRICS, TABLE_3, TABLE_4, Contest, analyses, place
 from wrapfs import shipped
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.metrics import MULTILABEL_METRICS
@@ -16,16 +16,18 @@ from wrapfs.results.pool import gather
 
 
 def auto_cells() -> Iterator[Block]:
-    tables = metric_tables(pool(), FIVE[:4], ["wrap-auto"], "paper", protocol="classification")
+    tables = metric_tables(
+        pool(), PAPER_METRICS[:4], ["wrap-auto"], "paper", protocol="classification"
+    )
     for number, names in ((3, TABLE_3), (4, TABLE_4)):
         columns = {table.metric.heading: _beside_the_best(table, names) for table in tables}
-        met = [cell.best for column in columns.values() for cell in column]
-        yield f"The sets of Table {number}: {sum(met)} of {len(met)} cells."
+        reached = [cell.best for column in columns.values() for cell in column]
+        yield f"The sets of Table {number}: {sum(reached)} of {len(reached)} cells."
         yield replace(Table.of_columns("", list(names), columns), header=["Data set", *columns])
 
 
 def _beside_the_best(table: MetricTable, datasets: tuple[str, ...]) -> list[Cell]:
-    """Our means, marked where they equal or beat the best quoted figure at three decimals."""
+    """Return our means, marked where they reach the best quoted figure at three decimals."""
     quoted = pd.read_csv(shipped.PUBLISHED / "wrap.csv").query("method != 'lift-kernel'")
     quoted = quoted[quoted["metric"] == table.metric.name]
     sign = 1 if table.metric.higher_is_better else -1

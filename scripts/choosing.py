@@ -28,7 +28,7 @@ def _label_analyses(run: str) -> list[Analysis]:
 
 
 def _ranks_by_metric(analyses: list[Analysis]) -> Table:
-    """In the order of the first metric."""
+    """Tabulate the mean ranks, with the methods in their order by the first metric."""
     methods = list(analyses[0].ranks)
     columns = {
         a.table.metric.title: [Cell(f"{a.ranks[m]:.1f}", m in a.leaders) for m in methods]

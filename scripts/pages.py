@@ -32,7 +32,7 @@ def precision_table(means: pd.DataFrame) -> Table:
 
 
 def filled(text: str, parts: Parts) -> str:
-    """`text` with the named parts made anew, and any others as they are."""
+    """Return `text` with the given parts generated again, and any other parts unchanged."""
 
     def generate(match: re.Match[str]) -> str:
         if match[1] not in parts:

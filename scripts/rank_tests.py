@@ -12,7 +12,7 @@ from wrapfs.results.metric_table import metric_tables
 from wrapfs.results.pool import Pool, gather, pool_of
 from wrapfs.stats.analysis import Analysis, analyse
 
-FIVE = tuple(METRICS)[:5]
+PAPER_METRICS = tuple(METRICS)[:5]  # the five that the WRAP paper reports
 TABLE_3 = ("cal500", "emotions", "birds", "medical", "langlog", "enron", "scene", "yeast")
 TABLE_4 = ("slashdot", "corel5k", "bibtex", "corel16k001", "delicious", "tmc2007-500")
 PAPERS_TREES = ("dd", "bridges", "glass", "20newsgroups")
@@ -31,7 +31,7 @@ class Contest:
     """Methods that are ranked together. The first is the control."""
 
     methods: tuple[str, ...]
-    metrics: tuple[str, ...] = FIVE
+    metrics: tuple[str, ...] = PAPER_METRICS
     convention: str = "standard"
     datasets: tuple[str, ...] = ()  # by default, all that every method was run on
     quoted: bool = False  # whether the scores are the WRAP paper's own
@@ -49,7 +49,7 @@ CONTESTS = {
 
 @cache
 def analyses(contest: Contest) -> list[Analysis]:
-    """One for each metric."""
+    """Return the contest's analysis by each of its metrics."""
     scores = (_quoted() if contest.quoted else _ours()).scores
     if contest.datasets:
         scores = scores[scores["saved_as"].isin(contest.datasets)]
@@ -61,14 +61,14 @@ def analyses(contest: Contest) -> list[Analysis]:
 
 
 def on_quoted_figures(control: str) -> list[Analysis]:
-    """The test of `control` on the paper's figures, for the sets and methods that ours has."""
+    """Test `control` on the paper's figures, for the sets and methods that ours has."""
     correct = CONTESTS[f"{control}-correct"]
     datasets = tuple(analyses(CONTESTS[f"{control}-as-published"])[0].datasets)
-    return analyses(Contest(correct.methods, FIVE, "paper", datasets, quoted=True))
+    return analyses(Contest(correct.methods, PAPER_METRICS, "paper", datasets, quoted=True))
 
 
 def place(analysis: Analysis) -> Sequence[str]:
-    """The metric, and the control's place and mean rank by it."""
+    """Return the metric's title, and the control's place and mean rank by that metric."""
     ranks = analysis.ranks.values()
     own = analysis.ranks[analysis.control]
     ahead = sum(other < own for other in ranks)
@@ -77,9 +77,10 @@ def place(analysis: Analysis) -> Sequence[str]:
 
 @cache
 def _ours() -> Pool:
-    """With the as-published runs, which count only where they are named: at depth 0."""
+    """Pool the committed runs. The as-published ones are analyses, so need depth 0 to count."""
     runs = pool().runs
-    return pool_of(runs, {run: int(not run.name.startswith("as-published")) for run in runs})
+    depths = {run: 0 if run.name.startswith("as-published") else 1 for run in runs}
+    return pool_of(runs, depths)
 
 
 @cache

@@ -10,7 +10,7 @@ from scripts.pages import pool, precision_table
 from scripts.rank_tests import (
     ADDED_TREES,
     CONTESTS,
-    FIVE,
+    PAPER_METRICS,
     PAPERS_TREES,
     TABLE_4,
     Contest,
@@ -55,7 +55,7 @@ def kernel() -> Iterator[Block]:
 
 
 def _friedman_and_holm(control: str) -> Iterator[Block]:
-    """The paper's Table 5, joined with its Table 6 or 7."""
+    """Yield the paper's Table 5, joined with its Table 6 or 7."""
     correct = CONTESTS[f"{control}-correct"]
     sources = {
         "quoted": on_quoted_figures(control),
@@ -64,7 +64,7 @@ def _friedman_and_holm(control: str) -> Iterator[Block]:
     }
     assert len({frozenset(results[0].datasets) for results in sources.values()}) == 1
     rows = []
-    for number in range(len(FIVE)):
+    for number in range(len(PAPER_METRICS)):
         for source, results in sources.items():
             metric, standing, _ = place(results[number])
             heading = [Cell(metric if source == "quoted" else ""), Cell(source), Cell(standing)]
@@ -76,7 +76,7 @@ def _friedman_and_holm(control: str) -> Iterator[Block]:
 
 
 def _statistics(analysis: Analysis) -> Iterator[Cell]:
-    """Friedman's F, then Holm's z for each rival. Those that are significant are marked."""
+    """Yield Friedman's F, then Holm's z for each rival, each marked if it is significant."""
     assert analysis.friedman
     yield Cell(f"{analysis.friedman.F:.1f}", analysis.friedman.p < analysis.alpha)
     differing = analysis.differing(worse=True) + analysis.differing(worse=False)
@@ -91,7 +91,7 @@ def ridge() -> Iterator[Block]:
         results = analyses(Contest(pair))
         tests = [test for analysis in results for test in analysis.paired]
         records = ("/".join(map(str, tally(tests, 0.05, corrected))) for corrected in (False, True))
-        precision = results[FIVE.index("average_precision")]
+        precision = results[PAPER_METRICS.index("average_precision")]
         means = precision.table.means[precision.datasets].mean(axis=1)
         rows.append(
             [
@@ -108,13 +108,13 @@ def ridge() -> Iterator[Block]:
 
 
 def _metrics_where(results: list[Analysis], worse: bool) -> str:
-    """Those by which the control's one rival is significantly worse, or better."""
+    """List the metrics by which the control's one rival is significantly worse, or better."""
     return ", ".join(a.table.metric.title for a in results if a.differing(worse)) or "-"
 
 
 def ablation() -> Iterator[Block]:
     runs = {folder: run for folder, run in pool().runs.items() if "ablation" in folder.name}
-    tables = metric_tables(pool_of(runs), FIVE, convention="paper")
+    tables = metric_tables(pool_of(runs), PAPER_METRICS, convention="paper")
     record = record_table([Ablation(table, "wrap-degenerate", 0.05) for table in tables])
     yield replace(record, title=f"{record.title}, on {len(tables[0].means.columns)} data sets")
 

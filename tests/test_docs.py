@@ -87,8 +87,10 @@ def test_the_notebook_twin_shows_what_its_page_does_and_gives_the_same_scores(pr
 
 
 def printing_examples():
-    """Each Python block that prints, and the text block just after it. The worked example, whose
-    blocks need one another, has its own test."""
+    """Yield each Python block that prints, and the text block just after it.
+
+    The pages whose blocks need one another have tests of their own.
+    """
     for page in pages.PAGES:
         examples = re.findall(EXAMPLE, page.read_text("utf-8"), re.DOTALL)
         for number, (code, shown) in enumerate(examples, start=1):
@@ -97,7 +99,7 @@ def printing_examples():
 
 
 def words(output):
-    """Decimal numbers, and the runs of other characters between them and white space."""
+    """Split the output at white space, and around each decimal number."""
     return DECIMAL.sub(r" \g<0> ", output).split()
 
 

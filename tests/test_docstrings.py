@@ -34,7 +34,7 @@ def path_of(thing):
 
 
 def public_methods():
-    """Those that wrapfs defines, each once, however many classes inherit it."""
+    """Return the path of each public method that wrapfs defines, once for all that inherit it."""
     return {
         path_of(method)
         for cls in CLASSES
@@ -60,7 +60,7 @@ def names_in(cls, title):
 
 
 def fitted(cls):
-    """Fitted to a data frame, which scikit-learn's `feature_names_in_` needs."""
+    """Fit the estimator to a data frame, which scikit-learn's `feature_names_in_` needs."""
     X, Y = generated.multilabel()
     frame = pd.DataFrame(X).add_prefix("x")
     model = cls()

@@ -25,16 +25,23 @@ def quoted(project):
     return "q.csv"
 
 
-@pytest.mark.parametrize("in_memory", [False, True])
-def test_a_sample_is_marked_and_kept_apart_from_quoted_figures(quoted, in_memory):
-    entry = {"name": "emotions", "sample": 100}
-    data = wrapfs.load_dataset("emotions", sample=100) if in_memory else entry
-    results = wrapfs.run(datasets=[data], methods=["mlknn"], folds=2, jobs=1, out="r")
-    assert repr(results).startswith(f"{MARKED}: mean")
+def test_a_sample_is_marked_and_kept_apart_from_quoted_figures(quoted):
+    with Path(quoted).open("a") as file:
+        file.write("\nYeast,theirs,one_error,0.3")
+    datasets = [
+        {"name": "emotions", "sample": 100},
+        wrapfs.load_dataset("yeast", sample=100),
+        {"path": "toy.arff", "sample": 60},  # a sample of every row is the whole set
+    ]
+    results = wrapfs.run(datasets=datasets, methods=["mlknn"], folds=2, jobs=1, out="r")
+    marked = [MARKED, "yeast (sample of 100)", "toy"]
+    assert list(results.table("one_error").index) == marked
+    assert all(f"{name}: mean" in repr(results) for name in marked)
     both = wrapfs.load_results("r", quoted)
-    assert list(both.table("one_error").index) == [MARKED, "Emotions"]
+    assert list(both.table("one_error").index) == [*marked, "Emotions", "Yeast"]
     assert both.stats("one_error")["ranks"] == {}
     assert f"{MARKED} is kept apart from the scores on the whole of emotions." in both.notes
+    assert [note.subject for note in both.notes if note.code == "sample-kept-apart"] == marked[:2]
 
 
 def test_a_sample_stands_beside_a_run_on_the_whole_set(project):
@@ -44,12 +51,6 @@ def test_a_sample_stands_beside_a_run_on_the_whole_set(project):
     result = wrapfs.load_results("whole", "part").stats("one_error")
     assert result["datasets"] == ["emotions", MARKED]
     assert any("count as 2 independent" in note for note in result["notes"])
-
-
-def test_a_sample_of_every_row_is_the_whole_set(project):
-    data = {"path": "toy.arff", "sample": 60}
-    results = wrapfs.run(datasets=[data], methods=["mlknn"], folds=2, jobs=1, out=None)
-    assert list(results.table("one_error").index) == ["toy"]
 
 
 def test_the_released_sample_is_marked(cli):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pandas as pd
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.results.files import PRECISION
+from wrapfs.results.manifest import Manifest
 from wrapfs.results.quoted import QuotedFile, quoted_scores, read_quoted
 from wrapfs.results.read import find_runs, read_run
 from wrapfs.results.run import PAIR, SCORE_KEY, TASK_COLUMNS, Run
@@ -155,23 +157,33 @@ def _run_scores(run: Run, folder: Path, notes: list[Note]) -> pd.DataFrame:
         methods = ", ".join(scores["method"].unique())
         text = f"{folder} has only {manifest.folds_run} of {', '.join(partial)}, for {methods}."
         notes.append(Note("partial-run", text, str(folder)))
-    datasets = [manifest.datasets[name] for name in scores["dataset"]]
-    differences = {name: catalog_difference(manifest, name) for name in manifest.datasets}
+    facts = pd.DataFrame(
+        [_data_columns(manifest, name) for name in manifest.datasets], list(manifest.datasets)
+    )
+    references = [name for name, method in manifest.methods.items() if method.reference]
     return scores.assign(
-        dataset=scores["dataset"].map(manifest.marked),
-        saved_as=scores["dataset"],
-        difference=scores["dataset"].map(differences),
-        own_split=[data.own_split for data in datasets],
+        **{column: scores["dataset"].map(values) for column, values in facts.items()},
         std=np.nan,
         source=str(folder),
         quoted=False,
         classifier=repr(manifest.config.classifier),
-        select_on=[data.select_on.data_hash if data.select_on else "" for data in datasets],
-        reference=[manifest.methods[name].reference for name in scores["method"]],
-        data=[data.data_hash for data in datasets],
-        folds=[data.data_hash + data.split_hash for data in datasets],
-        test_share=scores["dataset"].map({n: d.test_share for n, d in manifest.datasets.items()}),
+        reference=scores["method"].isin(references),
     )
+
+
+def _data_columns(manifest: Manifest, name: str) -> dict[str, Any]:
+    """Return the values of the pool's columns that depend only on the data set."""
+    data = manifest.datasets[name]
+    return {
+        "dataset": manifest.marked(name),
+        "saved_as": name,
+        "difference": catalog_difference(manifest, name),
+        "own_split": data.own_split,
+        "select_on": data.select_on.data_hash if data.select_on else "",
+        "data": data.data_hash,
+        "folds": data.data_hash + data.split_hash,
+        "test_share": data.test_share,
+    }
 
 
 def _one_spelling(names: pd.Series, quoted: pd.Series) -> pd.Series:

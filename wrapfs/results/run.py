@@ -16,7 +16,7 @@ TRACE_COLUMNS = [*TASK_COLUMNS, "round", "objective"]
 LABEL_COLUMNS = [*TASK_COLUMNS, "label", "positives", "precision", "recall", "f1", "auc"]
 TIMING_COLUMNS = [*TASK_COLUMNS, *TIME_METRICS]
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
-"""Those whose versions can change a score."""
+"""The libraries whose versions can change a score."""
 LOCAL = ".wrapfs"
 """The subfolder for whatever differs between two runs of one config. Git ignores it."""
 COMMITTED = f"{LOCAL}/committed"
@@ -41,7 +41,7 @@ class Run:
 
     @property
     def own_metrics(self) -> list[Metric]:
-        """The user's, as far as the files describe them."""
+        """The metrics that the user added, as far as run.json describes them."""
         return [
             Metric(name, record.title, record.higher_is_better, is_fraction=False)
             for name, record in self.manifest.metrics.items()
@@ -51,7 +51,7 @@ class Run:
         return protocol_named(self.manifest.methods[method].protocol)
 
     def complete_scores(self) -> pd.DataFrame:
-        """The scores with their protocol, less each method on each data set where a fold failed."""
+        """Return the scores and their protocol, without a method's on data where a fold failed."""
         failed = [(task.dataset, task.method) for task in self.manifest.failed]
         scores = self.scores[~self.scores.set_index(PAIR).index.isin(failed)]
         protocols = {name: method.protocol for name, method in self.manifest.methods.items()}
