@@ -22,6 +22,14 @@ def one_blas_thread():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def started_numba():
+    """Numba's first call is slow. The workers that a command forks from here inherit its work."""
+    import numba
+
+    numba.njit(lambda: 0)()
+
+
 @pytest.fixture
 def larger_sets():
     """Skip a test that needs the data sets which are not bundled."""

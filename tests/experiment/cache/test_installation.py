@@ -1,6 +1,7 @@
 """The digest of wrapfs changes with the code that a task can run, and with nothing else."""
 
 import ast
+import re
 import shutil
 import subprocess
 import sys
@@ -91,7 +92,7 @@ def test_only_docstrings_are_taken_for_docstrings():
     """Whatever follows a colon on a line of its own is removed, so it must be a statement."""
     for name in MODULES:
         source = file_of(name).read_text("utf-8")
-        if ":\n" not in source:
+        if not re.search(r':\n +"""', source):
             continue
         lines = source.splitlines()
         nodes = list(ast.walk(ast.parse(source)))

@@ -213,4 +213,4 @@ def test_an_object_is_keyed_by_its_whole_content_or_not_at_all(capsys):
     assert "2 of 4 tasks came from the cache" in cached(1)
     assert "cache" not in cached(2)
     fits = json.loads(Path("results/study/run.json").read_text())["methods"]["lambda"]["fits"]
-    assert fits[0]["notes"][0]["text"].startswith("not cached")
+    assert fits[0]["notes"][0]["code"] == "not-cached"

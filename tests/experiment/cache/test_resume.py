@@ -1,14 +1,14 @@
 import errno
 import json
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests import generated
+from tests.forked import forked
 from tests.waiting import alive, wait_for
+from wrapfs.cli import main
 from wrapfs.experiment.cache import store
 
 MODULE = '''
@@ -34,7 +34,6 @@ methods:
   - {class: mine.Mine}
   - {class: theirs.Theirs}
 """
-COMMAND = [sys.executable, "-m", "wrapfs", "run", "c.yaml"]
 
 
 @pytest.fixture(autouse=True)
@@ -74,13 +73,9 @@ def test_a_second_run_fits_nothing_but_a_damaged_entry(cli):
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_scores(cli):
     Path("hold").touch()
-    command = [*COMMAND, "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
-        try:
-            wait_for(lambda: len([*Path().glob("*.pid"), *Path().rglob("*.npz")]) == 6)
-        finally:
-            run.kill()
-        assert "Traceback" not in run.stderr.read()
+    with forked(main, ["run", "c.yaml", "--jobs", "2"]) as run:
+        wait_for(lambda: len([*Path().glob("*.pid"), *Path().rglob("*.npz")]) == 6)
+    assert "Traceback" not in run.errors
     wait_for(lambda: not any(alive(file.stem) for file in Path().glob("*.pid")))
     Path("hold").unlink()
     assert "\n4 of 12 tasks came from the cache" in cli("run", "c.yaml").stderr
@@ -100,8 +95,9 @@ def test_a_full_disk_loses_no_finished_task(cli, monkeypatch):
 
 
 def test_two_runs_into_one_folder(cli):
-    runs = [subprocess.Popen([*COMMAND, "--jobs", "1"], stdout=subprocess.DEVNULL) for _ in "ab"]
-    assert [run.wait(120) for run in runs] == [0, 0]
+    command = ["run", "c.yaml", "--jobs", "1"]
+    with forked(main, command) as first, forked(main, command) as second:
+        assert (first.wait(), second.wait()) == (0, 0)
     together = saved()
     assert "12 of 12" in cli("run", "c.yaml").stderr and saved() == together
 

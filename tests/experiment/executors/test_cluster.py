@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -56,70 +57,100 @@ def dask(tmp_path_factory):
             process.wait()
 
 
-@pytest.fixture
-def held_run(project, dask):
-    """A run on the cluster, once a worker has begun a task that lasts while the file hold does."""
-    address, _, workers = dask
+@contextmanager
+def held_run(address, workers):
+    """Yield a run once a worker has begun a task that lasts while the file hold exists."""
+    for file in Path().glob("*.pid"):
+        file.unlink()
+    Path("hold").touch()
+    command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--fresh", "--scheduler", address]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+        try:
+            wait_for(lambda: any(map(_has_begun, workers)))
+            yield run
+        finally:
+            run.kill()
+
+
+def test_a_cluster_through_a_stop_and_the_loss_of_each_part(project, cli, dask, monkeypatch):
+    """The steps share one cluster, as it is slow to start, and each leaves less of it."""
+    address, scheduler, workers = dask
     Path("mine.py").write_text(MODULE)
     Path("parts").mkdir()
     Path("parts/lazy.py").write_text(f"import pathlib\nSIGNALS = pathlib.Path({str(project)!r})\n")
     Path("c.yaml").write_text(
         "datasets: [toy.arff, glass]\nfolds: 4\nmethods: [{class: mine.Mine}, wrap, fisher]"
     )
-    Path("hold").touch()
-    command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--scheduler", address]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
-        try:
-            wait_for(lambda: any(Path(f"{worker.pid}.pid").exists() for worker in workers))
-            yield run
-        finally:
-            run.kill()
+    check_that_sigterm_leaves_nothing_on_the_cluster(address, workers)
+    check_that_a_lost_worker_changes_no_score(cli, address, workers)
+    check_that_a_lack_of_workers_is_told(address, workers, monkeypatch)
+    check_that_a_lost_scheduler_is_one_clear_error(address, scheduler)
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_scores(cli, dask, held_run):
-    next(worker for worker in dask[2] if Path(f"{worker.pid}.pid").exists()).kill()
-    Path("hold").unlink()
-    assert held_run.wait(120) == 0
+def check_that_sigterm_leaves_nothing_on_the_cluster(address, workers):
+    with held_run(address, workers) as run:
+        assert _our_processes(workers)
+        run.terminate()
+        assert run.wait(60) == 143
+    with Client(address, set_as_default=False) as client:
+        plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
+    assert not [name for names in plugins.values() for name in names if "wrapfs" in name]
+    assert not _our_processes(workers)
+
+
+def check_that_a_lost_worker_changes_no_score(cli, address, workers):
+    with held_run(address, workers) as run:
+        next(filter(_has_begun, workers)).kill()
+        Path("hold").unlink()
+        assert run.wait(120) == 0
     assert "0 to run" in cli("run", "c.yaml", "--dry-run").stdout
     cli("run", "c.yaml", "--out", "local")
     for name in ("scores.csv", "run.json"):
         assert Path("results/c", name).read_bytes() == Path("local/c", name).read_bytes()
 
 
-def test_a_lost_scheduler_is_one_clear_error(dask, held_run):
-    dask[1].kill()
-    errors = held_run.communicate(timeout=120)[1].decode()
-    assert held_run.returncode == 1 and "Traceback" not in errors, errors
-    assert errors.splitlines()[-1].startswith("Error: lost the Dask scheduler")
-
-
-def test_sigterm_leaves_nothing_on_the_cluster_and_a_lack_of_workers_is_told(
-    dask, held_run, monkeypatch
-):
-    address, _, workers = dask
-    held_run.terminate()
-    assert held_run.wait(60) == 143
+def check_that_a_lack_of_workers_is_told(address, workers, monkeypatch):
+    for worker in workers:
+        worker.kill()
     with Client(address, set_as_default=False) as client:
-        plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
-        assert not [name for names in plugins.values() for name in names if "wrapfs" in name]
-        assert not [
-            child for w in workers for child in psutil.Process(w.pid).children() if _ours(child)
-        ]
-        for worker in workers:
-            worker.kill()
         wait_for(lambda: not client.nthreads())
 
     def told(text):
         raise RuntimeError(text)
 
     monkeypatch.setattr(waiting, "FIRST_NOTICE_SECONDS", 0)
-    monkeypatch.setattr(waiting, "tell", told)
-    with pytest.raises(RuntimeError, match=r"Waiting for a worker, as the cluster at \S+ has none"):
+    expected = r"Waiting for a worker, as the cluster at \S+ has none"
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError, match=expected):
+        patch.setattr(waiting, "tell", told)
         wrapfs.run(datasets=["toy.arff"], methods=["ridge"], scheduler=address)
 
 
-def _ours(process):
-    return "experiment.executors" in " ".join(process.cmdline())
+def check_that_a_lost_scheduler_is_one_clear_error(address, scheduler):
+    command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--fresh", "--scheduler", address]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
+        try:
+            with Client(address, set_as_default=False) as client:
+                wait_for(lambda: _has_tasks(client))
+            scheduler.kill()
+            errors = run.communicate(timeout=120)[1].decode()
+        finally:
+            run.kill()
+    assert run.returncode == 1 and "Traceback" not in errors, errors
+    assert errors.splitlines()[-1].startswith("Error: lost the Dask scheduler")
+
+
+def _has_tasks(client):
+    """The run before this one had five tasks, which may linger."""
+    return client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks)) > 5
+
+
+def _has_begun(worker):
+    return Path(f"{worker.pid}.pid").exists()
+
+
+def _our_processes(workers):
+    children = [child for worker in workers for child in psutil.Process(worker.pid).children()]
+    return [child for child in children if "experiment.executors" in " ".join(child.cmdline())]
 
 
 def test_a_version_mismatch_is_named():

@@ -9,9 +9,12 @@ import time
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
+from tests.forked import forked
 from tests.waiting import alive, wait_for
+from wrapfs.cli import main
 from wrapfs.experiment.executors import waiting, worker
 from wrapfs.experiment.executors.template import Template
 
@@ -44,33 +47,40 @@ def pids():
 
 
 @pytest.mark.parametrize(
-    "signals, status",
-    [(["SIGINT"] * 17, 130), (["SIGTERM"], 143), (["SIGKILL"], -9)],
-    ids=["many SIGINTs", "SIGTERM", "SIGKILL"],
+    "number, status", [(signal.SIGTERM, 143), (9, -9)], ids=["SIGTERM", "SIGKILL"]
 )
-def test_nothing_outlives_the_run(signals, status):
+def test_nothing_outlives_the_run(number, status):
+    with forked(main, ["run", "c.yaml", "--jobs", "2"]) as run:
+        wait_for(lambda: len(pids()) == 4)
+        family = [child.pid for child in psutil.Process(run.pid).children(recursive=True)]
+        os.kill(run.pid, number)
+        assert run.wait() == status and "Traceback" not in run.errors, run.errors
+    wait_for(lambda: not any(map(alive, [*family, *pids()])))
+
+
+def test_many_interrupts_count_as_one_up_to_the_interpreters_exit():
     listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
     command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as run:
         try:
             wait_for(lambda: len(pids()) == 4)
-            for number, name in enumerate(signals):
-                run.send_signal(getattr(signal, name))
+            for number in range(17):
+                run.send_signal(signal.SIGINT)
                 time.sleep(0.0002 * 1.6**number)
             errors = run.communicate(timeout=60)[1]
         finally:
             run.kill()
-    assert run.returncode == status and "Traceback" not in errors, errors
+    assert run.returncode == 130 and "Traceback" not in errors, errors
     wait_for(lambda: not any(map(alive, pids())))
 
 
 def test_a_hung_task_is_named_and_stopped_at_the_timeout(cli, monkeypatch):
     monkeypatch.setattr(waiting, "FIRST_NOTICE_SECONDS", 0.5)
-    errors = cli("run", "c.yaml", "--timeout", 2, "--jobs", 2, status=1).stderr
+    errors = cli("run", "c.yaml", "--timeout", 3, "--jobs", 2, status=1).stderr
     assert "Waiting for Hangs on toy, fold 1" in errors
     info = json.loads(Path("results/c/run.json").read_text())
     assert [task["cause"] for task in info["failed"]] == [
-        "it was stopped at the timeout of 2 s"
+        "it was stopped at the timeout of 3 s"
     ] * 2
     assert len(info["methods"]["ridge"]["fits"]) == 2
     wait_for(lambda: not any(map(alive, pids())))

@@ -25,7 +25,7 @@ class LoadedCode(NamedTuple):
 
 
 def is_library_file(path: str) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(Path(path).parts)
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))  # noqa: PTH206
 
 
 def is_users_file(path: str) -> bool:
@@ -37,9 +37,9 @@ def _is_third_party(path: str) -> bool:
     """Return whether a file belongs to neither Python nor wrapfs."""
     if path.startswith("<"):  # such as <string>
         return False
-    parents = Path(path).resolve().parents
-    is_standard = _STANDARD_LIBRARY in parents and not is_library_file(path)
-    return not is_standard and PACKAGE not in parents
+    real = os.path.realpath(path)  # a worker asks this of every module, and pathlib is slow
+    is_standard = real.startswith(f"{_STANDARD_LIBRARY}{os.sep}") and not is_library_file(path)
+    return not is_standard and not real.startswith(f"{PACKAGE}{os.sep}")
 
 
 def digest(path: str) -> str:
