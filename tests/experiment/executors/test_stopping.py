@@ -55,7 +55,7 @@ def test_nothing_outlives_the_run(number, status):
         family = [child.pid for child in psutil.Process(run.pid).children(recursive=True)]
         os.kill(run.pid, number)
         assert run.wait() == status and "Traceback" not in run.errors, run.errors
-    wait_for(lambda: not any(map(alive, [*family, *pids()])))
+    wait_for(lambda: not any(map(alive, [*map(str, family), *pids()])))
 
 
 def test_many_interrupts_count_as_one_up_to_the_interpreters_exit():

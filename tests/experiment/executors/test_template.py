@@ -45,7 +45,7 @@ def test_a_template_that_has_died_is_replaced(project):
     run(lambda: None)
     template = lasting_template(os.getpid())._process
     template.kill()
-    wait_for(lambda: not alive(template.pid))
+    wait_for(lambda: not alive(str(template.pid)))
     run(lambda: Path("fitted").touch())
     assert Path("fitted").exists()
 
