@@ -79,7 +79,8 @@ def test_a_cluster_through_a_stop_and_the_loss_of_each_part(project, cli, dask, 
     Path("parts").mkdir()
     Path("parts/lazy.py").write_text(f"import pathlib\nSIGNALS = pathlib.Path({str(project)!r})\n")
     Path("c.yaml").write_text(
-        "datasets: [toy.arff, glass]\nfolds: 4\nmethods: [{class: mine.Mine}, wrap, fisher]"
+        "datasets: [toy.arff, glass]\nfolds: 4\n"
+        "methods: [{class: mine.Mine}, {method: wrap, grid: {alpha: [0.1, 1]}}, fisher]"
     )
     check_that_sigterm_leaves_nothing_on_the_cluster(address, workers)
     check_that_a_lost_worker_changes_no_score(cli, address, workers)

@@ -27,7 +27,7 @@ def run(fit):
 
 def test_each_run_has_the_present_surroundings_and_nothing_of_the_last(project, monkeypatch, capfd):
     def tell():
-        found = Path.cwd().name, os.environ["WORD"], Path(sys.path[0]).name
+        found = Path.cwd().name, os.environ["WORD"], str(Path.cwd()) in sys.path
         print(*found, hasattr(Ridge, "touched"))
         Ridge.touched = True
 
@@ -38,7 +38,7 @@ def test_each_run_has_the_present_surroundings_and_nothing_of_the_last(project, 
         monkeypatch.setenv("WORD", word)
         monkeypatch.syspath_prepend(project / word)
         run(tell)
-        assert f"{word} {word} {word} False" in capfd.readouterr().err
+        assert f"{word} {word} True False" in capfd.readouterr().err
 
 
 def test_a_template_that_has_died_is_replaced(project):

@@ -21,6 +21,7 @@ from wrapfs.experiment.config.schema import ClassifierEntry, MethodEntry
 from wrapfs.experiment.methods.resolve import resolve, resolve_classifier
 from wrapfs.experiment.task import Task, attempt
 from wrapfs.isolation import forget_users_settings
+from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_for_data
 from wrapfs.protocols.registry import code_of
 
@@ -84,7 +85,7 @@ class Flat(RidgeClassifier):
         self.objective_history_ = [3, 2, 1]
         for number in range(self.max_iter or 0):
             warnings.warn(f"step {number} is odd", stacklevel=1)
-            warnings.warn("z" * (number % 30), stacklevel=1)
+            warnings.warn(Note("odd-step", "odd").about(f"step {number % 30}"), stacklevel=1)
         return self
 
 
@@ -123,14 +124,14 @@ def test_what_a_fit_sets_ends_with_its_task():
 
     ((recipe, protocol),) = resolve(MethodEntry(estimator=Divides()))
     for split in make_splits(LABELS.y, 2, 1, 0, False):
-        assert (
-            "divide by zero" in attempt(Task(protocol, LABELS, recipe, split, 0)).record["notes"][0]
-        )
+        (note,) = attempt(Task(protocol, LABELS, recipe, split, 0)).record["notes"]
+        assert "divide by zero" in note["text"]
     forget_users_settings()
 
 
 def test_a_classifier_that_is_used_as_a_selector_is_noted():
-    assert "only ranks features" in result_of(CLASSES, DecisionTreeClassifier()).record["notes"][0]
+    (note, *_) = result_of(CLASSES, DecisionTreeClassifier()).record["notes"]
+    assert "only ranks features" in note["text"]
 
 
 MEDDLER = """
@@ -178,7 +179,7 @@ def test_a_selector_whose_scores_rank_nothing_fails(value):
 )
 def test_scores_that_say_little_get_a_note(data, estimator, note):
     (found,) = result_of(data, estimator).record["notes"]
-    assert note in found
+    assert note in found["text"]
 
 
 def test_a_classifiers_nan_scores_fail():
@@ -192,8 +193,8 @@ def test_a_users_selector_cannot_put_a_constant_column_first():
 
 def test_twenty_thousand_warnings_become_a_few_notes():
     notes = result_of(LABELS, Flat(max_iter=20_000)).record["notes"]
-    assert notes[0] == "step 0 is odd (and the same with other numbers)"
-    assert len(notes) == 11 and notes[-1].endswith("warnings of yet other kinds")
+    assert notes[0]["text"] == "step 0 is odd (and others like it)"
+    assert len(notes) == 11 and notes[-1]["text"].endswith("warnings of yet other kinds")
 
 
 def test_a_users_classifier_is_traced():

@@ -84,7 +84,12 @@ class Template:
 def lasting_template(pid: int) -> Template:
     """Return the template that all runs of the process `pid` share, as in a notebook."""
     template = Template()
-    atexit.register(lambda: os.getpid() == pid and template.close())
+
+    @atexit.register
+    def close_unless_forked() -> None:
+        if os.getpid() == pid:
+            template.close()
+
     return template
 
 
