@@ -1,5 +1,6 @@
 """Estimator parameters: declared once as annotated fields, and checked against the annotations."""
 
+import inspect
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, TypeVar, dataclass_transform, get_type_hints
@@ -23,7 +24,16 @@ _STRICT = ConfigDict(strict=True, arbitrary_types_allowed=True)
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
 def parameters(cls: type[_T]) -> type[_T]:
-    """Give an estimator a keyword-only constructor that stores its annotated fields."""
+    """Give an estimator a keyword-only constructor that stores its annotated fields.
+
+    Its docstring also gains the `_shared_attributes` of its base class, before the references.
+    """
+    own, heading, rest = inspect.cleandoc(cls.__doc__ or "").partition("\n\nReferences\n")
+    if heading:
+        if "\nAttributes\n" not in own:
+            own += "\n\nAttributes\n----------"
+        shared = inspect.cleandoc(getattr(cls, "_shared_attributes", ""))
+        cls.__doc__ = f"{own}\n{shared}{heading}{rest}\n"
     return dataclass(kw_only=True, eq=False, repr=False)(cls)
 
 

@@ -28,6 +28,16 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     as a 0/1 matrix.
     """
 
+    _shared_attributes = """
+    classes_ : ndarray of shape (n_labels,) or (n_classes,)
+        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
+        classes.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+    feature_names_in_ : ndarray of shape (`n_features_in_`,)
+        The names of those features, if `X` had names that are all strings.
+    """
+
     def _fit(self, X: Matrix, Y: Array) -> None:
         raise NotImplementedError
 

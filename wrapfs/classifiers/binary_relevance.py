@@ -37,13 +37,6 @@ class BinaryRelevance(SVMClassifier, Calibrated):
         With the linear kernel only. The scores are ``X @ coef_.T + intercept_``.
     intercept_ : ndarray of shape (n_labels,)
         With the linear kernel only. Both include the calibration.
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
 
     References
     ----------

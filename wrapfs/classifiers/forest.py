@@ -28,16 +28,6 @@ class MultiLabelForest(MultiLabelClassifier):
     random_state : int, RandomState or None, default 0
         Seeds the bootstrap samples and the features that each split tries.
 
-    Attributes
-    ----------
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
-
     References
     ----------
     Breiman, "Random forests", Machine Learning 45(1), 2001.

@@ -49,13 +49,6 @@ class LIFT(SVMClassifier, Calibrated):
     ----------
     centres_ : list of n_labels ndarrays of shape (n_centres, n_features)
         For each label, the positive centres and then the negative ones.
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
 
     References
     ----------

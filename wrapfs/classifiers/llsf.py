@@ -48,13 +48,6 @@ class LLSF(MultiLabelClassifier):
         W'. On rows of unit length, the scores are ``X @ coef_.T - 0.5``.
     weights_ : ndarray of shape (n_features, n_labels)
         W. A label's specific features are the non-zero entries of its column.
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
 
     References
     ----------

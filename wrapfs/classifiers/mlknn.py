@@ -26,16 +26,6 @@ class MLkNN(Calibrated):
         match: a training row is its own neighbour, and the score is the unnormalised prior times
         likelihood, whose sign says nothing.
 
-    Attributes
-    ----------
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
-
     References
     ----------
     Zhang and Zhou, "ML-kNN: a lazy learning approach to multi-label learning", Pattern Recognition

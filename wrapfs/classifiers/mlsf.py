@@ -53,13 +53,6 @@ class MLSF(SVMClassifier, Calibrated):
         The labels of each group.
     group_features_ : list of ndarrays of shape (n_kept,)
         The feature columns that each group keeps: all of them, if the lasso selects none.
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
 
     References
     ----------

@@ -45,13 +45,6 @@ class RAkEL(SVMClassifier):
     ----------
     label_sets_ : list of ndarrays of shape (k,)
         The labels of each set. The last set of a partition may be smaller.
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
 
     References
     ----------

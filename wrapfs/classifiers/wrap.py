@@ -66,13 +66,6 @@ class WRAP(BaseWRAP):
         The number of rounds that were run.
     converged_ : bool
         Whether `tol` ended the fit. Usually `max_rounds` does, well after the scores have settled.
-    classes_ : ndarray of shape (n_labels,) or (n_classes,)
-        The positions of the labels (``[[0, 1]]`` for a single label), or the classes if `y` held
-        classes.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (`n_features_in_`,)
-        The names of those features, if `X` had names that are all strings.
 
     References
     ----------

@@ -9,7 +9,6 @@ from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_na
 from wrapfs.experiment.inputs import Input
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.resampling.base import digest
-from wrapfs.notes import Note
 from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig, json_values
 
 
@@ -31,7 +30,7 @@ def data_record(config: Config, given: Input) -> DataRecord:
             FoldSize(repeat=s.repeat, fold=s.fold, train=len(s.train), test=len(s.test))
             for s in given.splits
         ],
-        notes=_coded(data.notes),
+        notes=list(data.notes),
     )
     if given.entry.select_on and given.select_on:
         record.select_on = SelectOnRecord(
@@ -41,10 +40,6 @@ def data_record(config: Config, given: Input) -> DataRecord:
             data_hash=given.select_on._digest,
         )
     return record
-
-
-def _coded(notes: Any) -> list[Any]:
-    return [Note("other", note) if type(note) is str else note for note in notes]
 
 
 def _is_as_in_the_catalog(entry: DatasetEntry) -> bool:

@@ -28,6 +28,15 @@ class Selector(SelectorMixin, BaseEstimator):
     no intercept would use such a column as one.
     """
 
+    _shared_attributes = """
+    order_ : ndarray of shape (n_features,)
+        All the columns, best first. In a tie, the lower column comes first.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+    feature_names_in_ : ndarray of shape (`n_features_in_`,)
+        The names of those features, if `X` had names that are all strings.
+    """
+
     _takes_labels: ClassVar[bool] = False  # true if the subclass writes `_score_labels`
 
     n_features_to_select: Count = 10

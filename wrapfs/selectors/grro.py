@@ -42,12 +42,6 @@ class GRRO(Criterion):
     ----------
     scores_ : ndarray of shape (n_features,)
         The signed sum of each row of Z.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------

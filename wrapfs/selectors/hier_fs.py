@@ -20,6 +20,9 @@ class HierFS(Selector):
     rows whose class is below v, and Y_v marks the child that each falls under. HiRR adds the terms
     of `alpha` and `beta`. There is no intercept, and the weights depend on the features' units.
 
+    `order_` is one ranking for a flat classifier: the best feature of every node that has rows
+    under two children or more, then the second best of each, and so on.
+
     Parameters
     ----------
     n_features_to_select : int, default=10
@@ -44,17 +47,10 @@ class HierFS(Selector):
         first. Those that are constant on the node's rows come last.
     node_weights_ : dict of node to ndarray of shape (n_features, n_children)
         W_v, with a column for each child that has rows, in the order of the tree.
-    order_ : ndarray of shape (n_features,)
-        One ranking for a flat classifier: the best feature of every node that has rows under two
-        children or more, then the second best of each, and so on.
     scores_ : ndarray of shape (n_features,)
         Falls evenly from 1 along `order_`. 0 for a constant feature.
     objective_history_ : ndarray of shape (rounds + 1,)
         The objective at zero weights, then after each round.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------

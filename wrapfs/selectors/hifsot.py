@@ -59,8 +59,6 @@ class HiFSOT(Selector):
     ----------
     scores_ : ndarray of shape (n_features,)
         Falls evenly from 1 along `order_`, as the method only ranks. 0 for a constant feature.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
     nodes_ : tuple of length n_nodes
         Every node but the root.
     weights_ : ndarray of shape (n_nodes, n_features)
@@ -79,10 +77,6 @@ class HiFSOT(Selector):
         The objective at zero weights, then the lowest that had been reached after each round.
     mu_ : float
         The `mu` that was used.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------

@@ -47,16 +47,10 @@ class MDFS(LabelSelector):
     ----------
     scores_ : ndarray of shape (n_features,)
         The norm of each row of `weights_`.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
     weights_ : ndarray of shape (n_features, n_labels)
         W. A constant feature has zero weight.
     objective_history_ : ndarray of shape (n_rounds,)
         The objective after each round.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------

@@ -29,12 +29,6 @@ class PMU(Criterion):
     ----------
     scores_ : ndarray of shape (n_features,)
         Falls evenly from 1 along `order_`, as the method only ranks. 0 for a constant feature.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------

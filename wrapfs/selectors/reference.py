@@ -21,12 +21,6 @@ class AllFeatures(Selector):
     ----------
     scores_ : ndarray of shape (n_features,)
         1, or 0 for a constant feature.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     Examples
     --------
@@ -59,12 +53,6 @@ class RandomFeatures(Selector):
     ----------
     scores_ : ndarray of shape (n_features,)
         Uniform draws from [0, 1), or 0 for a constant feature.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     Examples
     --------

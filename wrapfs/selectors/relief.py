@@ -35,12 +35,6 @@ class ReliefF(Selector):
     scores_ : ndarray of shape (n_features,)
         The mean difference from misses less that from hits, between -1 and 1. A constant feature
         scores 0, or just below the lowest of the others if that is less.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------

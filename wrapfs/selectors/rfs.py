@@ -48,17 +48,11 @@ class RFS(Selector):
     ----------
     scores_ : ndarray of shape (n_features,)
         The norm of each row of `weights_`.
-    order_ : ndarray of shape (n_features,)
-        All the columns, best first. Of equals, the lower column comes first.
     weights_ : ndarray of shape (n_features, n_classes) or (n_features, n_labels)
         W, with the classes in sorted order. A constant feature has zero weight.
     objective_history_ : ndarray of shape (n_rounds + 1,)
         The objective at zero weights, then after each round. A round that momentum made worse is
         undone, and repeats the last value.
-    n_features_in_ : int
-        The number of features seen in `fit`.
-    feature_names_in_ : ndarray of shape (n_features,)
-        Their names. Set only if X is a data frame whose column names are all strings.
 
     References
     ----------
