@@ -13,8 +13,7 @@ from typing import Any
 from benchmarks.common import Row
 from scripts import pages
 from wrapfs.report.document import Block, Table
-from wrapfs.results.files import to_json
-from wrapfs.results.run import LIBRARIES
+from wrapfs.results.files import LIBRARIES, to_json
 
 SAVED = Path(__file__).with_name("measured.json")
 

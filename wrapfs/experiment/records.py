@@ -9,7 +9,8 @@ from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_na
 from wrapfs.experiment.inputs import Input
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.resampling.base import digest
-from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig, json_values
+from wrapfs.results.files import json_values
+from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig
 
 
 def data_record(config: Config, given: Input) -> DataRecord:

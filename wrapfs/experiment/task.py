@@ -23,7 +23,7 @@ from wrapfs.experiment.tuning import choose
 from wrapfs.isolation import forget_users_settings
 from wrapfs.metrics import TIME_METRICS
 from wrapfs.protocols.base import Predictions, Protocol, Setup
-from wrapfs.results.manifest import json_values
+from wrapfs.results.files import json_values
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,13 @@
 """The metrics: their names, titles and directions here, their formulas in the submodules."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from wrapfs.arrays import Array
 from wrapfs.metrics import multilabel
 
+_DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
 CONVENTIONS = ("standard", "paper")
 
 
@@ -20,6 +22,11 @@ class Metric:
     @property
     def heading(self) -> str:
         return f"{self.title} {'↑' if self.higher_is_better else '↓'}"
+
+
+def metric_name(written: str) -> str:
+    """Return a metric's name however it is written, as in 'Hamming Loss ↓' or 'hamming-loss'."""
+    return re.sub(r"[\s_-]+", "_", _DECORATION.sub("", written).strip().lower())
 
 
 MULTILABEL_METRICS = (

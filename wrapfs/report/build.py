@@ -15,9 +15,8 @@ from wrapfs.report.renderers.plain import as_markdown
 from wrapfs.report.sections import Sections
 from wrapfs.report.table_files import table_entries
 from wrapfs.report.tables.paper import Style
-from wrapfs.results.files import write_atomically
+from wrapfs.results.files import LOCAL, write_atomically
 from wrapfs.results.pool import Pool, pool_of
-from wrapfs.results.run import LOCAL
 from wrapfs.results.save import prepare_folder
 from wrapfs.stats.pooled import Choices, all_notes, analyse_pool
 from wrapfs.stats.sweeps import sweep_points, without_points

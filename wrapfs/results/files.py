@@ -6,8 +6,15 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from wrapfs.notes import Note
+
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+"""The libraries whose versions can change a score."""
+LOCAL = ".wrapfs"
+"""The subfolder for whatever differs between two runs of one config. Git ignores it."""
 PRECISION = 1e-7
 """The relative rounding error of a number in a CSV file, at most."""
 
@@ -58,3 +65,20 @@ def to_json(value: Any, indent: str = "") -> str:
 
 def _one_line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def json_values(value: Any) -> Any:
+    """Convert a value to JSON's types. A value that JSON cannot hold becomes its repr."""
+    if isinstance(value, Note):
+        return value.as_record()
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, dict):
+        return {str(key): json_values(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_values(item) for item in value]
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if callable(value) and hasattr(value, "__qualname__"):  # its repr holds an address
+        return f"{value.__module__}.{value.__qualname__}"
+    return " ".join(repr(value).split())

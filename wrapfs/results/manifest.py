@@ -5,7 +5,6 @@ import reprlib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import numpy as np
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -211,20 +210,3 @@ def _explain(detail: ErrorDetails) -> str:
         return f"in {key}, {cause}"
     wanted = detail["msg"].partition(" or instance of")[0]
     return f"{key} is {reprlib.repr(detail['input'])}: {wanted[0].lower()}{wanted[1:]}"
-
-
-def json_values(value: Any) -> Any:
-    """Convert a value to JSON's types. A value that JSON cannot hold becomes its repr."""
-    if isinstance(value, Note):
-        return value.as_record()
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, dict):
-        return {str(key): json_values(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [json_values(item) for item in value]
-    if value is None or type(value) in (bool, int, float, str):
-        return value
-    if callable(value) and hasattr(value, "__qualname__"):  # its repr holds an address
-        return f"{value.__module__}.{value.__qualname__}"
-    return " ".join(repr(value).split())

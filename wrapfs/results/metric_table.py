@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from wrapfs.errors import InputError, unknown
-from wrapfs.metrics import TIME_METRICS, Metric
+from wrapfs.metrics import TIME_METRICS, Metric, metric_name
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, known_metrics, protocol_named
 from wrapfs.results.pool import Pool
 from wrapfs.results.quoted import QUOTED
-from wrapfs.results.quoted.headings import known_metric, metric_name
+from wrapfs.results.quoted.headings import known_metric
 from wrapfs.results.run import PAIR
 
 

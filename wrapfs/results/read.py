@@ -7,12 +7,12 @@ import pandas as pd
 
 from wrapfs.data.formats.table.delimited import read_delimited
 from wrapfs.errors import InputError
+from wrapfs.results.files import LOCAL
 from wrapfs.results.manifest import Manifest, read_manifest
 from wrapfs.results.run import (
     COMMITTED,
     FILES,
     LABEL_COLUMNS,
-    LOCAL,
     PAIR,
     SCORE_COLUMNS,
     TASK_COLUMNS,

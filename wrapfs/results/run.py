@@ -6,6 +6,7 @@ import pandas as pd
 
 from wrapfs.metrics import TIME_METRICS, Metric
 from wrapfs.protocols.descriptions import Description, protocol_named
+from wrapfs.results.files import LOCAL
 from wrapfs.results.manifest import Manifest
 
 PAIR = ["dataset", "method"]
@@ -15,10 +16,6 @@ SCORE_COLUMNS = [*SCORE_KEY, "value"]
 TRACE_COLUMNS = [*TASK_COLUMNS, "round", "objective"]
 LABEL_COLUMNS = [*TASK_COLUMNS, "label", "positives", "precision", "recall", "f1", "auc"]
 TIMING_COLUMNS = [*TASK_COLUMNS, *TIME_METRICS]
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
-"""The libraries whose versions can change a score."""
-LOCAL = ".wrapfs"
-"""The subfolder for whatever differs between two runs of one config. Git ignores it."""
 COMMITTED = f"{LOCAL}/committed"
 """Where a run's new files wait, all written, to take the place of the old ones."""
 FILES = {

@@ -13,9 +13,9 @@ from filelock import FileLock
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.results.carry import carry_over
-from wrapfs.results.files import PRECISION, to_csv, write_atomically
+from wrapfs.results.files import LOCAL, PRECISION, to_csv, write_atomically
 from wrapfs.results.read import read_run
-from wrapfs.results.run import COMMITTED, FILES, LOCAL, SCORE_KEY, TASK_COLUMNS, Run
+from wrapfs.results.run import COMMITTED, FILES, SCORE_KEY, TASK_COLUMNS, Run
 from wrapfs.results.timings import timings_json
 
 

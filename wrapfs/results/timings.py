@@ -10,8 +10,8 @@ import pandas as pd
 
 from wrapfs import __version__
 from wrapfs.metrics import TIME_METRICS
-from wrapfs.results.files import to_json
-from wrapfs.results.run import LIBRARIES, TASK_COLUMNS, TIMING_COLUMNS
+from wrapfs.results.files import LIBRARIES, to_json
+from wrapfs.results.run import TASK_COLUMNS, TIMING_COLUMNS
 
 
 def timings_json(timings: pd.DataFrame) -> str:

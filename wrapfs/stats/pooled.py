@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from numbers import Real
 
 from wrapfs.errors import InputError, unknown
-from wrapfs.metrics import CONVENTIONS
+from wrapfs.metrics import CONVENTIONS, metric_name
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.results.metric_table import MetricTable, find_method, metric_tables
 from wrapfs.results.pool import Pool
-from wrapfs.results.quoted.headings import metric_name
 from wrapfs.stats.analysis import Analysis, analyse
 
 _MISSING = ("drop", "worst")

@@ -8,7 +8,7 @@ import re
 from importlib import metadata
 from pathlib import Path
 
-from wrapfs.results.run import LIBRARIES
+from wrapfs.results.files import LIBRARIES
 
 PACKAGE = Path(__file__).resolve().parents[2]
 # With all that they import, these run a built-in method and store its outcome.

@@ -10,8 +10,7 @@ import numpy as np
 
 from wrapfs.experiment.cache.code import Disk, LoadedCode
 from wrapfs.experiment.task import Outcome, Task
-from wrapfs.results.files import write_atomically
-from wrapfs.results.run import LOCAL
+from wrapfs.results.files import LOCAL, write_atomically
 
 USABLE = "usable"
 OUTDATED = "outdated"

@@ -20,10 +20,9 @@ from wrapfs.experiment.methods.imports import (
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
 from wrapfs.isolation import users_settings
-from wrapfs.metrics import TIME_METRICS, Metric
+from wrapfs.metrics import TIME_METRICS, Metric, metric_name
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.descriptions import known_metrics
-from wrapfs.results.quoted.headings import metric_name
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from wrapfs.isolation import is_ours
 from wrapfs.params import check_params
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.registry import PROTOCOLS
-from wrapfs.results.manifest import MethodRecord, json_values
+from wrapfs.results.files import json_values
+from wrapfs.results.manifest import MethodRecord
 
 # A parameter, and the setting under which it does nothing.
 _UNUSED_WHEN = {

@@ -10,9 +10,10 @@ import pandas as pd
 from wrapfs.data import catalog
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.errors import InputError
+from wrapfs.metrics import metric_name
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_for_data, protocol_for_metric, protocol_named
-from wrapfs.results.quoted.headings import known_metric, letters, metric_name, with_protocol
+from wrapfs.results.quoted.headings import known_metric, letters, with_protocol
 from wrapfs.results.quoted.layout import read_layout
 from wrapfs.results.quoted.scales import on_one_scale
 from wrapfs.results.run import PAIR, SCORE_COLUMNS, Run

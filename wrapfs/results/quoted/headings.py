@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cache
 
-from wrapfs.metrics import Metric
+from wrapfs.metrics import Metric, metric_name
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
 
 _ROLES = {
@@ -21,7 +21,6 @@ _SUMMARY = re.compile(
 _ASIDE = re.compile(r":?-{2,}:?$|[*†‡•] |notes?:", re.IGNORECASE)  # Markdown's rule; a footnote
 _RANK_OF = re.compile(r"(.*?)[\s_.(]+rank\)?|rank[\s_.]+(?:of )?(.*)", re.IGNORECASE)
 _DEVIATION = re.compile(r"(?:^|[\s_.(])(?:std|sd|stdev)\)?$", re.IGNORECASE)
-_DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
 
 
 def letters(name: str) -> str:
@@ -58,11 +57,6 @@ def is_deviation(heading: str) -> bool:
 
 def known_metric(written: str) -> tuple[Description, Metric] | None:
     return _spellings().get(letters(_DECORATION.sub("", written)))
-
-
-def metric_name(written: str) -> str:
-    """'Hamming Loss ↓' and 'hamming-loss' are both hamming_loss."""
-    return re.sub(r"[\s_-]+", "_", _DECORATION.sub("", written).strip().lower())
 
 
 def with_protocol(written: str) -> tuple[str, str] | None:
