@@ -13,3 +13,5 @@ methods:
   - rfs
   - all-features
 folds: 10
+duplicates: apart  # as in the papers, so a test row may repeat a training row
+scaling: none

@@ -18,3 +18,4 @@ methods:
   - {method: all-features, scaling: standard}
   - {method: random-features, scaling: standard}
 folds: 3
+duplicates: apart  # as in the papers, so a test row may repeat a training row

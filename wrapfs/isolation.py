@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sklearn
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.validation import has_fit_parameter
 
-from wrapfs.arrays import Matrix
+from wrapfs.arrays import Array, Matrix
 
 
 class _Settings(NamedTuple):
@@ -58,13 +60,38 @@ def default_settings() -> Iterator[None]:
 
 def is_ours(estimator: object) -> bool:
     """Tell whether it is built in. A user's subclass is not: shortcuts would skip its methods."""
-    return type(estimator).__module__.startswith("wrapfs.")
+    return _is_our_class(type(estimator))
 
 
-def call(estimator: Any, method: str, *arrays: Matrix) -> Any:
+def _is_our_class(kind: type) -> bool:
+    return kind.__module__.startswith("wrapfs.")
+
+
+def call(estimator: Any, method: str, *arrays: Matrix, **named: Array) -> Any:
     """Call a method of any estimator. One that is not ours gets copies, which it may change."""
     if is_ours(estimator):
-        return getattr(estimator, method)(*arrays)
+        return getattr(estimator, method)(*arrays, **named)
     copies = [array.copy() for array in arrays]
+    named_copies = {name: array.copy() for name, array in named.items()}
     with users_settings():
-        return getattr(estimator, method)(*copies)
+        return getattr(estimator, method)(*copies, **named_copies)
+
+
+def call_fit(estimator: Any, X: Matrix, y: Array, groups: Array | None) -> Any:
+    """Fit any estimator, with the groups if it takes them. None means that each row is alone."""
+    if not _takes_groups(estimator):
+        return call(estimator, "fit", X, y)
+    if groups is None and any(map(_is_our_class, type(estimator).__mro__)):
+        # It would look for repeated rows, though the study has either none or keeps them apart.
+        groups = np.arange(len(y))
+    named = {} if groups is None else {"groups": groups}
+    return call(estimator, "fit", X, y, **named)
+
+
+def _takes_groups(estimator: Any) -> bool:
+    """Tell whether `fit` names `groups`, or hands them to a splitter that does, as a search may."""
+    if has_fit_parameter(estimator, "groups"):
+        return True
+    splitter = getattr(estimator, "cv", None)
+    passes_them_on = has_fit_parameter(estimator, "params")
+    return passes_them_on and bool(get_routing_for_object(splitter).consumes("split", ["groups"]))

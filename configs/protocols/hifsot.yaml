@@ -3,3 +3,5 @@
 methods: [hifsot, fisher, relief, mrmr, rfs, all-features, random-features]
 folds: 5
 repeats: 5
+duplicates: apart  # as in the papers, so a test row may repeat a training row
+scaling: none

@@ -3,3 +3,4 @@ protocol: multilabel-selection
 methods: [forward, mim, fimf, pmu, d2f, scls, grro, mdfs, fisher, relief, rfs, all-features, random-features]
 folds: 5
 nominal: codes
+duplicates: apart  # as in the papers, so a test row may repeat a training row

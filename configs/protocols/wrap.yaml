@@ -14,3 +14,4 @@ methods:
   - mlsf
 folds: 5
 nominal: codes
+duplicates: apart  # as in the papers, so a test row may repeat a training row

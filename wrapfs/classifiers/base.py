@@ -41,6 +41,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _fit(self, X: Matrix, Y: Array) -> None:
         raise NotImplementedError
 
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
+        """Override this instead of `_fit` if the fit holds rows out, to tune or to calibrate."""
+        self._fit(X, Y)
+
     def _scores(self, X: Matrix) -> Array:
         raise NotImplementedError
 
@@ -52,7 +56,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         """Return what a run should record about this fit. The key "notes" holds a list of Notes."""
         return {}
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Fit the model.
 
         Parameters
@@ -62,6 +66,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         y : {array-like, sparse matrix} of shape (n_rows, n_labels) or (n_rows,)
             A 0/1 label matrix, or a vector of classes: two classes make one label, and more make a
             label each.
+        groups : array-like of shape (n_rows,), optional
+            Each row's patient, recording or the like. A method that tunes or calibrates itself
+            holds out whole groups. By default, rows with equal features form a group; to treat
+            every row on its own, give ``numpy.arange(n_rows)``.
 
         Returns
         -------
@@ -77,7 +85,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         with default_settings():
             X, y = validate_data(self, X, y, multi_output=True, **_FEATURES)
             memory.require(np.prod(y.shape, dtype=float), "the label matrix", "keep fewer labels")
-            self._fit(canonical(X), self._encode(dense(y)))
+            self._fit_in_groups(canonical(X), self._encode(dense(y)), _checked_groups(groups, X))
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -148,3 +156,15 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         tags.target_tags.multi_output = True
         tags.classifier_tags.multi_label = True
         return tags
+
+
+def _checked_groups(groups: Any, X: Matrix) -> Array | None:
+    if groups is None:
+        return None
+    groups = np.asarray(groups)
+    if groups.shape not in ((X.shape[0],), (X.shape[0], 1)):
+        raise InputError(
+            f"expected 'groups' to be a value for each of the {X.shape[0]:,} rows, found shape "
+            f"{groups.shape}"
+        )
+    return groups.ravel()

@@ -10,7 +10,7 @@ from sklearn.multioutput import MultiOutputClassifier
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
-from wrapfs.isolation import call
+from wrapfs.isolation import call, call_fit
 from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense
 from wrapfs.params import parameters, tags_of
@@ -27,7 +27,7 @@ class Foreign(MultiLabelClassifier):
 
     estimator: Any
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
         tags = tags_of(self.estimator)
         self._takes_sparse = tags.input_tags.sparse
         self._regresses = bool(tags.regressor_tags)
@@ -41,12 +41,12 @@ class Foreign(MultiLabelClassifier):
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", DataConversionWarning)  # about a single column
-                self._models = [(varying, self._fitted(X, Y[:, varying]))]
+                self._models = [(varying, self._fitted(X, Y[:, varying], groups))]
         except ValueError as refusal:
             if tags.target_tags.multi_output and len(varying) > 1:
                 raise
             try:
-                self._models = [(np.array([j]), self._fitted(X, Y[:, j])) for j in varying]
+                self._models = [(np.array([j]), self._fitted(X, Y[:, j], groups)) for j in varying]
             except Exception:
                 raise refusal from None
             message = "the classifier takes no label matrix, so it was fitted once per label"
@@ -54,8 +54,8 @@ class Foreign(MultiLabelClassifier):
         if self._models[0][1] is None:
             raise TypeError(f"{type(self.estimator).__name__}.fit should return self")
 
-    def _fitted(self, X: Matrix, y: Array) -> Any:
-        return call(clone(self.estimator), "fit", X, y)
+    def _fitted(self, X: Matrix, y: Array, groups: Array | None) -> Any:
+        return call_fit(clone(self.estimator), X, y, groups)
 
     def whole_model(self) -> Any:
         """Return the fitted estimator, or None unless a single one serves all the labels."""

@@ -16,9 +16,9 @@ class SVMClassifier(MultiLabelClassifier):
     C: Positive = 1.0
     random_state: Seed = 0
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         with one_convergence_warning():
-            return super().fit(X, y)
+            return super().fit(X, y, groups)
 
     fit.__doc__ = MultiLabelClassifier.fit.__doc__
 

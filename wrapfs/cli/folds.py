@@ -30,6 +30,6 @@ def folds(config: str, out: Path, data_format: str | None) -> None:
     from wrapfs.experiment.exchange.export import export_folds
 
     for given, folder in export_folds(load_config(find_config(config)), out, data_format):
-        tell_notes(f"{given.name}: {note}" for note in given.data.notes)
+        tell_notes(f"{given.name}: {note}" for note in given.notes)
         count = f"{len(given.splits)} folds" if len(given.splits) > 1 else "the one split"
         tell(f"Wrote {count} of {given.name} in {folder}")

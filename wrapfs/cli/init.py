@@ -30,11 +30,11 @@ _CLASSIFIERS = """\
   # - {method: mlknn, name: mlknn-k5, params: {k: 5}}
   # - {class: sklearn.linear_model.LogisticRegression, grid: {C: [0.1, 1, 10]}}"""
 _SELECTORS = """\
-  - {{method: hifsot, scaling: {scaling}}}
-  - {{method: fisher, scaling: {scaling}}}
-  - {{method: mrmr, scaling: {scaling}}}
-  - {{method: all-features, scaling: {scaling}}}
-  # - {{class: sklearn.feature_selection.SelectKBest, params: {{k: all}}, scaling: {scaling}}}"""
+  - hifsot
+  - fisher
+  - mrmr
+  - all-features
+  # - {class: sklearn.feature_selection.SelectKBest, params: {k: all}}"""
 
 
 @click.command()
@@ -55,12 +55,10 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> N
 
     DATA is a catalog name, a file, or parts to stack; emotions by default.
     """
-    from wrapfs.data import catalog
     from wrapfs.data.load import load_dataset
     from wrapfs.data.target import CLASSES
     from wrapfs.experiment.resampling.cross_validation import CrossValidation
     from wrapfs.experiment.resampling.given import OwnSplit
-    from wrapfs.experiment.units import unit_free_scaling
 
     if out.exists():
         raise InputError(f"{out} already exists; choose another name with --out")
@@ -75,9 +73,7 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> N
     if dataset.n_train and not own_split:
         tell("Note: the parts are cross-validated together; --own-split tests on the last")
     entry = _entry(source, reading | {"own_split": own_split or None}, out.parent)
-    # A catalog set keeps its paper's settings.
-    scaling = "none" if source in catalog.entries() else unit_free_scaling(dataset)
-    methods = _SELECTORS.format(scaling=scaling) if dataset.target.kind == CLASSES else _CLASSIFIERS
+    methods = _SELECTORS if dataset.target.kind == CLASSES else _CLASSIFIERS
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_text(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds), "utf-8")
     tell(f"Wrote {out}. Run it with: wrapfs run {shlex.quote(str(out))}")

@@ -50,9 +50,9 @@ def _budget(written: object) -> int | str:
 )
 @click.option(
     "--scaling",
-    type=click.Choice(["none", "minmax", "standard"]),
+    type=click.Choice(["auto", "standard", "minmax", "none"]),
     help="HiFSOT and RFS depend on the features' units.  "
-    "[default: standard; minmax for labels or a sparse file; none for a catalog set of classes]",
+    "[default: auto for classes, which standardises unless most values are 0; minmax for labels]",
 )
 @click.option(
     "--per-node", is_flag=True, help="Rank at each inner node of the class tree, as hier-fs does."
@@ -74,10 +74,8 @@ def select(
     training fold.
     """
     from wrapfs.cli.one_fit import check_name, check_out, entrant_named, fitting
-    from wrapfs.data import catalog
     from wrapfs.data.load import load_dataset
     from wrapfs.experiment.budgets import feature_counts
-    from wrapfs.experiment.units import unit_free_scaling
     from wrapfs.protocols.node_ranking import rank_at_nodes
     from wrapfs.protocols.per_node_selection import PerNodeSelection
     from wrapfs.protocols.ranking import rank_features
@@ -99,15 +97,9 @@ def select(
     per_node = isinstance(protocol, PerNodeSelection)
     (count,) = feature_counts([top], dataset.X.shape[1])
     tell_notes(dataset.notes)
-    if scaling is None and recipe.scaling != "none":
-        scaling = recipe.scaling
-    if scaling is None and data not in catalog.entries():
-        scaling = unit_free_scaling(dataset)
-        done = "standardised" if scaling == "standard" else "min-max scaled"
-        tell(f"Note: the features are {done}, so units do not decide; --scaling none keeps them")
     rank = rank_at_nodes if per_node else partial(rank_features, kind=protocol.data_kind)
     with fitting(method):
-        ranking = _rank(rank, recipe, dataset, scaling or "none", count)
+        ranking = _rank(rank, recipe, dataset, scaling or recipe.scaling, count)
     tell_notes(ranking.record.get("notes", ()))
     table = (_show_per_node if per_node else _show_flat)(ranking, dataset, method, count)
     if out:
@@ -167,12 +159,18 @@ def _table(rows: list[tuple[Any, ...]], *leading: str) -> "pd.DataFrame":
 def _rank(
     rank: Callable[..., Any], recipe: "Recipe", dataset: "Dataset", scaling: Any, top: int
 ) -> Any:
+    from wrapfs.experiment.resampling.together import rows_together
     from wrapfs.experiment.task import seed_generators
     from wrapfs.protocols.base import Setup
     from wrapfs.protocols.preprocessing import Preprocessing
 
     X = Preprocessing(dataset.X, scaling).apply(dataset.X)
     budgets = (min(top, X.shape[1]),)
-    setup = Setup(partial(recipe.build, 0), hierarchy=dataset.hierarchy, budgets=budgets)
+    setup = Setup(
+        partial(recipe.build, 0),
+        hierarchy=dataset.hierarchy,
+        budgets=budgets,
+        groups=rows_together(dataset),
+    )
     seed_generators(0)
     return rank(setup, {}, X, dataset.y)

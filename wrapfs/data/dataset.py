@@ -15,8 +15,10 @@ from wrapfs.data.columns import Column, NumberColumns
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.leaks import leak_notes
 from wrapfs.data.target import Target
+from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
+from wrapfs.repeats import row_codes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,6 +124,16 @@ class Dataset:
         n_rows, n_features = self.X.shape
         targets = f"{len(self.label_names):,} {self.target.plural}"
         return f"<Dataset {self.name!r}: {n_rows:,} rows, {n_features:,} features, {targets}>"
+
+    @cached_property
+    def _doubts(self) -> tuple[Doubt, ...]:
+        """Return what must be settled about its columns before anything is fitted."""
+        return ()
+
+    @cached_property
+    def _row_codes(self) -> Array:
+        """Return a number for each row, which is equal for rows with equal features."""
+        return row_codes(self.X)
 
     @cached_property
     def _digest(self) -> str:

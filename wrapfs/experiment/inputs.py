@@ -1,10 +1,11 @@
 """A config's data sets, each loaded and split."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
+from wrapfs.doubts import Doubt, stop_at
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.config.schema import DatasetEntry
@@ -12,6 +13,7 @@ from wrapfs.experiment.loader import Loader, Skipped
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.resampling.registry import resampling_of
 from wrapfs.experiment.select_on import check_select_on
+from wrapfs.notes import Note
 
 MAX_TASKS = 100_000
 
@@ -24,6 +26,7 @@ class Input:
     data: Dataset
     splits: list[Split]
     groups: Array | None  # equal for rows that no split, and no grid search, may part
+    notes: list[Note]  # on how it was read and split
     select_on: Dataset | None = None
 
     @property
@@ -39,32 +42,44 @@ def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Inpu
     """Return one for each of the config's entries. Too many tasks are refused before any work."""
     entries = config.settings.datasets
     check_size(config, n_methods * sum(resampling_of(config, e).fewest_splits() for e in entries))
-    inputs = []
+    loaded = []
     for position, entry in enumerate(entries):
-        inputs.append(_load(config, loader, position, entry))
         with config.blame("datasets", position):
-            require_distinct((each.name for each in inputs), "data sets")
+            loaded.append(loader.load(config, entry))
+            require_distinct((each.name for each in loaded), "data sets")
+
+    doubts: list[Doubt] = []
+    inputs = [
+        data if isinstance(data, Skipped) else _prepare(config, loader, position, data, doubts)
+        for position, data in enumerate(loaded)
+    ]
+    stop_at(doubts)
     return inputs
 
 
-def _load(config: Config, loader: Loader, position: int, entry: DatasetEntry) -> Input | Skipped:
-    with config.blame("datasets", position):
-        data = loader.load(config, entry)
-    if isinstance(data, Skipped):
-        return data
+def _prepare(
+    config: Config, loader: Loader, position: int, data: Dataset, doubts: list[Doubt]
+) -> Input | Skipped:
+    """Split a data set, and load the one that it is ranked on. Its doubts are added to the list."""
+    entry = config.settings.datasets[position]
+    resampling = resampling_of(config, entry)
+    key = "datasets", position
+    with config.blame(*key):
+        split_doubts = resampling.doubts(data)
+        splits = [] if split_doubts else resampling.splits(data)
+    doubts += (doubt.at(config.origins.where(key)) for doubt in (*data._doubts, *split_doubts))
 
     select_on = None
     if other_entry := entry.entry_to_select_on():
-        with config.blame("datasets", position, "select_on"):
+        with config.blame(*key, "select_on"):
             other = loader.load(config, other_entry)
             if isinstance(other, Skipped):
                 return Skipped(data.name, other.cause, data.target.kind)
             check_select_on(data, other)
-        select_on = other
+        select_on = replace(other, groups=resampling.groups(other))
 
-    resampling = resampling_of(config, entry)
-    with config.blame("datasets", position):
-        return Input(entry, data, resampling.splits(data), resampling.groups(data), select_on)
+    notes = [*data.notes, *resampling.notes(data)]
+    return Input(entry, data, splits, resampling.groups(data), notes, select_on)
 
 
 def check_size(config: Config, n_tasks: int) -> None:

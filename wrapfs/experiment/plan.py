@@ -115,7 +115,8 @@ def _entrants(config: Config, protocols: list[Protocol]) -> list[Entrant]:
     entrants: list[Entrant] = []
     for position, entry in enumerate(config.settings.methods):
         with config.blame("methods", position):
-            entrants += resolve(entry, config.folder("methods", position), protocols, fallbacks)
+            folder = config.folder("methods", position)
+            entrants += resolve(entry, folder, protocols, fallbacks, config.settings.scaling)
             require_distinct((entrant.recipe.name for entrant in entrants), "methods")
     return entrants
 

@@ -7,6 +7,7 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import Dataset
 from wrapfs.experiment.methods.resolve import Entrant
 from wrapfs.experiment.resampling.base import derive_seed
+from wrapfs.experiment.resampling.together import rows_together
 from wrapfs.experiment.task import seed_generators
 from wrapfs.experiment.tuning import choose
 from wrapfs.isolation import is_ours
@@ -26,8 +27,8 @@ def label_rows(entrant: Entrant, data: Dataset, X: Matrix) -> Labelled:
     recipe, protocol = entrant
     seed = derive_seed(0, 0, 0)  # that of a run's first fold
     seed_generators(seed)
-    setup = Setup(partial(recipe.build, seed), recipe.scaling)
-    chosen = choose(protocol, setup, recipe.points, data.X, data.y, seed, data.groups)
+    setup = Setup(partial(recipe.build, seed), recipe.scaling, groups=rows_together(data))
+    chosen = choose(protocol, setup, recipe.points, data.X, data.y, seed)
     fitted = protocol.fit(setup, chosen, data.X, data.y)
     predictions = protocol.predict(setup, fitted, X)
     scores = predictions["scores"]

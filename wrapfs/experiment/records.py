@@ -31,7 +31,7 @@ def data_record(config: Config, given: Input) -> DataRecord:
             FoldSize(repeat=s.repeat, fold=s.fold, train=len(s.train), test=len(s.test))
             for s in given.splits
         ],
-        notes=list(data.notes),
+        notes=given.notes,
     )
     if given.entry.select_on and given.select_on:
         record.select_on = SelectOnRecord(

@@ -17,7 +17,6 @@ from wrapfs.experiment.plan import Plan, make_plans
 from wrapfs.experiment.progress import progress
 from wrapfs.experiment.runner import Runner
 from wrapfs.experiment.task import Executor, Task
-from wrapfs.experiment.units import unit_warnings
 from wrapfs.results.run import Run
 from wrapfs.signals import orderly_stop
 from wrapfs.terminal import tell, tell_notes
@@ -71,9 +70,10 @@ def survey_study(configs: list[Config], options: Options) -> Iterator[tuple[Path
 
 def _announce(plans: list[Plan]) -> None:
     inputs = [each for plan in plans for each in plan.inputs]
-    datasets = [data for each in inputs for data in (each.data, each.select_on) if data]
-    lines = [f"Note: {data.name}: {note}" for data in datasets for note in data.notes]
-    lines += [f"Warning: {warning}" for plan in plans for warning in unit_warnings(plan)]
+    notes = [note.about(each.name) for each in inputs for note in each.notes]
+    others = filter(None, (each.select_on for each in inputs))
+    notes += [note.about(other.name) for other in others for note in other.notes]
+    lines = [f"Note: {note}" for note in notes]
     lines += [f"Skipping: {cause}" for plan in plans for cause in plan.skipped.values()]
     for line in dict.fromkeys(lines):
         tell(line)

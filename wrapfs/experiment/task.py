@@ -76,6 +76,7 @@ class Task:
             budgets=self.budgets,
             build_classifier=partial(classifier.build, self.seed, {}) if classifier else None,
             select_on=self.select_on,
+            groups=self.training_groups,
         )
 
 
@@ -134,7 +135,7 @@ def _run(task: Task) -> tuple[Predictions, dict[str, Any], dict[str, float]]:
     if task.tune_by:
         setup = replace(setup, tune_by=task.tune_by.in_a_worker())
     clock = [time.perf_counter()]
-    chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, task.training_groups)
+    chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed)
     clock.append(time.perf_counter())
     fitted = protocol.fit(setup, chosen, X, y)
     clock.append(time.perf_counter())

@@ -19,12 +19,11 @@ def choose(
     X: Matrix,
     y: Array,
     seed: int,
-    groups: Array | None = None,
 ) -> GridPoint:
     """Return the grid point with the best merit on the inner folds. The first wins a tie."""
     if len(points) == 1:
         return points[0]
-    return points[int(grid_merits(protocol, setup, points, X, y, seed, groups).argmax())]
+    return points[int(grid_merits(protocol, setup, points, X, y, seed).argmax())]
 
 
 def grid_merits(
@@ -34,15 +33,14 @@ def grid_merits(
     X: Matrix,
     y: Array,
     seed: int,
-    groups: Array | None = None,
 ) -> Array:
     """Return each point's mean merit over the inner folds."""
-    folds = inner_folds(Units(len(y), groups), seed)
+    folds = inner_folds(Units(len(y), setup.groups), seed)
     merits = np.full((len(folds), len(points)), np.nan)
     for row, (train, held_out) in zip(merits, folds, strict=True):
         X_train, X_held_out = prepare(X[train], X[held_out], setup.scaling)
         fold = Fold(X_train, y[train], X_held_out, y[held_out])
-        for position, merit in protocol.grid_merits(setup, points, fold):
+        for position, merit in protocol.grid_merits(setup.for_rows(train), points, fold):
             row[position] = merit
     return _mean_merits(merits)
 

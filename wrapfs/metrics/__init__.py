@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from wrapfs.arrays import Array
 from wrapfs.metrics import multilabel
 
-_DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
+DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
+"""The arrows and percent signs in a metric's heading."""
 CONVENTIONS = ("standard", "paper")
 
 
@@ -26,7 +27,7 @@ class Metric:
 
 def metric_name(written: str) -> str:
     """Return a metric's name however it is written, as in 'Hamming Loss ↓' or 'hamming-loss'."""
-    return re.sub(r"[\s_-]+", "_", _DECORATION.sub("", written).strip().lower())
+    return re.sub(r"[\s_-]+", "_", DECORATION.sub("", written).strip().lower())
 
 
 MULTILABEL_METRICS = (

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,11 @@ class Setup:
     build_classifier: Callable[[], Any] | None = None  # makes the config's `classifier`
     tune_by: Metric | None = None  # replaces the protocol's headline metric in tuning
     select_on: Dataset | None = None  # rows to rank on, instead of the training fold's
+    groups: Array | None = None  # for the rows being fitted; None if each of them is alone
+
+    def for_rows(self, rows: Array) -> "Setup":
+        """Return the setup for a fit to some of the rows."""
+        return self if self.groups is None else replace(self, groups=self.groups[rows])
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,8 @@ class Protocol(ABC):
 
     description: Description
     requirement: str = ""  # the end of the error message for an estimator that it does not accept
-    scaling: Scaling = "none"  # the default, which a method's entry may override
+    scaling: Scaling = "minmax"  # unless the config says otherwise
+    papers_scaling: Scaling = "minmax"  # that of the published figures
     selects_features = False  # if true, it takes `budgets` and `classifier`
     predicts_labels = False  # if true, its predictions hold "scores" and "predicted" by label
 

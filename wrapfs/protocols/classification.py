@@ -7,7 +7,7 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.foreign import Foreign
-from wrapfs.isolation import is_ours
+from wrapfs.isolation import call_fit, is_ours
 from wrapfs.metrics import multilabel
 from wrapfs.protocols.base import Fold, GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.descriptions import CLASSIFICATION
@@ -19,7 +19,6 @@ class Classification(Protocol):
         "is no classifier: it should have predict(). If it ranks features, write "
         "'protocol: multilabel-selection'"
     )
-    scaling = "minmax"
     predicts_labels = True
 
     def accepts(self, estimator: Any) -> bool:
@@ -28,9 +27,9 @@ class Classification(Protocol):
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         estimator = setup.build(point)
         if is_ours(estimator):
-            estimator.fit(X, y)
+            call_fit(estimator, X, y, setup.groups)
             return Model(estimator, estimator, estimator._fit_record())
-        adapter = Foreign(estimator=estimator).fit(X, y)
+        adapter = Foreign(estimator=estimator).fit(X, y, setup.groups)
         return Model(adapter.whole_model(), adapter)
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:

@@ -26,7 +26,6 @@ class MultilabelSelection(Protocol):
         "ranks no features, and this protocol is for selectors. A classifier for the selected "
         "features goes under 'classifier'"
     )
-    scaling = _CLASSIFICATION.scaling
     selects_features = True
     predicts_labels = True
 
@@ -37,12 +36,13 @@ class MultilabelSelection(Protocol):
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         build = setup.build_classifier or MLkNN
-        classifier_setup = Setup(lambda _: build())
+        classifier_setup = Setup(lambda _: build(), groups=setup.groups)
 
         def fit_classifier(X_selected: Matrix) -> Model:
             return _CLASSIFICATION.fit_model(classifier_setup, {}, X_selected, y)
 
-        ranking = rank_features(setup, point, *rows_to_rank(setup, X, y), kind=self.data_kind)
+        ranking_setup, X_ranked, y_ranked = rows_to_rank(setup, X, y)
+        ranking = rank_features(ranking_setup, point, X_ranked, y_ranked, self.data_kind)
         return fit_at_budgets(ranking, setup.budgets, X, fit_classifier)
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:

@@ -74,7 +74,7 @@ def _fit_at_each_node(
         if not known_ranges(X_node).any():
             orders[node] = np.arange(X.shape[1])
             continue
-        node_setup = replace(setup, hierarchy=Hierarchy.flat(np.unique(children)))
+        node_setup = replace(setup.for_rows(rows), hierarchy=Hierarchy.flat(np.unique(children)))
         try:
             ranking = rank_features(node_setup, point, X_node, children, CLASSES)
         except ValueError as error:

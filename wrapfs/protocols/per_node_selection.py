@@ -33,7 +33,8 @@ class PerNodeSelection(Selection):
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         hierarchy = setup.hierarchy
         assert hierarchy
-        rankings = rank_at_nodes(setup, point, *rows_to_rank(setup, X, y))
+        ranking_setup, X_ranked, y_ranked = rows_to_rank(setup, X, y)
+        rankings = rank_at_nodes(ranking_setup, point, X_ranked, y_ranked)
         branching = branchings(hierarchy, y)
         has_rows_on_inner_nodes = not branching.keys().isdisjoint(y.tolist())
         if has_rows_on_inner_nodes:
@@ -74,7 +75,7 @@ def _fit_steps(
             steps.append(_Step(position, children))
             continue
         columns = np.sort(orders[node][:budget])
-        node_setup = replace(setup, hierarchy=Hierarchy.flat(children))
+        node_setup = replace(setup.for_rows(rows), hierarchy=Hierarchy.flat(children))
         classifier = fit_classifier(node_setup, X[:, columns][rows], classes)
         steps.append(_Step(position, children, columns, classifier))
     return steps

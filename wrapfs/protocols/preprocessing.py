@@ -8,8 +8,9 @@ from scipy import sparse
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.linalg import column_extremes, dense, scaled
 
-Scaling = Literal["none", "minmax", "standard"]
+Scaling = Literal["none", "minmax", "standard", "auto"]
 
+_MOST_NON_ZEROS = 1 / 3
 _ROUNDING = 10 * np.finfo(float).eps
 
 
@@ -17,6 +18,8 @@ class Preprocessing:
     """Fills missing values with the training mean, then scales. Sparse input gives equal values."""
 
     def __init__(self, X: Matrix, scaling: Scaling) -> None:
+        if scaling == "auto":
+            scaling = "minmax" if _is_mostly_zeros(X) else "standard"
         self._scaling = scaling
         self._means = _means_of_known(X)
         if scaling == "none":
@@ -34,6 +37,12 @@ class Preprocessing:
             return (dense(X) - self._means) / self._spreads
         factors = 1 / self._spreads
         return _shifted(scaled(X, columns=factors), -self._lows * factors)
+
+
+def _is_mostly_zeros(X: Matrix) -> bool:
+    """Tell whether X is like word counts, which standardising would make dense."""
+    n_values = np.count_nonzero(X.data if sparse.issparse(X) else X)
+    return n_values < _MOST_NON_ZEROS * X.shape[0] * X.shape[1]
 
 
 def prepare(train: Matrix, test: Matrix, scaling: Scaling) -> tuple[Matrix, Matrix]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from sklearn.exceptions import DataConversionWarning
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import LABEL_SETS, Kind
-from wrapfs.isolation import call, is_ours
+from wrapfs.isolation import call_fit, is_ours
 from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import tags_of
@@ -55,12 +56,16 @@ def fit_at_budgets(
     return Model(ranking.selector, parts, ranking.record | {"selected": selected})
 
 
-def rows_to_rank(setup: Setup, X: Matrix, y: Array) -> tuple[Matrix, Array]:
-    """Return the rows of `select_on`, preprocessed on their own, or else the training rows."""
+def rows_to_rank(setup: Setup, X: Matrix, y: Array) -> tuple[Setup, Matrix, Array]:
+    """Return the rows of `select_on`, preprocessed on their own, or else the training rows.
+
+    The setup that comes first has their groups.
+    """
     other = setup.select_on
     if other is None:
-        return X, y
-    return Preprocessing(other.X, setup.scaling).apply(other.X), other.y
+        return setup, X, y
+    X = Preprocessing(other.X, setup.scaling).apply(other.X)
+    return replace(setup, groups=other.groups), X, other.y
 
 
 def fit_selector(
@@ -72,11 +77,11 @@ def fit_selector(
         selector.set_params(n_features_to_select=max(setup.budgets))
     X = input_for(selector, X)
     if kind == LABEL_SETS and not is_ours(selector):
-        selector = _fit_to_labels(selector, X, y, setup.budgets)
+        selector = _fit_to_labels(selector, X, y, setup)
     elif kind == LABEL_SETS and y.shape[1] == 1:
-        selector.fit(X, y.ravel())  # a matrix of one column would cause a warning
+        call_fit(selector, X, y.ravel(), setup.groups)  # a single column would cause a warning
     else:
-        call(selector, "fit", X, y)
+        call_fit(selector, X, y, setup.groups)
     record = selector._fit_record() if isinstance(selector, Selector) else {}
     return selector, record
 
@@ -93,7 +98,7 @@ def rank_features(setup: Setup, point: GridPoint, X: Matrix, y: Array, kind: Kin
     return Ranking(selector, order, record)
 
 
-def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...]) -> Any:
+def _fit_to_labels(selector: Any, X: Matrix, Y: Array, setup: Setup) -> Any:
     """Fit a user's selector to a label matrix, and return an object that holds the ranking.
 
     The selector sees only the labels that vary, because one constant label makes chi2 all NaN.
@@ -104,7 +109,7 @@ def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...])
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DataConversionWarning)  # given if Y has one column
-            call(selector, "fit", X, Y)
+            call_fit(selector, X, Y, setup.groups)
         return selector
     except ValueError as refusal:
         if tags_of(selector).target_tags.multi_output:
@@ -112,12 +117,12 @@ def _fit_to_labels(selector: Any, X: Matrix, Y: Array, budgets: tuple[int, ...])
         copies = [clone(selector) for _ in Y.T]
         try:
             for copy, label in zip(copies, Y.T, strict=True):
-                call(copy, "fit", X, label)
+                call_fit(copy, X, label, setup.groups)
         except Exception:
             raise refusal from None
     message = "takes no label matrix, so it was averaged over the labels"
     warnings.warn(Note("averaged-over-labels", message), stacklevel=2)
-    return _averaged(copies, X.shape[1], budgets)
+    return _averaged(copies, X.shape[1], setup.budgets)
 
 
 def _averaged(selectors: list[Any], n_features: int, budgets: tuple[int, ...]) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.isolation import call
+from wrapfs.isolation import call, call_fit
 from wrapfs.metrics import hierarchical
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.descriptions import SELECTION
@@ -28,13 +28,16 @@ class Selection(Protocol):
         "ranks no features, and data with one class per row is for selectors. A classifier for the "
         "selected features goes under 'classifier'"
     )
+    scaling = "auto"
+    papers_scaling = "none"
     selects_features = True
 
     def accepts(self, estimator: Any) -> bool:
         return may_rank(estimator)
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
-        ranking = rank_features(setup, point, *rows_to_rank(setup, X, y), kind=self.data_kind)
+        ranking_setup, X_ranked, y_ranked = rows_to_rank(setup, X, y)
+        ranking = rank_features(ranking_setup, point, X_ranked, y_ranked, self.data_kind)
         return fit_at_budgets(ranking, setup.budgets, X, partial(fit_classifier, setup, y=y))
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
@@ -69,7 +72,7 @@ def fit_classifier(setup: Setup, X: Matrix, y: Array) -> Any:
     """Fit the config's classifier, or else a linear SVM, to selected features."""
     build = setup.build_classifier or LinearSVM
     classifier = give_hierarchy(build(), setup.hierarchy)
-    call(classifier, "fit", input_for(classifier, X), y)
+    call_fit(classifier, input_for(classifier, X), y, setup.groups)
     return classifier
 
 

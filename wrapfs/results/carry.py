@@ -14,6 +14,7 @@ _SHARED_KEYS = {
     "first_folds",
     "seed",
     "stratify",
+    "duplicates",
     "nominal",
     "classifier",
     "tune_by",

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wrapfs.arrays import Array
 from wrapfs.experiment.cache.installation import INSTALLATION, sha
 from wrapfs.experiment.methods.pickling import Pickle, pickled
 from wrapfs.experiment.methods.recipe import Recipe
@@ -15,16 +16,16 @@ from wrapfs.experiment.task import Task
 def key_of(task: Task) -> str | None:
     """Return a task's key, or None if it runs code that is in no file, whose edits are unseen."""
     rows = np.concatenate([task.split.train, [-1], task.split.test]).astype("<i8")
-    groups = task.training_groups
     parts = [
         INSTALLATION,
         task.protocol.name,
         task.data._digest,
         task.data.hierarchy and task.data.hierarchy.nodes,
         sha(rows.tobytes()),
-        None if groups is None else sha(pd.factorize(groups)[0].astype("<i8").tobytes()),
+        _hash_groups(task.training_groups),
         task.select_on and task.select_on._digest,
         task.select_on and task.select_on.hierarchy and task.select_on.hierarchy.nodes,
+        task.select_on and _hash_groups(task.select_on.groups),
         task.seed,
         task.budgets,
         task.tune_by and [task.tune_by.metric.name, task.tune_by.metric.higher_is_better],
@@ -34,6 +35,10 @@ def key_of(task: Task) -> str | None:
         return sha(json.dumps(parts, default=_hash_object).encode())
     except (TypeError, ValueError):
         return None
+
+
+def _hash_groups(groups: Array | None) -> str | None:
+    return None if groups is None else sha(pd.factorize(groups)[0].astype("<i8").tobytes())
 
 
 def _settings(recipe: Recipe) -> list[Any]:

@@ -88,6 +88,7 @@ _IN_YAML: dict[options.ValueType, Any] = {
     options.MARK: Annotated[str, StringConstraints(strip_whitespace=False)],
 }
 """The types of data option that a config may write more loosely, such as one name for a list."""
+Duplicates = Literal["together", "apart"]
 ClassName = Annotated[str, BeforeValidator(_class_name)]
 Estimator = Annotated[Any, AfterValidator(_estimator)]
 Name = Annotated[str, AfterValidator(printable_name)]
@@ -152,6 +153,7 @@ else:
 class DatasetEntry(_SourceWithOptions):
     own_split: bool | None = None
     splits: str | None = None
+    duplicates: Duplicates | None = None
     budgets: Budgets | None = None
     select_on: "DatasetEntry | None" = None
     data: InstanceOf[Dataset] | None = Field(default=None, exclude=True)
@@ -187,7 +189,7 @@ class DatasetEntry(_SourceWithOptions):
             raise ValueError("a data set needs a 'path', or the 'name' of a catalog entry")
         if self.own_split and self.splits is not None:
             raise ValueError("expected either 'own_split' or 'splits', found both")
-        for key in ("own_split", "splits", "budgets", "select_on"):
+        for key in ("own_split", "splits", "duplicates", "budgets", "select_on"):
             if self.select_on and getattr(self.select_on, key):
                 raise ValueError(f"{key!r} has no effect inside 'select_on', which is only ranked")
         return self
@@ -289,6 +291,8 @@ class Settings(_Section):
     first_folds: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
     stratify: bool = False
+    duplicates: Duplicates = "together"
+    scaling: Scaling | None = None
     nominal: options.Nominal = "onehot"
     classifier: ClassifierEntry | None = None
     metrics: Annotated[list[MetricEntry], BeforeValidator(_listed)] | None = None

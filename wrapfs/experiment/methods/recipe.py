@@ -28,7 +28,6 @@ class Recipe:
     swept: dict[str, Any] = field(default_factory=dict)  # the part of `params` that a sweep set
     scaling: Scaling = "none"
     trace: bool = False
-    scaling_is_given: bool = False
 
     @property
     def reference(self) -> bool:

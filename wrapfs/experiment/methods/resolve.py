@@ -17,6 +17,7 @@ from wrapfs.experiment.methods.sources import BuiltIn, GivenObject, Imported, Na
 from wrapfs.isolation import is_ours
 from wrapfs.params import check_params
 from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.preprocessing import Scaling
 from wrapfs.protocols.registry import PROTOCOLS
 from wrapfs.results.files import json_values
 from wrapfs.results.manifest import MethodRecord
@@ -59,11 +60,13 @@ class Entrant(NamedTuple):
         )
 
     def _is_stock(self) -> bool:
-        """Tell whether this is the built-in method of its name, but for the size of its grid."""
+        """Tell whether this is the method of its name as published, but for its grid's size."""
         ours = self.recipe
         if not ours.source.built_in or ours.name != ours.source.name:
             return False
-        stock = resolve(MethodEntry(method=ours.name), protocols=[self.protocol])[0].recipe
+        entry = MethodEntry(method=ours.name)
+        scaling = self.protocol.papers_scaling
+        stock = resolve(entry, protocols=[self.protocol], scaling=scaling)[0].recipe
         return (
             ours.build(0, {}).get_params() == stock.build(0, {}).get_params()
             and set(ours.grid) == set(stock.grid)
@@ -76,8 +79,12 @@ def resolve(
     folder: Path = Path(),
     protocols: Sequence[Protocol] = PROTOCOLS,
     fallbacks: Sequence[Protocol] = (),
+    scaling: Scaling | None = None,
 ) -> list[Entrant]:
-    """Return an entrant for each point of the entry's sweep, under the protocol that fits."""
+    """Return an entrant for each point of the entry's sweep, under the protocol that fits.
+
+    `scaling` is the config's, for the methods that have none of their own.
+    """
     if entry.predictions:
         return [_imported(entry, entry.predictions, folder, protocols)]
     given = [*entry.params, *(entry.grid or {}), *entry.sweep]
@@ -93,7 +100,7 @@ def resolve(
         _check_ours(estimators, given, grid)
     protocol = place(estimators[0], source.name, protocols, fallbacks)
     name = entry.name or source.name.rpartition(".")[2]
-    scaling = entry.scaling or (source.built_in.scaling if source.built_in else None)
+    own_scaling = source.built_in.scaling if source.built_in else None
     recipes = [
         Recipe(
             plain_name(name + _suffix(swept)),
@@ -101,9 +108,8 @@ def resolve(
             params | swept,
             grid,
             swept,
-            scaling or protocol.scaling,
+            entry.scaling or own_scaling or scaling or protocol.scaling,
             entry.trace,
-            scaling_is_given=scaling is not None,
         )
         for swept in combinations(entry.sweep)
     ]
@@ -131,7 +137,7 @@ def _imported(
     if protocol is None:
         raise InputError("'predictions' are scores of labels, for multi-label classification only")
     source = Imported(pattern, base=folder, threshold=entry.threshold)
-    return Entrant(Recipe(entry.name or "imported", source, scaling_is_given=True), protocol)
+    return Entrant(Recipe(entry.name or "imported", source), protocol)
 
 
 def _built_in(name: str) -> Source:

@@ -12,9 +12,12 @@ import pandas as pd
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
+from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
-from wrapfs.experiment.config.schema import DatasetEntry
+from wrapfs.experiment.config.schema import DatasetEntry, Duplicates
+from wrapfs.experiment.resampling import together
+from wrapfs.notes import Note
 
 
 class Split(NamedTuple):
@@ -64,6 +67,7 @@ class Resampling(ABC):
     """A way to make splits. One that draws them at random subclasses `Drawn` instead."""
 
     first_folds: int | None = None
+    duplicates: Duplicates = "together"
 
     @classmethod
     @abstractmethod
@@ -80,7 +84,19 @@ class Resampling(ABC):
 
     def groups(self, data: Dataset) -> Array | None:
         """Return a value for each row, which is equal for rows that must not be parted."""
-        return data.groups
+        return data.groups if self.duplicates == "apart" else together.rows_together(data)
+
+    def doubts(self, data: Dataset) -> list[Doubt]:
+        """Return what the user must settle before these splits can be trusted."""
+        return [] if self.duplicates == "apart" else list(self._doubts_about_repeats(data))
+
+    def _doubts_about_repeats(self, data: Dataset) -> Iterable[Doubt]:
+        splits = self.all_splits(data, Units(len(data.y)))
+        return together.doubts_about_given(data, [(split.train, split.test) for split in splits])
+
+    def notes(self, data: Dataset) -> list[Note]:
+        """Say what it does that the config did not ask for."""
+        return []
 
     def splits(self, data: Dataset) -> list[Split]:
         """Return the splits to run, once it is sure that none of them parts a group."""
@@ -106,6 +122,16 @@ class Drawn(Resampling):
     @abstractmethod
     def draw(self, data: Dataset, units: Units, seed: int) -> Iterable[Array]:
         """Yield the units that each fold of one repeat tests."""
+
+    def fewest_units(self) -> int:
+        """Return how many units it needs to draw from."""
+        return 4
+
+    def _doubts_about_repeats(self, data: Dataset) -> Iterable[Doubt]:
+        return together.doubts_about_dealing(data, self.fewest_units())
+
+    def notes(self, data: Dataset) -> list[Note]:
+        return [] if self.duplicates == "apart" else list(together.repeats_notes(data))
 
     def all_splits(self, data: Dataset, units: Units) -> list[Split]:
         splits: list[Split] = []

@@ -38,6 +38,9 @@ class CrossValidation(Drawn):
     def fewest_splits(self) -> int:
         return self.first_folds or self.repeats * self.folds
 
+    def fewest_units(self) -> int:
+        return 2 * self.folds
+
     def draw(self, data: Dataset, units: Units, seed: int) -> list[Array]:
         folds = self.folds
         if units.n_rows < 2 * folds:

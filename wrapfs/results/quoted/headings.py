@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cache
 
-from wrapfs.metrics import Metric, metric_name
+from wrapfs.metrics import DECORATION, Metric, metric_name
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description
 
 _ROLES = {
@@ -56,7 +56,7 @@ def is_deviation(heading: str) -> bool:
 
 
 def known_metric(written: str) -> tuple[Description, Metric] | None:
-    return _spellings().get(letters(_DECORATION.sub("", written)))
+    return _spellings().get(letters(DECORATION.sub("", written)))
 
 
 def with_protocol(written: str) -> tuple[str, str] | None:

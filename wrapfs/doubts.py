@@ -1,0 +1,47 @@
+"""Input that has two readings which would give different scores. The user must choose one."""
+
+import json
+import shlex
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from wrapfs.errors import InputError
+from wrapfs.notes import Note
+
+
+class Remedy(NamedTuple):
+    """An option that settles a doubt."""
+
+    key: str
+    value: Any
+    when: str  # the reading that it states, as in "if it names patients"
+
+    def as_config_line(self) -> str:
+        return f"{self.key}: {json.dumps(self.value, ensure_ascii=False)}"
+
+    def as_flag(self) -> str:
+        value = ",".join(self.value) if isinstance(self.value, list) else str(self.value)
+        return f"--{self.key.replace('_', '-')} {shlex.quote(value)}"
+
+
+class Doubt(NamedTuple):
+    note: Note  # what was seen
+    remedies: tuple[Remedy, ...]  # the safest comes first
+
+    def at(self, place: str) -> "Doubt":
+        """Return this doubt with a place, such as a config's line, in front of its text."""
+        return self._replace(note=Note(self.note.code, f"{place}: {self.note}", self.note.subject))
+
+
+def stop_at(doubts: Iterable[Doubt], as_flags: bool = False) -> None:
+    """Raise one InputError that lists every doubt, each with the lines that settle it."""
+    lines = []
+    for doubt in doubts:
+        lines.append(f"- {doubt.note}")
+        for remedy in doubt.remedies:
+            option = remedy.as_flag() if as_flags else remedy.as_config_line()
+            lines.append(f"    {option}  # {remedy.when}")
+    if lines:
+        where = "to the command" if as_flags else "to the entry that it names"
+        heading = f"the results could be wrong. For each doubt, add one of its lines {where}."
+        raise InputError("\n".join([heading, *lines]))
