@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import yaml
+
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
@@ -17,7 +19,7 @@ class Remedy(NamedTuple):
     when: str  # the reading that it states, as in "if it names patients"
 
     def as_config_line(self) -> str:
-        return f"{self.key}: {json.dumps(self.value, ensure_ascii=False)}"
+        return f"{self.key}: {_as_yaml(self.value)}"
 
     def as_flag(self) -> str:
         value = ",".join(self.value) if isinstance(self.value, list) else str(self.value)
@@ -45,3 +47,12 @@ def stop_at(doubts: Iterable[Doubt], as_flags: bool = False) -> None:
         where = "to the command" if as_flags else "to the entry that it names"
         heading = f"the results could be wrong. For each doubt, add one of its lines {where}."
         raise InputError("\n".join([heading, *lines]))
+
+
+def _as_yaml(value: Any) -> str:
+    """Write a value on one line, with quotes around any text but a plain word."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_yaml, value))}]"
+    if isinstance(value, str) and value.isidentifier() and yaml.safe_load(value) == value:
+        return value
+    return json.dumps(value, ensure_ascii=False)

@@ -33,7 +33,7 @@ def test_a_run_saves_its_results_and_prints_a_table(project, cli):
     assert "[6/6]" in result.stderr and "[6/6]" not in result.stdout
 
     info = json.loads(Path("results/c/run.json").read_text())
-    assert (info["format_version"], info["role"], info["failed"]) == (1, "benchmark", [])
+    assert (info["format_version"], info["role"], info["failed"]) == (2, "benchmark", [])
     assert [fold["test"] for fold in info["datasets"]["toy"]["folds"]] == [20, 20, 20]
     fits = info["methods"]["wrap"]["fits"]
     assert all(fit["chosen"]["lambda1"] in (1, 5) for fit in fits)

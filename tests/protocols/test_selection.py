@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.feature_selection import SelectKBest
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from tests import generated
@@ -33,7 +34,7 @@ def test_the_protocol_is_a_pipeline_per_budget(entry):
     X, y = generated.hierarchical(100, 12)
     for split, outcome in outcomes(X, y, entry, (2, 5)):
         for k, predicted in zip((2, 5), outcome.arrays["predicted"], strict=True):
-            oracle = make_pipeline(SelectKBest(k=k), SVC(kernel="linear"))
+            oracle = make_pipeline(StandardScaler(), SelectKBest(k=k), SVC(kernel="linear"))
             expected = oracle.fit(X[split.train], y[split.train]).predict(X[split.test])
             assert list(predicted) == list(TREE._positions(expected))
 

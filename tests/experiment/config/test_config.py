@@ -36,7 +36,7 @@ def with_method(entry):
         (with_method("{method: wrap, params: {alpha: [1]}}"), "'alpha' should be a valid number"),
         (with_method("{method: wrap, grid: {alpha: []}}"), "at least one value"),
         (with_method("{method: wrap, params: {tol: 1}, sweep: {tol: [2]}}"), "only one of"),
-        (with_method("{method: wrap, scaling: max}"), "'minmax' or 'standard', not 'max'"),
+        (with_method("{method: wrap, scaling: max}"), "'standard' or 'auto', not 'max'"),
         (with_method('{method: wrap, name: "a\\e[0m"}'), "printable"),
         (with_method("{method: br, sweep: {gamma: [1, 2]}}"), "no effect while kernel is linear"),
         (with_method("{method: rakel-as-published, grid: {C: [1, 2]}}"), "no effect while base"),
