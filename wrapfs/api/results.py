@@ -148,6 +148,7 @@ class Results:
         transpose: bool = False,
         digits: int | None = None,
         names: str | os.PathLike[str] | None = None,
+        force: bool = False,
         **options: Any,
     ) -> Path:
         """Write tables, figures and one HTML page, as `wrapfs report` does.
@@ -168,6 +169,8 @@ class Results:
             After the point. By default 3, and more for tiny scores.
         names : str or path, optional
             A YAML or CSV file with the names to show for methods, data sets and metrics.
+        force : bool, default=False
+            Replace files that wrapfs did not write, or that were edited since. Never an input.
         **options
             As the class describes.
 
@@ -183,7 +186,9 @@ class Results:
             raise InputError("expected the path of a YAML or CSV file as 'names'")
         names_file = None if names is None else Path(names).expanduser()
         choices = self._choices(metric, control, options)
-        write_report(self._pool, choices, folder, Style(ranks, transpose, digits), names_file)
+        write_report(
+            self._pool, choices, folder, Style(ranks, transpose, digits), names_file, force
+        )
         return folder / "report.html"
 
     def _choices(self, metrics: Any, controls: Any, options: dict[str, Any]) -> Choices:

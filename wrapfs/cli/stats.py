@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wrapfs.cli.force import force_option
 from wrapfs.cli.options import analysis_options, format_option, paths_argument, table_options
 from wrapfs.errors import InputError
 from wrapfs.terminal import show, tell, tell_notes
@@ -88,15 +89,18 @@ def compare(paths: tuple[Path, ...], format_: str) -> None:
     show_default=True,
     help="The folder to write.",
 )
+@force_option
 @analysis_options
 @table_options
-def report(paths: tuple[Path, ...], out: Path, names: Path | None, **options: Any) -> None:
+def report(
+    paths: tuple[Path, ...], out: Path, force: bool, names: Path | None, **options: Any
+) -> None:
     """Write tables, figures and one HTML page for the results beneath PATH."""
     from wrapfs.report.build import write_report
     from wrapfs.results.pool import gather
 
     style = take_style(options)
-    tell_notes(write_report(gather(paths), choices_of(**options), out, style, names))
+    tell_notes(write_report(gather(paths), choices_of(**options), out, style, names, force))
     tell(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from wrapfs.notes import Note
 from wrapfs.report.document import Picture
 from wrapfs.report.figures.canvas import styled
+from wrapfs.report.folder import ReportFolder
 from wrapfs.report.names import Names
 from wrapfs.report.renderers.html import as_html
 from wrapfs.report.renderers.latex import as_latex
@@ -15,15 +16,18 @@ from wrapfs.report.renderers.plain import as_markdown
 from wrapfs.report.sections import Sections
 from wrapfs.report.table_files import table_entries
 from wrapfs.report.tables.paper import Style
-from wrapfs.results.files import LOCAL, write_atomically
 from wrapfs.results.pool import Pool, pool_of
-from wrapfs.results.save import prepare_folder
 from wrapfs.stats.pooled import Choices, all_notes, analyse_pool
 from wrapfs.stats.sweeps import sweep_points, without_points
 
 
 def write_report(
-    pool: Pool, choices: Choices, out: Path, style: Style, names_file: Path | None
+    pool: Pool,
+    choices: Choices,
+    out: Path,
+    style: Style,
+    names_file: Path | None,
+    force: bool = False,
 ) -> list[Note]:
     """Write the report, and return notes on the analyses and on any files that were removed."""
     pool = pool.holding(choices.metrics)
@@ -35,13 +39,9 @@ def write_report(
         choices.tables(_all_scores(pool))  # refuses a metric that no run has
     points = sweep_points(pool, choices)
     analyses = [without_points(analysis, points, choices) for analysis in analyses]
-    prepare_folder(out)
+    folder = ReportFolder(out, force)
     notes = [*all_notes(pool, analyses), *unused_names]
-    removed = _write_files(_render(Sections(pool, analyses, choices, names, style)), out)
-    if removed:
-        text = f"removed {removed} files of the earlier report in {out} that this one lacks."
-        notes.append(Note("removed-files", text, str(out)))
-    return notes
+    return notes + folder.write(_render(Sections(pool, analyses, choices, names, style)))
 
 
 def _all_scores(pool: Pool) -> Pool:
@@ -70,18 +70,3 @@ def _render(report: Sections) -> dict[str, str | bytes]:
                 f"figures/{block.name}.pdf": block.pdf,
             }
     return files
-
-
-def _write_files(files: dict[str, str | bytes], out: Path) -> int:
-    """Write the files, remove any others of an earlier report, and return how many it removed."""
-    listing = out / LOCAL / "report-files"
-    earlier = listing.read_text().split() if listing.is_file() else []
-    found = {f.relative_to(out).as_posix() for f in (*out.glob("tables/*"), *out.glob("figures/*"))}
-    stale = found.intersection(earlier) - files.keys()
-    for name in stale:
-        (out / name).unlink()
-    write_atomically(listing, "\n".join(files))
-    for name, content in files.items():
-        (out / name).parent.mkdir(exist_ok=True)
-        write_atomically(out / name, content)
-    return len(stale)
