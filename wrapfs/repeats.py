@@ -4,10 +4,22 @@ import hashlib
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.errors import InputError
+
+
+def fit_groups(X: Matrix, groups: ArrayLike | None) -> Array | None:
+    """Number from 0 the groups that a fit must hold out whole; None if every row is alone.
+
+    They are the given groups, or else the sets of rows with equal features.
+    """
+    codes = row_codes(X) if groups is None else _group_codes(groups, X.shape[0])
+    return None if codes.max() + 1 == len(codes) else codes
 
 
 def row_codes(X: Matrix) -> Array:
@@ -28,6 +40,22 @@ def merged(one: Array, other: Array) -> Array:
     links = sparse.coo_matrix((np.ones(n_rows), (one, other + n_rows)), shape=(size, size))
     _, component_of_code = connected_components(links, directed=False)
     return component_of_code[one]
+
+
+def _group_codes(groups: ArrayLike, n_rows: int) -> Array:
+    # As objects, the values keep their types: NaN in a list of strings would become "nan".
+    names = np.asarray(groups, dtype=object)
+    if names.shape not in ((n_rows,), (n_rows, 1)):
+        raise InputError(
+            f"expected 'groups' to be a value for each of the {n_rows:,} rows, found shape "
+            f"{names.shape}"
+        )
+    codes = pd.factorize(names.ravel())[0]
+    if codes.min() < 0:
+        raise InputError(
+            f"expected 'groups' to be a value for each row, found none at index {codes.argmin()}"
+        )
+    return codes
 
 
 def _row_bytes(X: Matrix) -> Iterator[bytes]:

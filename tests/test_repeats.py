@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from wrapfs.errors import InputError
+from wrapfs.repeats import fit_groups
+
+REPEATED = np.array([[2.0, 0], [1, 0], [2, 0], [0, 0]])
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_equal_rows_form_the_groups_unless_some_are_given(form):
+    assert fit_groups(form(REPEATED), None).tolist() == [0, 1, 0, 2]
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        ["b", "a", "a", "b"],
+        [7, -1, -1, 7],
+        [1, "1", "1", 1],
+        [[0.5], [0.25], [0.25], [0.5]],
+        pd.Series(["b", "a", "a", "b"], index=[3, 2, 1, 0], dtype="category"),
+        pd.to_datetime(["2020-01-02", "2020-01-01", "2020-01-01", "2020-01-02"]),
+    ],
+)
+def test_given_groups_of_any_type_are_numbered_as_they_occur(groups):
+    assert fit_groups(REPEATED, groups).tolist() == [0, 1, 1, 0]
+
+
+def test_there_are_no_groups_if_every_row_is_alone():
+    assert fit_groups(np.eye(4), None) is None
+    assert fit_groups(REPEATED, np.arange(4)) is None
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+def test_a_missing_group_is_refused(missing):
+    with pytest.raises(InputError, match="found none at index 2"):
+        fit_groups(REPEATED, ["a", "a", missing, "b"])
+
+
+def test_groups_of_another_length_are_refused():
+    with pytest.raises(InputError, match=r"each of the 4 rows, found shape \(3,\)"):
+        fit_groups(REPEATED, [1, 1, 2])
