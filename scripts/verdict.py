@@ -90,7 +90,7 @@ def ridge() -> Iterator[Block]:
     for pair in (("wrap", "ridge"), ("wrap-kernel", "kernel-ridge")):
         results = analyses(Contest(pair))
         tests = [test for analysis in results for test in analysis.paired]
-        records = ("/".join(map(str, tally(tests, 0.05, corrected))) for corrected in (False, True))
+        records = ("/".join(map(str, tally(tests, 0.05, test))) for test in ("plain", "corrected"))
         precision = results[PAPER_METRICS.index("average_precision")]
         means = precision.table.means[precision.datasets].mean(axis=1)
         rows.append(

@@ -166,7 +166,8 @@ def test_a_stored_study_gives_the_statistics_and_notes_that_it_did(cli):
 
 def test_the_first_releases_config_and_statistics_keep_their_keys(cli, tmp_path):
     folder = RELEASED / "format-1"
-    stats = json.loads(cli("stats", folder, "--format", "json").stdout)
+    methods = ",".join(read_run(folder / "study").manifest.methods)  # a sweep's points too
+    stats = json.loads(cli("stats", folder, "--methods", methods, "--format", "json").stdout)
     assert key_paths(json.loads((folder / "stats.json").read_text())) <= key_paths(stats)
     assert set(stats["one_error"]["ranks"]) == {"wrap", "knn[k=3]", "knn[k=5]", "Ridge"}
     cli("run", folder / "study.yaml", "--out", tmp_path)

@@ -105,7 +105,9 @@ def test_duplicates_merge_or_the_shallower_wins_or_they_clash(stats, cli):
 def test_one_data_set_gets_paired_tests_and_the_reason(project, cli):
     write_run("r", MEANS[["a"]])
     output = " ".join(cli("stats", "r").stdout.split())
-    assert "Nadeau-Bengio" in output and "with one data set" in output and "χ²" not in output
+    assert (
+        "corrected paired t-test" in output and "with one data set" in output and "χ²" not in output
+    )
 
 
 def test_quoted_figures_are_marked_and_conventions_never_meet(stats):

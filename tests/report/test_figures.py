@@ -93,12 +93,12 @@ def test_an_ablations_differences_are_those_of_scipys_paired_test(tmp_path, metr
     means = pd.DataFrame({"x": [0.3, 0.4, 0.3]}, ["full", "higher", "same"])
     pool = run_of(tmp_path, {}, means=means, metrics=METRICS)
     (table,) = metric_tables(pool, [metric])
-    study = Ablation(table, "full", 0.01)
+    study = Ablation(table, "full", 0.01, "plain")
     folds = table.per_fold.pivot(index="fold", columns="method", values="value")
     row = study.differences.loc["x", "higher"]
     interval = stats.ttest_rel(folds["higher"], folds["full"]).confidence_interval(0.99)
     np.testing.assert_allclose(row["mean"] + row["margin"] * np.array([-1, 1]), interval)
-    assert list(study.differences["paired"]) == [outcome, 0]
+    assert list(study.differences["outcome"]) == [outcome, 0]
     (shown,) = ablation.difference_tables([study])
     assert shown.rows[1][1].text.endswith(f"({row['mean']:+.3f}) {'•' if outcome < 0 else '◦'}")
     assert shown.rows[2][1].text.endswith(")")
@@ -174,7 +174,11 @@ def test_sensitivity_obeys_the_metric_in_a_folder_of_analyses(tmp_path, drawn):
 @pytest.mark.parametrize(
     ("losses", "sets", "phrases"),
     [
-        ([0.2, 0.3], 1, ["significant", "corrected t-test puts it ahead of b", "One data set"]),
+        (
+            [0.2, 0.3],
+            1,
+            ["significant", "corrected paired t-test puts it ahead of b", "One data set"],
+        ),
         ([0.2, 0.2], 1, ["That may be chance", "One data set"]),
         ([0.2, 0.3], 5, ["a ranks first", "may be chance", "Wilcoxon", "little power"]),
         ([0.2, 0.3], 6, ["The lead is significant", "Wilcoxon"]),
@@ -186,6 +190,6 @@ def test_sensitivity_obeys_the_metric_in_a_folder_of_analyses(tmp_path, drawn):
 def test_the_answer_claims_no_more_than_the_tests(tmp_path, drawn, losses, sets, phrases):
     means = pd.DataFrame({f"d{i}": losses for i in range(sets)}, list("abc")[: len(losses)])
     analyses = analyse_pool(run_of(tmp_path, {}, means=means), Choices(controls=["b"]))
-    words = " ".join(block for block in answers(analyses, ()) if isinstance(block, str))
+    words = " ".join(block for block in answers(analyses) if isinstance(block, str))
     assert [phrase for phrase in phrases if phrase not in words] == []
     assert list(drawn) == ["standing-one_error"]

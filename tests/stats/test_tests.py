@@ -58,4 +58,4 @@ def test_a_paired_test_does_not_depend_on_the_metrics_scale(scale):
     rows = pd.DataFrame({"method": [*"aaabbb"], "fold": [0, 1, 2] * 2})
     rows = rows.assign(value=values.ravel() * scale, dataset="x", folds="f", repeat=0, test_share=1)
     (test,) = paired.paired_tests(rows, "a", True)
-    assert test.p == pytest.approx(stats.ttest_rel(*values).pvalue)
+    assert test.plain_p == pytest.approx(stats.ttest_rel(*values).pvalue)

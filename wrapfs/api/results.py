@@ -30,6 +30,7 @@ _OPTIONS = (
     "methods",
     "protocol",
     "alpha",
+    "paired",
     "convention",
     "missing",
     "higher_is_better",
@@ -45,7 +46,7 @@ class Results:
     `run` and `load_results` make these. They print, and show in a notebook, as tables.
 
     The methods take the options of `wrapfs stats` as keywords: `methods`, `protocol`, `alpha`,
-    `convention`, `missing`, `higher_is_better` and `lower_is_better`.
+    `paired`, `convention`, `missing`, `higher_is_better` and `lower_is_better`.
 
     Examples
     --------

@@ -110,6 +110,13 @@ analysis_options = _together(
         help="The significance level.",
     ),
     click.option(
+        "--paired",
+        type=click.Choice(["corrected", "plain"]),
+        default="corrected",
+        show_default=True,
+        help="The t-test over folds. The plain one finds false differences, but papers use it.",
+    ),
+    click.option(
         "--convention",
         type=click.Choice(["standard", "paper"]),
         help="Of the multi-label metrics.  [default: standard, unless all scores follow paper]",

@@ -1,6 +1,7 @@
 """`wrapfs stats`, `wrapfs compare` and `wrapfs report`, which only read saved results."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -120,7 +121,9 @@ def choices_of(
 
 
 def _split(lists: Iterable[str]) -> list[str]:
-    return [name.strip() for listed in lists for name in listed.split(",") if name.strip()]
+    """Split lists at their commas, but for those in the brackets of a sweep's point."""
+    names = (name for listed in lists for name in re.split(r",(?![^\[]*\])", listed))
+    return [name.strip() for name in names if name.strip()]
 
 
 def _print(blocks: Iterable["Block"], format_: str) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from wrapfs.report.document import Block, Heading, file_name, spread
 from wrapfs.report.figures.canvas import (
@@ -12,28 +12,25 @@ from wrapfs.report.figures.standing import standing
 from wrapfs.report.notes import MOST_NAMES
 from wrapfs.report.tables.statistics import leading, title_of
 from wrapfs.stats.analysis import Analysis, listed
-from wrapfs.stats.paired import paired_tests
+from wrapfs.stats.paired import TEST_NAMES
 
 
-def answers(analyses: Sequence[Analysis], points: Collection[str]) -> Iterator[Block]:
-    """Yield who wins under each protocol. `points` names the points of sweeps, which cannot win."""
+def answers(analyses: Sequence[Analysis]) -> Iterator[Block]:
+    """Yield who wins under each protocol."""
     for analysis in leading(analyses):
         protocol = analysis.table.protocol
         yield Heading(f"Who wins: {protocol.name}")
         if len(analysis.ranks) < 2:
             yield analysis.verdict
-            continue
-        if any(name in points for name in analysis.ranks):
-            yield _who_is_first(analysis)
-            yield (
-                "These are the points of a sweep, so no winner is claimed: one that is picked by "
-                "its test scores looks better than it is. The sensitivity figures below show the "
-                "trend. To compare a tuned method with others, use a grid."
-            )
+            if analysis.points:
+                yield (
+                    "Among the points of a sweep no winner is claimed: one that is picked by its "
+                    "test scores looks better than it is. The figures below show the trend."
+                )
             continue
         behind, test = _surely_behind(analysis)
         yield f"{_who_is_first(analysis)} {_how_surely(analysis, behind, test)}"
-        if cautions := " ".join(_cautions(analysis, points)):
+        if cautions := " ".join(_cautions(analysis)):
             yield cautions
         own = [other for other in analyses if other.table.protocol is protocol and other.ranks]
         if len(own) > 1:
@@ -58,16 +55,19 @@ def _surely_behind(analysis: Analysis) -> tuple[list[str], str]:
             return [], "Friedman's test"
         behind = [name for name in others if ranks[name] - ranks[first] >= analysis.nemenyi_cd]
         return behind, "Nemenyi's test"
-    table = analysis.table
-    rows = table.per_fold[table.per_fold["dataset"].isin(analysis.datasets)]
-    tests = paired_tests(rows, first, table.metric.higher_is_better)
-    tests = [test for test in tests if test.method in ranks]
+    tests = [
+        test
+        for test in analysis.tests_against(first)
+        if test.method in ranks and test.dataset in analysis.datasets
+    ]
     if not tests:
         return [], ""
     level = analysis.alpha / math.comb(len(ranks), 2)
-    surely = {test.method for test in tests if test.gain > 0 and test.corrected_p < level}
+    surely = {test.method for test in tests if test.outcome(level, analysis.paired_test) > 0}
     allowance = ", allowing for all pairs," if len(ranks) > 2 else ""
-    return [name for name in others if name in surely], f"the corrected t-test{allowance}"
+    return [
+        name for name in others if name in surely
+    ], f"the {TEST_NAMES[analysis.paired_test]}{allowance}"
 
 
 def _who_is_first(analysis: Analysis) -> str:
@@ -104,14 +104,14 @@ def _any_of(names: list[str]) -> str:
     return names[0] if len(names) == 1 else "any other"
 
 
-def _cautions(analysis: Analysis, points: Collection[str]) -> Iterator[str]:
+def _cautions(analysis: Analysis) -> Iterator[str]:
     means = analysis.table.means
     if len(analysis.datasets) == 1:
         yield "One data set says nothing of how the methods do on others."
     yield from analysis.cautions
     if unranked := [name for name in means.columns if name not in analysis.datasets]:
         yield f"Left out, as some method lacks a score: {listed(unranked, MOST_NAMES)}."
-    if any(name in points for name in means.index):
+    if analysis.points:
         yield "The points of sweeps are not ranked."
 
 

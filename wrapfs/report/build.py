@@ -18,7 +18,6 @@ from wrapfs.report.table_files import table_entries
 from wrapfs.report.tables.paper import Style
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.stats.pooled import Choices, all_notes, analyse_pool
-from wrapfs.stats.sweeps import sweep_points, without_points
 
 
 def write_report(
@@ -37,8 +36,6 @@ def write_report(
     analyses = [] if only_studies else analyse_pool(pool, choices)
     if only_studies and choices.metrics:
         choices.tables(_all_scores(pool))  # refuses a metric that no run has
-    points = sweep_points(pool, choices)
-    analyses = [without_points(analysis, points, choices) for analysis in analyses]
     folder = ReportFolder(out, force)
     notes = [*all_notes(pool, analyses), *unused_names]
     return notes + folder.write(_render(Sections(pool, analyses, choices, names, style)))

@@ -14,7 +14,7 @@ from wrapfs.report.names_file import Display, NamesFile, read_names
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool
 from wrapfs.results.run import Run
-from wrapfs.stats.analysis import Analysis, analyse
+from wrapfs.stats.analysis import Analysis
 
 IMPORTED = " (imported)"
 _QUALIFIED = re.compile(r"(.*?)((?:\[.*\])?(?: \((?:quoted|sample of \d+)\))?)", re.DOTALL)
@@ -84,10 +84,7 @@ class Names:
         """Return the same analysis with display names in its tables and sentences."""
         if not (self.given or self.imported):
             return analysis
-        shown = self.table(analysis.table)
-        control = self.method(analysis.control) if analysis.control else None
-        renamed = analyse(shown, control, analysis.alpha, analysis.missing)
-        return replace(renamed, stands_in=analysis.stands_in)
+        return analysis.renamed(self.table(analysis.table), self.method, self.dataset)
 
     def check(self, pool: Pool) -> list[Note]:
         """Refuse to show two things under one name, and return notes on the unused names."""

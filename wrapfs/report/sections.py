@@ -20,7 +20,6 @@ from wrapfs.results.pool import Pool
 from wrapfs.stats import published
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.pooled import Choices
-from wrapfs.stats.sweeps import sweep_points
 
 
 @dataclass(eq=False)
@@ -50,15 +49,14 @@ class Sections:
 
     def _scores(self) -> Iterator[Block]:
         """Yield the answer, the overview, and a section for each metric."""
-        points = set(map(self.names.method, sweep_points(self.pool, self.choices)))
-        yield from answers(self.shown, points)
-        if contests := [analysis for analysis in self.shown if points.isdisjoint(analysis.ranks)]:
+        yield from answers(self.shown)
+        if contests := [analysis for analysis in self.shown if analysis.table.rivals]:
             yield Heading("Overview")
             yield statistics.overview(contests)
         for own in statistics.on_one_dataset(self.shown):
             yield statistics.all_metrics(own, self.style.digits)
         for bare, analysis in zip(self.analyses, self.shown, strict=True):
-            if points.isdisjoint(analysis.ranks):
+            if analysis.table.rivals:
                 (scores,) = paper_tables([analysis], self.style, mean_rank=True)
                 yield from statistics.details(analysis, scores=scores)
                 yield from _diagrams(analysis)
@@ -80,7 +78,7 @@ class Sections:
             yield tables[names.dataset(dataset)]
             if is_named or table.metric.name == table.protocol.headline:
                 metric = names.metric(table.metric)
-                references = [names.method(method) for method in table.references]
+                references = [names.method(m) for m in table.references if m not in analysis.points]
                 figure = curves.budget_curves(names.rows(rows), references, metric)
                 name = file_name("budgets", statistics.stem_of(analysis), dataset)
                 caption = f"{names.dataset(dataset)}: {metric.heading} by number of features"

@@ -87,7 +87,9 @@ class Studies:
         full = self.names.method(full)
         usual = [metric.name for metric in protocol.metrics[:_ABLATED_METRICS]]
         tables = self._tables(protocol, family, usual)
-        ablations = [Ablation(table, full, self.choices.alpha) for table in tables]
+        ablations = [
+            Ablation(table, full, self.choices.alpha, self.choices.paired) for table in tables
+        ]
         return [each for each in ablations if len(each.differences)]
 
     def _ablation(
@@ -101,8 +103,9 @@ class Studies:
         yield Heading(f"{title} (run: {self.label})")
         figure, caption = difference_figure(ablations)
         yield picture(figure, file_name("ablation", *parts), caption)
-        records = (ablation.record_table(ablations, test) for test in ("paired", "corrected"))
-        yield from (table for table in records if table.rows)
+        record = ablation.record_table(ablations)
+        if record.rows:
+            yield record
         differences = list(ablation.difference_tables(ablations, self.digits))
         bare_ablations = replace(self, names=Names())._ablations(protocol, family)
         bare_tables = ablation.difference_tables(bare_ablations)

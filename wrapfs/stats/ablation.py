@@ -1,17 +1,17 @@
 """Ablations: each variant of a method as its difference from the full method."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 from scipy import stats
 
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.run import PAIR
-from wrapfs.stats.paired import paired_tests
+from wrapfs.stats.paired import TEST_NAMES, paired_tests
 
 _REDUCED_FROM = {"wrap-degenerate": "wrap"}  # each is the other method with a part removed
 
@@ -41,33 +41,33 @@ class Ablation:
     table: MetricTable
     full: str
     alpha: float
+    paired: str = "corrected"
+
+    @property
+    def test_name(self) -> str:
+        return f"the {TEST_NAMES[self.paired]} at {self.alpha:g}"
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """Return each variant's difference from the full method on each data set, with tests.
 
-        `margin` is half of the paired test's interval. `paired` and `corrected` are 1 where that
-        test finds the variant better, -1 worse, 0 neither, and NaN with a single fold.
+        `margin` is half of the paired test's interval. `outcome` is 1 where that test finds the
+        variant better, -1 worse, 0 neither, and NaN with a single fold.
         """
         per_fold = self.table.per_fold
         full = per_fold[per_fold["method"] == self.full]
         others = per_fold[per_fold["method"] != self.full]
         pairs = others.merge(full, on=["dataset", "repeat", "fold"], suffixes=("", "_full"))
         pairs["difference"] = pairs["value"] - pairs["value_full"]
-        cells = pairs.groupby(PAIR, sort=False)["difference"].agg(["mean", "sem", "count"])
-        cells["margin"] = cells["sem"] * stats.t.isf(self.alpha / 2, cells["count"] - 1)
+        by_cell = pairs.groupby(PAIR, sort=False)
+        cells = by_cell["difference"].agg(["mean", "var", "count"])
+        overlap = by_cell["test_share"].first() if self.paired == "corrected" else 0
+        error = np.sqrt(cells["var"] * (1 / cells["count"] + overlap))
+        cells["margin"] = error * stats.t.isf(self.alpha / 2, cells["count"] - 1)
         tests = paired_tests(per_fold, self.full, self.table.metric.higher_is_better)
-        outcomes = {
-            (t.dataset, t.method): [self._outcome(t.gain, p) for p in (t.p, t.corrected_p)]
-            for t in tests
-        }
-        rows = [outcomes.get(cell, [math.nan, math.nan]) for cell in cells.index]
-        return cells.join(pd.DataFrame(rows, cells.index, ["paired", "corrected"], float))
-
-    def _outcome(self, gain_of_full: float, p: float) -> int:
-        if p >= self.alpha:
-            return 0
-        return -1 if gain_of_full > 0 else 1
+        outcomes = {(t.dataset, t.method): -t.outcome(self.alpha, self.paired) for t in tests}
+        cells["outcome"] = [outcomes.get(cell, np.nan) for cell in cells.index]
+        return cells
 
 
 def variants_of(ablations: Sequence[Ablation]) -> list[str]:

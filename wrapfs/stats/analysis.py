@@ -1,15 +1,16 @@
 """Every test for one metric, and what may be concluded from them."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from wrapfs.notes import Note
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.variants import repeated_data
 from wrapfs.stats import ranks as rank_tests
-from wrapfs.stats.paired import PairedTest, paired_tests, tally
+from wrapfs.stats.paired import TEST_NAMES, PairedTest, paired_tests, tally
 from wrapfs.stats.wilcoxon import Wilcoxon, wilcoxon
 
 _FEWEST_DATASETS = 5
@@ -21,12 +22,15 @@ _TEST_CODES = (*_CAUTION_CODES, "other-control", "infinite-f")
 class Analysis:
     table: MetricTable
     alpha: float
-    datasets: list[str]  # those that are ranked
-    missing: str = "drop"
+    missing: str
+    paired_test: str  # a key of TEST_NAMES
+    points: list[str]  # of sweeps, which are shown but neither ranked nor tested
+    tests_against: Callable[[str], list[PairedTest]]  # it computes a control's tests only once
+    datasets: list[str] = field(default_factory=list)  # those that are ranked
     ranks: dict[str, float] = field(default_factory=dict)
     control: str = ""
     stands_in: bool = False  # whether the control replaces a given one that has no rank here
-    paired: list[PairedTest] = field(default_factory=list)
+    picked: bool = False  # whether the control was picked for its rank
     friedman: rank_tests.Friedman | None = None
     holm: list[rank_tests.HolmStep] = field(default_factory=list)
     wilcoxon: list[Wilcoxon] = field(default_factory=list)
@@ -34,6 +38,27 @@ class Analysis:
     dunn_cd: float = math.nan
     verdict: str = ""
     notes: list[Note] = field(default_factory=list)
+
+    @property
+    def paired(self) -> list[PairedTest]:
+        """Return the control's tests on the ranked data sets."""
+        return [test for test in self.tests_against(self.control) if test.dataset in self.datasets]
+
+    @property
+    def paired_alpha(self) -> float:
+        """Return the level of each paired test.
+
+        A picked control could have been any of a method's rivals, so they share `alpha`.
+        """
+        return self.alpha / max(len(self.ranks) - 1, 1) if self.picked else self.alpha
+
+    @property
+    def paired_name(self) -> str:
+        """Return the paired test and its level, as captions name them."""
+        name = f"{TEST_NAMES[self.paired_test]} over the folds, at {self.alpha:g}"
+        if self.paired_alpha == self.alpha:
+            return name
+        return f"{name}/{len(self.ranks) - 1} since {self.control} was picked for its rank"
 
     @property
     def notes_on_scores(self) -> list[Note]:
@@ -80,15 +105,35 @@ class Analysis:
             return []
         return [step.method for step in self.holm if step.significant and (step.z < 0) == worse]
 
-    def record(self, method: str, corrected: bool) -> tuple[int, int, int]:
-        return tally((t for t in self.paired if t.method == method), self.alpha, corrected)
+    def record(self, method: str, paired: str | None = None) -> tuple[int, int, int]:
+        tests = (test for test in self.paired if test.method == method)
+        return tally(tests, self.paired_alpha, paired or self.paired_test)
+
+    def renamed(
+        self, table: MetricTable, method: Callable[[str], str], dataset: Callable[[str], str]
+    ) -> "Analysis":
+        """Return the same analysis of `table`, in which the methods and data sets are renamed."""
+        bare = {method(name): name for name in self.table.means.index}
+
+        def tests_against(control: str) -> list[PairedTest]:
+            tests = self.tests_against(bare.get(control, ""))
+            return [replace(t, method=method(t.method), dataset=dataset(t.dataset)) for t in tests]
+
+        points = [method(name) for name in self.points]
+        result = Analysis(
+            table, self.alpha, self.missing, self.paired_test, points, cache(tests_against)
+        )
+        result.picked = self.picked
+        _fill(result, method(self.control) if self.control else None)
+        result.stands_in = self.stands_in
+        return result
 
     def as_dict(self) -> dict[str, Any]:
         """Return the JSON form, in which a missing or infinite value is null."""
         tested = self.friedman
         table = self.table
         records = {
-            name: {"paired": self.record(name, False), "corrected": self.record(name, True)}
+            name: {"paired": self.record(name), "corrected": self.record(name, "corrected")}
             for name in dict.fromkeys(test.method for test in self.paired)
         }
         return {
@@ -99,42 +144,69 @@ class Analysis:
             "means": {name: row.dropna().to_dict() for name, row in table.means.iterrows()},
             "ranks": self.ranks,
             "control": self.control or None,
+            "control_picked": self.picked,
+            "sweep_points": self.points,
             "friedman": tested and asdict(tested) | ({"F": None} if math.isinf(tested.F) else {}),
             "holm": [asdict(step) for step in self.holm],
             "wilcoxon": [asdict(test) for test in self.wilcoxon],
             "nemenyi": tested and {"cd": self.nemenyi_cd, "groups": self.nemenyi_groups},
             "bonferroni_dunn": tested and {"cd": self.dunn_cd, "group": self.dunn_group},
+            "paired": self.paired_test,
+            "paired_alpha": self.paired_alpha,
             "win_tie_loss": records,
-            "paired_tests": [asdict(test) for test in self.paired],
+            "paired_tests": [asdict(t) | {"p": t.p(self.paired_test)} for t in self.paired],
             "verdict": self.verdict,
             "notes": self.notes,
         }
 
 
 def analyse(
-    table: MetricTable, control: str | None = None, alpha: float = 0.05, missing: str = "drop"
+    table: MetricTable,
+    control: str | None = None,
+    alpha: float = 0.05,
+    missing: str = "drop",
+    paired: str = "corrected",
+    points: Collection[str] = (),
 ) -> Analysis:
+    """Rank and test the table's methods, but for the `points` of sweeps."""
+    points = [name for name in table.rivals if name in points]
+    table = replace(table, references=[*table.references, *points])
+    tested = table.per_fold[~table.per_fold["method"].isin(points)]
+    tests_against = cache(lambda name: paired_tests(tested, name, table.metric.higher_is_better))
+    result = Analysis(table, alpha, missing, paired, points, tests_against)
+    _fill(result, control)
+    return result
+
+
+def _fill(result: Analysis, control: str | None) -> None:
+    """Rank the methods, choose the control, make the tests and word the verdict."""
+    table = result.table
+    missing = result.missing
     rivals = table.means.drop(index=table.references)
     gaps = {
         name: list(cells.index[cells.isna()]) for name, cells in rivals.items() if cells.hasnans
     }
     if missing == "drop":
         rivals = rivals.drop(columns=list(gaps))
-    result = Analysis(table, alpha, list(rivals.columns), missing, notes=[*table.notes])
-    result.notes += _gap_notes(gaps, missing)
+    result.datasets = list(rivals.columns)
+    result.notes = [*table.notes, *_gap_notes(gaps, missing), *_sweep_notes(result.points)]
+    if result.points and not table.rivals:
+        result.verdict = "Nothing is ranked: there are only the points of a sweep."
+        return
     if rivals.empty:
         result.control = control if control in table.rivals else ""
         result.verdict = "Nothing is ranked: no data set has a score for every method."
-        return result
+        return
     ranks = rank_tests.mean_ranks(rivals, table.metric.higher_is_better)
     result.ranks = ranks
     usual = (name for name in ranks if name.casefold() == table.protocol.control)
-    result.control = next(name for name in (control, *usual, *ranks) if name in ranks)
+    stated = next((name for name in (control, *usual) if name in ranks), None)
+    result.control = stated or result.leaders[0]
+    result.picked |= not stated
     result.stands_in = bool(control) and control != result.control
     rows = table.per_fold[table.per_fold["dataset"].isin(result.datasets)]
-    result.paired = paired_tests(rows, result.control, table.metric.higher_is_better)
     k, n = rivals.shape
-    rival_scores = table.means[result.datasets].drop(result.control).count().sum()
+    rival_scores = table.means[result.datasets].drop([result.control, *result.points]).count().sum()
     if len(result.paired) < rival_scores and (rows["folds"] != "").any():
         text = f"Paired tests cover only runs on the folds of the --control, {result.control}."
         result.notes.append(Note("unpaired-runs", text, result.control))
@@ -149,11 +221,21 @@ def analyse(
             "across data sets, so it cannot be made with one data set."
         )
     else:
-        result.wilcoxon = wilcoxon(rivals, result.control, table.metric.higher_is_better, alpha)
+        higher = table.metric.higher_is_better
+        result.wilcoxon = wilcoxon(rivals, result.control, higher, result.alpha, result.picked)
         _test_ranks(result, k, n)
         finding = _finding_for_two(result) if k == 2 else _finding(result)
         result.verdict = f"{result.who_leads()}; {finding}."
-    return result
+
+
+def _sweep_notes(points: Sequence[str]) -> Iterator[Note]:
+    if points:
+        names = listed(points, most=3)
+        text = (
+            f"The points of a sweep are not ranked or tested: {names}. To compare a tuned method, "
+            "give it a grid; to compare a point chosen beforehand, name it in --methods."
+        )
+        yield Note("sweep-points", text, names)
 
 
 def _gap_notes(gaps: dict[str, list[str]], missing: str) -> Iterator[Note]:
@@ -177,9 +259,9 @@ def _test_ranks(result: Analysis, k: int, n: int) -> None:
     ranks = result.ranks
     alpha = result.alpha
     result.friedman = rank_tests.friedman(ranks, n, alpha)
-    result.holm = rank_tests.holm(ranks, result.control, n, alpha)
+    result.holm = rank_tests.holm(ranks, result.control, n, alpha, result.picked)
     result.nemenyi_cd = rank_tests.nemenyi_cd(k, n, alpha)
-    result.dunn_cd = rank_tests.bonferroni_dunn_cd(k, n, alpha)
+    result.dunn_cd = rank_tests.bonferroni_dunn_cd(k, n, alpha, result.picked)
     result.notes += _test_notes(result, k, n)
 
 

@@ -11,14 +11,23 @@ from scipy import special
 from wrapfs.arrays import Array
 from wrapfs.results.files import PRECISION
 
+TEST_NAMES = {"corrected": "corrected paired t-test", "plain": "plain paired t-test"}
+
 
 @dataclass(frozen=True)
 class PairedTest:
     dataset: str
     method: str
     gain: float  # of the control over the method; positive is better
-    p: float
+    plain_p: float
     corrected_p: float
+
+    def p(self, paired: str) -> float:
+        return self.corrected_p if paired == "corrected" else self.plain_p
+
+    def outcome(self, alpha: float, paired: str) -> int:
+        """Return 1 if the control wins, -1 if it loses, and 0 for a tie."""
+        return int(np.sign(self.gain)) if self.p(paired) < alpha else 0
 
 
 def t_test(differences: Array, test_share: float = 0.0) -> float:
@@ -59,7 +68,7 @@ def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -
     return tests
 
 
-def tally(tests: Iterable[PairedTest], alpha: float, corrected: bool) -> tuple[int, int, int]:
+def tally(tests: Iterable[PairedTest], alpha: float, paired: str) -> tuple[int, int, int]:
     """Count the control's wins, ties and losses."""
-    signs = [np.sign(t.gain) * ((t.corrected_p if corrected else t.p) < alpha) for t in tests]
-    return signs.count(1), signs.count(0), signs.count(-1)
+    outcomes = [test.outcome(alpha, paired) for test in tests]
+    return outcomes.count(1), outcomes.count(0), outcomes.count(-1)

@@ -11,6 +11,8 @@ from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.results.metric_table import MetricTable, find_method, metric_tables
 from wrapfs.results.pool import Pool
 from wrapfs.stats.analysis import Analysis, analyse
+from wrapfs.stats.paired import TEST_NAMES
+from wrapfs.stats.sweeps import sweep_points
 
 _MISSING = ("drop", "worst")
 
@@ -28,6 +30,7 @@ class Choices:
     missing: str = "drop"
     higher_is_better: Sequence[str] = ()
     lower_is_better: Sequence[str] = ()
+    paired: str = "corrected"
 
     def __post_init__(self) -> None:
         if not (isinstance(self.alpha, Real) and 1e-6 <= self.alpha <= 0.5):
@@ -38,6 +41,8 @@ class Choices:
             raise InputError(unknown("convention", self.convention, CONVENTIONS))
         if self.missing not in _MISSING:
             raise InputError(unknown("choice for 'missing'", self.missing, _MISSING))
+        if self.paired not in list(TEST_NAMES):
+            raise InputError(unknown("choice for 'paired'", self.paired, TEST_NAMES))
 
     def tables(self, pool: Pool) -> list[MetricTable]:
         directions = dict.fromkeys(map(metric_name, self.higher_is_better), True)
@@ -54,8 +59,9 @@ def analyse_pool(pool: Pool, choices: Choices) -> list[Analysis]:
     pool = pool.holding(choices.metrics)
     tables = choices.tables(pool)
     controls = _controls(tables, choices.controls, pool)
+    points = sweep_points(pool, [*choices.methods, *choices.controls])
     return [
-        analyse(table, control, choices.alpha, choices.missing)
+        analyse(table, control, choices.alpha, choices.missing, choices.paired, points)
         for table, control in zip(tables, controls, strict=True)
     ]
 

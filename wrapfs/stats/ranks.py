@@ -69,7 +69,15 @@ def _standard_error(k: int, n: int) -> float:
     return math.sqrt(k * (k + 1) / (6 * n))
 
 
-def holm(ranks: Ranks, control: str, n: int, alpha: float) -> list[HolmStep]:
+def n_comparisons(k: int, picked: bool) -> int:
+    """Count the comparisons that tests of a control among k methods must allow for.
+
+    A control that was `picked` for its scores could have been any method, so all pairs count.
+    """
+    return math.comb(k, 2) if picked else k - 1
+
+
+def holm(ranks: Ranks, control: str, n: int, alpha: float, picked: bool = False) -> list[HolmStep]:
     """Test the control against each other method, in order of rising p."""
     error = _standard_error(len(ranks), n)
     z = {name: (ranks[control] - rank) / error for name, rank in ranks.items() if name != control}
@@ -77,18 +85,20 @@ def holm(ranks: Ranks, control: str, n: int, alpha: float) -> list[HolmStep]:
     p = {name: float(2 * stats.norm.sf(abs(z[name]))) for name in rising}
     return [
         HolmStep(name, z[name], p[name], threshold, significant)
-        for name, threshold, significant in step_down(p, alpha)
+        for name, threshold, significant in step_down(p, alpha, picked)
     ]
 
 
-def step_down(p: Mapping[str, float], alpha: float) -> Iterator[tuple[str, float, bool]]:
+def step_down(
+    p: Mapping[str, float], alpha: float, picked: bool = False
+) -> Iterator[tuple[str, float, bool]]:
     """Yield each name by rising p, with Holm's threshold and whether its test is significant.
 
     After the first p that misses its threshold, none is significant.
     """
     significant = True
     for done, name in enumerate(sorted(p, key=p.__getitem__)):
-        threshold = alpha / (len(p) - done)
+        threshold = alpha / (n_comparisons(len(p) + 1, picked) - done)
         significant = significant and p[name] < threshold
         yield name, threshold, significant
 
@@ -99,8 +109,8 @@ def nemenyi_cd(k: int, n: int, alpha: float) -> float:
     return float(q * _standard_error(k, n))
 
 
-def bonferroni_dunn_cd(k: int, n: int, alpha: float) -> float:
-    return float(stats.norm.isf(alpha / (2 * (k - 1))) * _standard_error(k, n))
+def bonferroni_dunn_cd(k: int, n: int, alpha: float, picked: bool = False) -> float:
+    return float(stats.norm.isf(alpha / (2 * n_comparisons(k, picked))) * _standard_error(k, n))
 
 
 def groups(ranks: Ranks, cd: float) -> list[list[str]]:

@@ -1,8 +1,8 @@
 """Find the sweeps of a run, and keep their points out of the ranks."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -10,8 +10,6 @@ from wrapfs.errors import InputError
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import find_method
 from wrapfs.results.pool import Pool
-from wrapfs.stats.analysis import Analysis, analyse
-from wrapfs.stats.pooled import Choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +40,8 @@ def sweeps_of(manifest: Manifest, protocol: str) -> list[Sweep]:
     return sweeps
 
 
-def sweep_points(pool: Pool, choices: Choices) -> set[str]:
-    """Return the points of all sweeps, which a report does not rank, but for any the user names."""
+def sweep_points(pool: Pool, chosen: Iterable[str]) -> set[str]:
+    """Return the points of all sweeps, but for any that the user has `chosen` by name."""
     points = [
         name
         for run in pool.runs.values()
@@ -51,18 +49,7 @@ def sweep_points(pool: Pool, choices: Choices) -> set[str]:
         if record.sweep
     ]
     named = set()
-    for name in (*choices.methods, *choices.controls):
+    for name in chosen:
         with suppress(InputError):  # it may be no point
             named.add(find_method(name, points))
     return set(points) - named
-
-
-def without_points(analysis: Analysis, points: Collection[str], choices: Choices) -> Analysis:
-    """Analyse again without the `points`, unless that would leave fewer than two rivals."""
-    table = analysis.table
-    own = [name for name in table.rivals if name in points]
-    if not own or len(table.rivals) - len(own) < 2:
-        return analysis
-    table = replace(table, references=[*table.references, *own])
-    control = analysis.control if choices.controls and analysis.control not in own else None
-    return analyse(table, control, choices.alpha, choices.missing)

@@ -28,7 +28,7 @@ class Wilcoxon:
 
 
 def wilcoxon(
-    scores: pd.DataFrame, control: str, higher_is_better: bool, alpha: float
+    scores: pd.DataFrame, control: str, higher_is_better: bool, alpha: float, picked: bool = False
 ) -> list[Wilcoxon]:
     """Test the control against each rival on the data sets that both have, in order of rising p.
 
@@ -42,7 +42,7 @@ def wilcoxon(
             signed[method] = signed_ranks(ours, theirs)
     p = {method: two_sided_p(ranks) for method, ranks in signed.items()}
     tests = []
-    for method, threshold, significant in step_down(p, alpha):
+    for method, threshold, significant in step_down(p, alpha, picked):
         ranks = signed[method]
         won = float(ranks[ranks > 0].sum())
         lost = float(abs(ranks[ranks < 0].sum()))

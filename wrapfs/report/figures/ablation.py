@@ -43,7 +43,7 @@ def difference_figure(ablations: Sequence[Ablation]) -> tuple[Figure, str]:
         caption += ", with a dot per data set"
     elif any(a.differences["margin"].notna().any() for a in ablations):
         caption += f", with {100 * (1 - first.alpha):g}% intervals"
-    return figure, f"{caption}. A filled dot differs by a paired t-test at {first.alpha:g}."
+    return figure, f"{caption}. A filled dot differs by {first.test_name}."
 
 
 def _draw_differences(
@@ -53,6 +53,6 @@ def _draw_differences(
     y = [heights[cell] for cell in cells.index]
     axes.axvline(0, color="0.55", linewidth=0.8, zorder=1)
     margins = cells["margin"] if intervals else None
-    draw_dots(axes, cells["mean"], y, margins, filled=cells["paired"].abs() == 1)
+    draw_dots(axes, cells["mean"], y, margins, filled=cells["outcome"].abs() == 1)
     axes.xaxis.set_major_locator(MaxNLocator(3))
     axes.set_title(wrapped(ablation.table.metric.heading))

@@ -17,7 +17,7 @@ def difference_tables(ablations: Sequence[Ablation], digits: int | None = None) 
     datasets = datasets_of(ablations)
     legend = (
         f"mean ± std of {first.full}, and each variant's mean with its difference from that. "
-        f"•/◦: {first.full} is better/worse by a paired t-test at {first.alpha:g}"
+        f"•/◦: {first.full} is better/worse by {first.test_name}"
     )
     if len(datasets) == 1:
         columns = {
@@ -40,18 +40,18 @@ def _column(ablation: Ablation, dataset: str, methods: list[str], digits: int | 
         text = spread(means[variant], digits=digits)
         if (dataset, variant) in ablation.differences.index:
             row = ablation.differences.loc[(dataset, variant)]
-            text += f" ({row['mean']:+.{digits}f}){_MARKS.get(row['paired'], '')}"
+            text += f" ({row['mean']:+.{digits}f}){_MARKS.get(row['outcome'], '')}"
         cells.append(Cell(text))
     return cells
 
 
-def record_table(ablations: Sequence[Ablation], test: str = "paired") -> Table:
-    """Count each variant's wins, ties and losses, by the `paired` or the `corrected` test."""
+def record_table(ablations: Sequence[Ablation]) -> Table:
+    """Count each variant's wins, ties and losses."""
     first = ablations[0]
-    outcomes = pd.concat(a.differences[test] for a in ablations).dropna()
+    outcomes = pd.concat(a.differences["outcome"] for a in ablations).dropna()
     rows = []
     for variant, own in outcomes.groupby("method", sort=False):
         counts = [int((own == outcome).sum()) for outcome in (1, 0, -1)]
         rows.append([variant, *counts, f"{(own >= 0).mean():.1%}"])
-    title = f"Against {first.full} on each data set and metric, by {test} t-test at {first.alpha:g}"
+    title = f"Against {first.full} on each data set and metric, by {first.test_name}"
     return Table.of_rows(title, ["Method", "Wins", "Ties", "Losses", "No worse"], rows)

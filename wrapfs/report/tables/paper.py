@@ -10,13 +10,12 @@ from wrapfs.errors import InputError
 from wrapfs.report.document import Cell, Table, heading_row, score_cells, spread
 from wrapfs.report.tables.statistics import leading
 from wrapfs.stats.analysis import Analysis
-from wrapfs.stats.paired import paired_tests
 from wrapfs.stats.pooled import by_protocol
 from wrapfs.stats.ranks import rank_scores
 
 MAX_DIGITS = 8  # scores.csv holds no more
 _MARKS = {"worse": " •", "better": " ◦"}
-_OUTCOMES = ["worse", "tie", "better"]  # what a rival is when the control wins, ties and loses
+_OUTCOMES = {1: "worse", 0: "tie", -1: "better"}  # a rival, when the control wins, ties and loses
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class _Line:
 
 def paper_numbers(analyses: Sequence[Analysis]) -> pd.DataFrame:
     """Return a row for each score in the tables."""
-    parts = [_numbers(a, _control(own)) for own in by_protocol(analyses) for a in own]
+    parts = [_numbers(a, _deciding(own)) for own in by_protocol(analyses) for a in own]
     return pd.concat(parts).dropna(subset=["mean", "rank"], how="all")
 
 
@@ -56,19 +55,18 @@ def paper_tables(
         yield _table(own, style, mean_rank or style.ranks)
 
 
-def _control(analyses: Sequence[Analysis]) -> str:
-    """Choose one control for the whole table, though its metrics may each have another."""
-    candidates = sorted((*leading(analyses), *analyses), key=lambda a: a.stands_in)
-    return next((a.control for a in candidates if a.control), "")
+def _deciding(analyses: Sequence[Analysis]) -> Analysis:
+    """Return the analysis whose control serves the whole table, as each metric may have another."""
+    return min((*leading(analyses), *analyses), key=lambda a: (not a.control, a.stands_in))
 
 
-def _numbers(analysis: Analysis, control: str) -> pd.DataFrame:
+def _numbers(analysis: Analysis, deciding: Analysis) -> pd.DataFrame:
     table = analysis.table
     higher_is_better = table.metric.higher_is_better
     versus = {}
-    for test in paired_tests(table.per_fold, control, higher_is_better):
-        side = "worse" if test.gain > 0 else "better"
-        versus[test.dataset, test.method] = side if test.p < analysis.alpha else "tie"
+    for test in analysis.tests_against(deciding.control):
+        outcome = test.outcome(deciding.paired_alpha, deciding.paired_test)
+        versus[test.dataset, test.method] = _OUTCOMES[outcome]
     parts = []
     for dataset, means in table.means.items():
         ranks = rank_scores(means[table.rivals], higher_is_better).reindex(means.index)
@@ -86,19 +84,19 @@ def _numbers(analysis: Analysis, control: str) -> pd.DataFrame:
 
 
 def _table(analyses: Sequence[Analysis], style: Style, mean_rank: bool) -> Table:
-    control = _control(analyses)
+    deciding = _deciding(analyses)
     methods = list(dict.fromkeys(name for a in analyses for name in a.table.means.index))
     datasets = list(dict.fromkeys(name for a in analyses for name in a.table.means))
     by_metric = len(datasets) == 1 and len(analyses) > 1  # rather than blocks of one row
     blocks: dict[str, list[_Line]] = {}
     for analysis in analyses:
         heading = analysis.table.heading
-        for dataset, rows in _numbers(analysis, control).groupby("dataset", sort=False):
+        for dataset, rows in _numbers(analysis, deciding).groupby("dataset", sort=False):
             subject, label = (dataset, heading) if by_metric else (heading, dataset)
             blocks.setdefault(subject, []).append(_Line(label, rows.reindex(methods), analysis))
     lines = [line for block in blocks.values() for line in block]
     scores = pd.concat(line.scores for line in lines)
-    has_tests = scores["versus_control"].isin(_OUTCOMES).any()
+    has_tests = scores["versus_control"].isin(_OUTCOMES.values()).any()
     corner = "Metric" if by_metric else "Data set"
     labels = list(dict.fromkeys(line.label for line in lines))
     grids = {
@@ -118,7 +116,7 @@ def _table(analyses: Sequence[Analysis], style: Style, mean_rank: bool) -> Table
         else:
             body += grid
     subject = next(iter(grids)) if len(grids) == 1 else "Results"
-    legend = _legend(scores, control if has_tests else "", analyses[0].alpha, style)
+    legend = _legend(scores, deciding, has_tests, style)
     return Table(_title(subject, analyses, scores), header, body, legend)
 
 
@@ -161,7 +159,7 @@ def _cells(line: _Line, style: Style) -> Iterator[Cell]:
 
 
 def _record(versus: pd.Series) -> Cell:
-    counts = [int((versus == side).sum()) for side in _OUTCOMES]
+    counts = [int((versus == side).sum()) for side in _OUTCOMES.values()]
     return Cell("/".join(map(str, counts)) if any(counts) else "-")
 
 
@@ -176,13 +174,16 @@ def _title(subject: str, analyses: Sequence[Analysis], scores: pd.DataFrame) -> 
     return f"{subject}: {'mean ± std' if scores['std'].notna().any() else 'means'}"
 
 
-def _legend(scores: pd.DataFrame, control: str, alpha: float, style: Style) -> str:
+def _legend(scores: pd.DataFrame, deciding: Analysis, has_tests: bool, style: Style) -> str:
     sentences = []
-    if control:
+    if has_tests:
+        control = deciding.control
         sentences.append(
-            f"•/◦: {control} is significantly better/worse than that method (paired t-test over "
-            f"the folds, at {alpha:g}). Win/tie/loss counts these tests for {control}."
+            f"•/◦: {control} is significantly better/worse than that method "
+            f"({deciding.paired_name}). Win/tie/loss counts these tests for {control}."
         )
+    if deciding.points:
+        sentences.append("The points of a sweep are not ranked or tested.")
     if style.ranks:
         sentences.append("Ranks are in parentheses.")
     if scores["mean"].hasnans:

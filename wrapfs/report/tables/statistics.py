@@ -156,26 +156,32 @@ def friedman_table(analyses: Sequence[Analysis]) -> Table:
     return Table.of_rows(title, header, rows)
 
 
+def _as_control(analysis: Analysis) -> str:
+    is_adjusted = analysis.picked and len(analysis.ranks) > 2
+    allowance = " (picked for its rank, so all pairs are allowed for)" if is_adjusted else ""
+    return f"{analysis.control} as the control{allowance}"
+
+
 def holm_table(analysis: Analysis) -> Table:
-    title = f"Holm's test with {analysis.control} as the control"
+    title = f"Holm's test with {_as_control(analysis)}"
     header = ["Method", "j", "z", "p", "Threshold", "Control is"]
     rows = []
     for j, step in enumerate(analysis.holm, 2):
         side = "better" if step.z < 0 else "worse"
         outcome = side if step.significant else "not different"
         rows.append([step.method, j, f"{step.z:.3f}", _p(step.p), f"{step.threshold:.4f}", outcome])
-        for corrected in (False, True) if analysis.paired else ():
-            record = analysis.record(step.method, corrected)
+        if analysis.paired:
+            record = analysis.record(step.method)
             rows[-1].append("/".join(map(str, record)) if any(record) else "-")
     if analysis.paired:
-        title += ", and its wins/ties/losses by t-tests over folds"
-        header += ["Paired", "Corrected"]
+        title += f", and its wins/ties/losses ({analysis.paired_name})"
+        header.append("Win/tie/loss")
     return Table.of_rows(title, header, rows)
 
 
 def wilcoxon_table(analysis: Analysis) -> Table:
     title = (
-        f"Wilcoxon's signed-rank test over data sets with {analysis.control} as the control, and "
+        f"Wilcoxon's signed-rank test over data sets with {_as_control(analysis)}, and "
         "Holm's thresholds. R+ and R-: the sums of ranks where it is better and worse"
     )
     rows = []
@@ -189,18 +195,13 @@ def wilcoxon_table(analysis: Analysis) -> Table:
 
 
 def _paired_table(analysis: Analysis) -> Table:
-    def outcome(gain: float, p: float) -> str:
-        side = "win" if gain > 0 else "loss"
-        return f"{side if p < analysis.alpha else 'tie'}, p = {_p(p)}"
-
-    return Table.of_rows(
-        f"{analysis.control} against each method, by t-tests over folds",
-        ["Method", f"Gain of {analysis.control}", "Paired", "Corrected (Nadeau-Bengio)"],
-        (
-            [t.method, f"{t.gain:.4f}", outcome(t.gain, t.p), outcome(t.gain, t.corrected_p)]
-            for t in analysis.paired
-        ),
-    )
+    words = {1: "win", 0: "tie", -1: "loss"}
+    rows = []
+    for test in analysis.paired:
+        outcome = words[test.outcome(analysis.paired_alpha, analysis.paired_test)]
+        rows.append([test.method, f"{test.gain:.4f}", _p(test.p(analysis.paired_test)), outcome])
+    title = f"{analysis.control} against each method ({analysis.paired_name})"
+    return Table.of_rows(title, ["Method", f"Gain of {analysis.control}", "p", "Outcome"], rows)
 
 
 def _statistic(value: float) -> str:
