@@ -80,9 +80,9 @@ class Staged(AutoWRAP):
 
     n_terms = max(STAGES.values())
 
-    def _calibrate(self, Y: Array) -> None:
-        self.shuffled_Y = Y
-        super()._calibrate(Y)
+    def _calibrate(self, *arguments: Any) -> None:
+        self.calibrated_on = arguments
+        super()._calibrate(*arguments)
 
     def _evidence(self, *arguments: Any) -> list[Array]:
         return super()._evidence(*arguments)[: self.n_terms]
@@ -95,7 +95,7 @@ def stages(fold: Fold) -> list[float]:
     scores = [plain.decision_function(fold.X_test), blended]
     for n_terms in STAGES.values():
         model.n_terms = n_terms
-        model._calibrate(model.shuffled_Y)
+        model._calibrate(*model.calibrated_on)
         scores.append(model.decision_function(fold.X_test))
     return [average_precision(fold.y_test, each) for each in scores]
 

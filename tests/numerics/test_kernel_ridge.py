@@ -11,6 +11,8 @@ from wrapfs import memory
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge
 from wrapfs.numerics import gaussian_ridge, kernel_ridge, kernels
 from wrapfs.numerics.gaussian_ridge import Gaussian, mean_squared_distance
+from wrapfs.numerics.groups import Groups
+from wrapfs.numerics.kernel_ridge import LeftOut
 from wrapfs.numerics.ridge import PENALTIES
 
 X, Y = generated.multilabel(90, m=4)
@@ -26,11 +28,16 @@ def literal(K, Y, penalty, train, test):
     return K[test][..., train] @ solution[:-1] + solution[-1]
 
 
+@pytest.mark.parametrize(
+    "sizes, n_left_out",
+    [([1] * 70, 15), ([1, 2] * 20 + [5, 5], 15), ([1, 2, 3, 4] * 7, 50), ([1, 9, 30, 30], 15)],
+    ids=["alone", "few-left-out", "most-left-out", "sites"],
+)
 @pytest.mark.parametrize("store", [np.array, sparse.csr_matrix])
 @pytest.mark.parametrize("n_landmarks", [None, 20])
 @pytest.mark.parametrize("penalty, tolerance", [(1, 1e-5), (0.01, 2e-4), (1e-5, 1e-5)])
 def test_fits_and_left_out_residuals_are_those_of_the_linear_system(
-    store, n_landmarks, penalty, tolerance, monkeypatch
+    sizes, n_left_out, store, n_landmarks, penalty, tolerance, monkeypatch
 ):
     monkeypatch.setattr(kernels, "_BLOCK", 500)
     monkeypatch.setattr(kernel_ridge, "_BAND", 16)
@@ -38,12 +45,15 @@ def test_fits_and_left_out_residuals_are_those_of_the_linear_system(
     if n_landmarks:
         K = K[:, :20] @ np.linalg.solve(K[:20, :20], K[:20])
     train = np.arange(70)
-    problem = kernel_ridge.pose(KERNEL, store(X[:70]), Y[:70], n_landmarks, 15)
+    codes = np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
+    out = LeftOut.among(Groups(codes, np.ones(70)), n_left_out)
+    assert len(out.rows) >= n_left_out
+    problem = kernel_ridge.pose(KERNEL, store(X[:70]), Y[:70], n_landmarks, out)
     problem.solve(3.0)
     solution = problem.solve(penalty)
     expected = literal(K, Y, penalty, train, np.arange(70, 90))
     assert_allclose(solution.predict(KERNEL, store(X[70:])), expected, atol=tolerance)
-    left_out = [Y[i] - literal(K, Y, penalty, train[train != i], i) for i in train[-15:]]
+    left_out = [Y[i] - literal(K, Y, penalty, train[codes != codes[i]], i) for i in out.rows]
     assert_allclose(solution.residuals, left_out, atol=tolerance)
 
 
@@ -103,8 +113,11 @@ def test_the_descent_finds_the_error_of_the_whole_grid(seed, monkeypatch):
     assert spread == pytest.approx(cdist(X, X, "sqeuclidean").mean())
     widths = [Gaussian(spread * 2.0**k, spread) for k in range(-3, 4)]
 
+    groups = Groups.alone(130)
+    out = LeftOut.among(groups, 130)
+
     def error(kernel, penalty):
-        return np.mean(kernel_ridge.pose(kernel, X, Y, None, 130).solve(penalty).residuals ** 2)
+        return np.mean(kernel_ridge.pose(kernel, X, Y, None, out).solve(penalty).residuals ** 2)
 
     least = min(error(kernel, penalty) for kernel in widths for penalty in PENALTIES)
-    assert error(*gaussian_ridge.tune(widths, PENALTIES, X, Y, None)) < 1.002 * least
+    assert error(*gaussian_ridge.tune(widths, PENALTIES, X, Y, groups, None)) < 1.002 * least

@@ -13,13 +13,14 @@ from wrapfs.numerics import kernel_ridge
 from wrapfs.numerics.auto.calibration import Calibration, spread_out
 from wrapfs.numerics.auto.coupling import Coupling
 from wrapfs.numerics.auto.kernel_blend import KernelBlend
-from wrapfs.numerics.kernel_ridge import Solution
+from wrapfs.numerics.groups import Groups
+from wrapfs.numerics.kernel_ridge import LeftOut, Solution
 from wrapfs.params import Count, Seed, parameters
 
 # The blend is learned on an eighth of the rows, within these limits.
 _MIN_BLEND_ROWS = 1200
 _MAX_BLEND_ROWS = 3000
-# The calibration is fitted to the leave-one-out scores of the last rows, within these limits.
+# The calibration is fitted to the scores of left-out rows, within these limits.
 _MAX_LEFT_OUT_ROWS = 8000
 _MAX_LEFT_OUT_SCORES = 4_000_000
 _SECOND_PENALTY_FACTOR = 4
@@ -32,8 +33,9 @@ class AutoWRAP(Calibrated):
     """A kernel method with nothing to tune, grown out of kernel WRAP.
 
     An extension by this project, not the paper's method. From the training data alone, by
-    leave-one-out, it blends kernels and feature scalings, chooses how hard to penalise, and
-    calibrates each label's scores with the help of the other labels'. Features need no scaling.
+    leaving out each row or group of rows in turn, it blends kernels and feature scalings, chooses
+    how hard to penalise, and calibrates each label's scores with the help of the other labels'.
+    Features need no scaling.
 
     Parameters
     ----------
@@ -71,19 +73,21 @@ class AutoWRAP(Calibrated):
     n_landmarks: Count | None = None
     random_state: Seed = 0
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
         n_rows, n_labels = Y.shape
         kernel_ridge.require_memory(n_rows, self.n_landmarks)
         order = check_random_state(self.random_state).permutation(n_rows)
+        together = Groups.of(X, Y, groups)[order]
         X = X[order]
         Y = Y[order]
         n_blend_rows = max(_MIN_BLEND_ROWS, min(n_rows // 8, _MAX_BLEND_ROWS))
         # K = sum_i w_i K_i
-        self._kernel = KernelBlend(X, Y, n_blend_rows)
+        self._kernel = KernelBlend(X, Y, together, n_blend_rows)
         penalty = max(self._kernel.penalty, kernel_ridge.least_single_penalty(self._kernel, n_rows))
         n_left_out = min(n_rows, _MAX_LEFT_OUT_ROWS, max(_MAX_LEFT_OUT_SCORES // n_labels, 1))
-        self._solution = self._regress(X, Y, penalty, n_left_out)
-        self._calibrate(Y)
+        out = LeftOut.among(together, n_left_out)
+        self._solution = self._regress(X, Y, penalty, out)
+        self._calibrate(Y, out)
         self._notes = kernel_ridge.record(n_rows, self.n_landmarks)
         self.chosen_ = {
             "kernels": {name: round(share, 2) for name, share in self._kernel.shares.items()},
@@ -92,9 +96,9 @@ class AutoWRAP(Calibrated):
             "threshold": round(float(expit(self._cut)), 3),
         }
 
-    def _regress(self, X: Matrix, Y: Array, penalty: float, n_left_out: int) -> Solution:
+    def _regress(self, X: Matrix, Y: Array, penalty: float, out: LeftOut) -> Solution:
         """Fit kernel ridge with `penalty` and with a larger one, and join the fits' columns."""
-        problem = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks, n_left_out)
+        problem = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks, out)
         first = problem.solve(penalty)
         second = problem.solve(_SECOND_PENALTY_FACTOR * max(penalty, _SMALL_PENALTY))
         return Solution(
@@ -104,12 +108,14 @@ class AutoWRAP(Calibrated):
             np.hstack([first.residuals, second.residuals]),
         )
 
-    def _calibrate(self, Y: Array) -> None:
-        """Fit the coupling, the calibration and the threshold to the leave-one-out scores."""
-        left_out_Y = Y[-len(self._solution.residuals) :]
-        # Leaving a row out moves the label means away from its own labels. That shift is undone,
+    def _calibrate(self, Y: Array, out: LeftOut) -> None:
+        """Fit the coupling, the calibration and the threshold to the left-out rows' scores."""
+        left_out_Y = Y[out.rows]
+        # Leaving a group out moves the label means away from its own labels. That shift is undone,
         # or the calibration could read the labels from it.
-        mean_shifts = (left_out_Y - Y.mean(axis=0)) / max(len(Y) - 1, 1)
+        sizes = out.groups.sizes[:, None]
+        excess = out.groups.sums(left_out_Y) - sizes * Y.mean(axis=0)
+        mean_shifts = excess / np.maximum(len(Y) - sizes, 1)
         scores, smoother = (
             left_out_Y - residuals + mean_shifts
             for residuals in np.hsplit(self._solution.residuals, 2)
@@ -117,8 +123,11 @@ class AutoWRAP(Calibrated):
         # Laplace's rule: frequency = (positives + 1) / (n + 2)
         frequencies = (Y.sum(axis=0) + 1) / (len(Y) + 2)
         self._coupling = Coupling(Y, frequencies)
-        evidence = self._evidence(scores, smoother, self._coupling.left_out(scores, left_out_Y))
-        self._calibration = Calibration(scores, evidence, left_out_Y, frequencies)
+        from_other_labels = self._coupling.left_out(scores, left_out_Y, out.groups)
+        evidence = self._evidence(scores, smoother, from_other_labels)
+        self._calibration = Calibration(
+            scores, evidence, left_out_Y, frequencies, out.groups.weights
+        )
         self._cut = self._threshold(self._calibration(scores, evidence), left_out_Y == 1)
 
     def _evidence(self, scores: Array, smoother: Array, from_other_labels: Array) -> list[Array]:

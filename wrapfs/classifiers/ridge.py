@@ -8,6 +8,7 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.base import CUT, MultiLabelClassifier
 from wrapfs.numerics import kernel_ridge
 from wrapfs.numerics.gaussian_ridge import Gaussian, mean_squared_distance, tune
+from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.ridge import PENALTIES, fit_ridge
 from wrapfs.numerics.spectrum import linear_spectrum
 from wrapfs.params import Count, Positive, Seed, parameters
@@ -24,8 +25,8 @@ class MultiLabelRidge(MultiLabelClassifier):
     Parameters
     ----------
     alpha : float or None, default None
-        The penalty. None picks one for all labels, from 0.001 to 10,000, by squared leave-one-out
-        error.
+        The penalty. None picks one for all labels, from 0.001 to 10,000, by the squared error on
+        each group of rows in a fit without it.
 
     Attributes
     ----------
@@ -50,9 +51,9 @@ class MultiLabelRidge(MultiLabelClassifier):
 
     alpha: Positive | None = None
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
         # W = (X'X + alpha I)^-1 X'Y, for centred X and Y
-        fit = fit_ridge(linear_spectrum(X), X, Y, self.alpha)
+        fit = fit_ridge(linear_spectrum(X), X, Y, self.alpha, Groups.of(X, Y, groups))
         self.alpha_ = fit.penalty
         self.coef_ = fit.coef.T
         self.intercept_ = fit.intercept
@@ -73,8 +74,8 @@ class MultiLabelKernelRidge(MultiLabelRidge):
     Parameters
     ----------
     alpha : float or None, default None
-        The penalty. None picks one for all labels, from 0.001 to 10,000, by squared leave-one-out
-        error.
+        The penalty. None picks one for all labels, from 0.001 to 10,000, by the squared error on
+        each group of rows in a fit without it.
     sigma : float or None, default None
         The width of the kernel ``exp(-|x - z|^2 / sigma)``. None picks it likewise, among 1/8, 1/4,
         ..., 8 times the mean squared distance between training rows.
@@ -110,16 +111,17 @@ class MultiLabelKernelRidge(MultiLabelRidge):
     n_landmarks: Count | None = None
     random_state: Seed = 0
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
         kernel_ridge.require_memory(len(Y), self.n_landmarks)
         order = check_random_state(self.random_state).permutation(len(Y))
+        together = Groups.of(X, Y, groups)[order]
         X = X[order]
         Y = Y[order]
         spread = mean_squared_distance(X)
         widths = [self.sigma] if self.sigma else [spread * factor for factor in _RELATIVE_WIDTHS]
         kernels = [Gaussian(sigma, spread) for sigma in widths]
         penalties = [self.alpha] if self.alpha else PENALTIES.tolist()
-        self._kernel, self.alpha_ = tune(kernels, penalties, X, Y, self.n_landmarks)
+        self._kernel, self.alpha_ = tune(kernels, penalties, X, Y, together, self.n_landmarks)
         self.sigma_ = self._kernel.sigma
         # A = (K + alpha I)^-1 Y, for centred K and Y
         problem = kernel_ridge.pose(self._kernel, X, Y, self.n_landmarks)

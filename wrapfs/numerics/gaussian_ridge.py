@@ -1,4 +1,4 @@
-"""The width and penalty of Gaussian kernel ridge, by descending its leave-one-out error."""
+"""The width and penalty of Gaussian kernel ridge, by descending its error on left-out groups."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,11 +9,12 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics import kernel_ridge
 from wrapfs.numerics.gram import gram
+from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.kernels import gaussian_kernel
 from wrapfs.numerics.linalg import column_means, offsets, shifted, squared_norms
 
 _MIN_TUNING_ROWS = 2000
-_LEFT_OUT_ROWS = 3000  # the most rows on which the error is measured
+_LEFT_OUT_ROWS = 3000  # about the most rows on which the error is measured
 _FEW_ROWS = 300  # a search on over twice as many starts from the result on half of them
 _PATIENCE = 5  # a descent gives up if this many more steps like its last would not be enough
 
@@ -51,18 +52,19 @@ def tune(
     penalties: Sequence[float],
     X: Matrix,
     Y: Array,
+    groups: Groups,
     n_landmarks: int | None,
 ) -> tuple[Gaussian, float]:
-    """Return the kernel and penalty at a local minimum of the leave-one-out error.
+    """Return the kernel and penalty at a local minimum of the error on left-out groups.
 
-    The rows should be in random order. If they are many, only the first third is used, on which
+    The rows should be in random order. If they are many, only a third is used, on which
     the whole search costs about as much as the final fit.
     """
     if len(kernels) == len(penalties) == 1:
         return kernels[0], penalties[0]
     third = min(len(Y), kernel_ridge.MAX_EXACT_ROWS) // 3
-    rows = slice(max(_MIN_TUNING_ROWS, third))
-    k, p = _search(kernels, penalties, X[rows], Y[rows], n_landmarks)
+    rows = groups.sample(max(_MIN_TUNING_ROWS, third))
+    k, p = _search(kernels, penalties, X[rows], Y[rows], groups[rows], n_landmarks)
     return kernels[k], penalties[p]
 
 
@@ -71,22 +73,26 @@ def _search(
     penalties: Sequence[float],
     X: Matrix,
     Y: Array,
+    groups: Groups,
     n_landmarks: int | None,
 ) -> tuple[int, int]:
     """Return the indices of the best kernel and penalty, starting from those of half the rows."""
     first_kernel = len(kernels) // 2
     first_penalty = int(np.abs(np.log(penalties)).argmin())  # the one nearest to 1
     if len(Y) > 2 * _FEW_ROWS:
-        half = slice(len(Y) // 2)
-        first_kernel, first_penalty = _search(kernels, penalties, X[half], Y[half], n_landmarks)
+        half = groups.sample(len(Y) // 2)
+        first_kernel, first_penalty = _search(
+            kernels, penalties, X[half], Y[half], groups[half], n_landmarks
+        )
+    out = kernel_ridge.LeftOut.among(groups, _LEFT_OUT_ROWS)
     best_penalty: dict[int, int] = {}
     errors = [np.inf]
 
     def kernel_error(k: int) -> float:
-        problem = kernel_ridge.pose(kernels[k], X, Y, n_landmarks, _LEFT_OUT_ROWS)
+        problem = kernel_ridge.pose(kernels[k], X, Y, n_landmarks, out)
 
         def error(p: int) -> float:
-            return float(np.mean(problem.solve(penalties[p]).residuals ** 2))
+            return out.groups.error(problem.solve(penalties[p]).residuals)
 
         # A kernel twice as wide varies about half as much, and wants the next smaller penalty.
         expected = best_penalty.get(first_kernel, first_penalty) - (k - first_kernel)

@@ -1,10 +1,10 @@
 """Kernel ridge regression with an intercept, by a Cholesky factorisation.
 
 The rows should come in random order: the first ones are the landmarks, if the kernel is
-approximated, and the last ones are those whose leave-one-out residuals are found.
+approximated.
 """
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy.linalg import blas, cho_solve, cholesky, get_lapack_funcs, solve_triangular
@@ -12,6 +12,8 @@ from scipy.linalg import blas, cho_solve, cholesky, get_lapack_funcs, solve_tria
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
 from wrapfs.notes import Note
+from wrapfs.numerics import left_out
+from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.kernels import row_blocks
 
 MAX_EXACT_ROWS = 25_000
@@ -45,7 +47,7 @@ class Solution(NamedTuple):
     rows: Matrix
     coef: Array
     intercept: Array
-    residuals: Array  # y - f(x) of each of the last rows, in a fit without it
+    residuals: Array  # y - f(x) of each left-out row, in a fit without its group
 
     def predict(self, kernel: Kernel, X: Matrix) -> Array:
         blocks = row_blocks(X.shape[0], self.rows.shape[0])
@@ -81,25 +83,43 @@ def least_single_penalty(kernel: Kernel, n_rows: int) -> float:
     return float(_LEAST_IN_SINGLE * np.sqrt(n_rows) * kernel.size)
 
 
+class LeftOut(NamedTuple):
+    """The rows whose residuals are wanted, and their groups."""
+
+    rows: Array
+    groups: Groups
+
+    @classmethod
+    def among(cls, groups: Groups, n_rows: int) -> Self:
+        rows = groups.to_leave_out(n_rows)
+        return cls(rows, groups[rows])
+
+
+_NO_ROWS = LeftOut.among(Groups.alone(0), 0)
+
+
 def pose(
-    kernel: Kernel, X: Matrix, Y: Array, n_landmarks: int | None, n_left_out: int = 0
+    kernel: Kernel, X: Matrix, Y: Array, n_landmarks: int | None, out: LeftOut = _NO_ROWS
 ) -> "Exact | Nystrom":
     """Return the problem, ready to be solved for any penalty."""
     count = count_landmarks(len(Y), n_landmarks)
-    n_left_out = min(n_left_out, len(Y))
-    if count == len(Y):
-        return Exact(kernel, X, Y, n_left_out)
-    return Nystrom(kernel, X, Y, n_left_out, count)
+    if count < len(Y):
+        return Nystrom(kernel, X, Y, out, count)
+    order = np.concatenate([np.setdiff1d(np.arange(len(Y)), out.rows), out.rows])
+    if (np.diff(order) < 0).any():
+        X = X[order]
+        Y = Y[order]
+    return Exact(kernel, X, Y, out.groups)
 
 
 class Exact:
     """Kernel ridge on all the rows, in single precision unless the penalty is too small for it."""
 
-    def __init__(self, kernel: Kernel, X: Matrix, Y: Array, n_left_out: int) -> None:
+    def __init__(self, kernel: Kernel, X: Matrix, Y: Array, last_groups: Groups) -> None:
         self._kernel = kernel
         self._X = X
         self._Y = Y
-        self._n_left_out = n_left_out
+        self._last_groups = last_groups
         self._single: Array | None = None
 
     def solve(self, penalty: float) -> Solution:
@@ -150,10 +170,7 @@ class Exact:
         u = solved[:, -1]
         shift = solved[:, :-1].sum(axis=0) / u.sum()
         coef = solved[:, :-1] - np.outer(u, shift)
-        # Left out, row i has the residual coef_i / h_i, for h = diag(A^-1) - u^2 / 1'u.
-        last = slice(len(L) - self._n_left_out, None)
-        h = _inverse_diagonal(L[last, last]) - u[last] ** 2 / u.sum()
-        residuals = coef[last] / np.maximum(h, 1e-300)[:, None]
+        residuals = left_out.from_factor(L, u, coef, self._last_groups)
         return Solution(self._X, coef, mean + shift, residuals)
 
 
@@ -165,25 +182,13 @@ def _factor(K: Array, penalty: float) -> Array | None:
     return None if failed or not np.isfinite(L.diagonal()).all() else L
 
 
-def _inverse_diagonal(L: Array) -> Array:
-    """Return diag((LL')^-1), from the lower triangle of L.
-
-    The last entries depend on the last rows and columns of L alone, so a few cost little.
-    """
-    if not len(L):
-        return np.empty(0)
-    trtri = get_lapack_funcs("trtri", (L,))
-    inverse, _ = trtri(np.triu(L.T).T, lower=True, overwrite_c=True)
-    return np.einsum("ij,ij->j", inverse, inverse).astype(float)
-
-
 class Nystrom:
     """Ridge on the features Z = k(X, landmarks) R^-1, R'R being the kernel among the landmarks.
 
     Z is never held whole, so the memory does not grow with the rows.
     """
 
-    def __init__(self, kernel: Kernel, X: Matrix, Y: Array, n_left_out: int, count: int) -> None:
+    def __init__(self, kernel: Kernel, X: Matrix, Y: Array, out: LeftOut, count: int) -> None:
         self._kernel = kernel
         self._landmarks = X[:count]
         self._n = len(Y)
@@ -202,11 +207,13 @@ class Nystrom:
             S = blas.dsyrk(1.0, Z.T, beta=1.0, c=S, overwrite_c=True)
         # The upper triangle of the centred Z'Z
         self._scatter = blas.dsyr(-self._n, self._mean_Z, a=S, overwrite_a=True)
-        last = slice(self._n - n_left_out, None)
-        self._last_Y = centred_Y[last]
-        self._last_Z = np.empty((0, count))
-        if n_left_out:
-            self._last_Z = self._features(X[last]) - self._mean_Z
+        self._out_groups = out.groups
+        self._out_X = X[out.rows]
+        self._out_Y = centred_Y[out.rows]
+        # Whole groups may be too many rows to keep the features of.
+        self._out_Z = np.empty((0, count))
+        if len(out.rows) and out.groups.are_single:
+            self._out_Z = self._features(self._out_X) - self._mean_Z
 
     def _features(self, X: Matrix) -> Array:
         K = self._kernel(X, self._landmarks)
@@ -219,9 +226,22 @@ class Nystrom:
         # W = (Z'Z + penalty I)^-1 Z'Y = (C'C)^-1 G
         C = cholesky(S, overwrite_a=True, check_finite=False)
         W = cho_solve((C, False), self._G, check_finite=False)
-        # Left out, row i has the residual e_i / (1 - h_i), for h_i = 1/n + |z_i C^-1|^2.
-        whitened = solve_triangular(C, self._last_Z.T, trans="T", check_finite=False)
-        leverage = 1 / self._n + np.einsum("ij,ij->j", whitened, whitened)
-        residuals = (self._last_Y - self._last_Z @ W) / np.maximum(1 - leverage, 1e-9)[:, None]
         coef = solve_triangular(self._R, W, check_finite=False)
-        return Solution(self._landmarks, coef, self._mean_Y - self._mean_Z @ W, residuals)
+        intercept = self._mean_Y - self._mean_Z @ W
+        return Solution(self._landmarks, coef, intercept, self._left_out_residuals(C, W))
+
+    def _left_out_residuals(self, C: Array, W: Array) -> Array:
+        def whitened(Z: Array) -> Array:
+            return solve_triangular(C, Z.T, trans="T", check_finite=False).T
+
+        def fitted(rows: Array) -> tuple[Array, Array]:
+            Z = self._features(self._out_X[rows]) - self._mean_Z
+            return whitened(Z), self._out_Y[rows] - Z @ W
+
+        if not self._out_groups.are_single:
+            return left_out.from_features(fitted, len(C), self._n, self._out_groups)
+        # Left out, row i has the residual e_i / (1 - h_i), for h_i = 1/n + |z_i C^-1|^2.
+        V = whitened(self._out_Z)
+        leverage = 1 / self._n + np.einsum("ij,ij->i", V, V)
+        freedom = np.maximum(1 - leverage, left_out.LEAST_FREEDOM)
+        return (self._out_Y - self._out_Z @ W) / freedom[:, None]

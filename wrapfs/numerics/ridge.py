@@ -1,10 +1,12 @@
-"""Ridge regression with an intercept, its penalty chosen by leave-one-out in closed form."""
+"""Ridge regression with an intercept, its penalty chosen by leaving out each group in turn."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics import left_out
+from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.spectrum import Spectrum
 
 PENALTIES = 10 ** np.arange(-3, 4.1, 0.25)
@@ -16,7 +18,9 @@ class RidgeFit(NamedTuple):
     intercept: Array
 
 
-def fit_ridge(spectrum: Spectrum, inputs: Matrix, Y: Array, penalty: float | None) -> RidgeFit:
+def fit_ridge(
+    spectrum: Spectrum, inputs: Matrix, Y: Array, penalty: float | None, groups: Groups
+) -> RidgeFit:
     """Fit with `penalty`, or with the best of PENALTIES."""
     Z = spectrum.project(inputs)
     centred_Y = Y - Y.mean(axis=0)
@@ -28,10 +32,17 @@ def fit_ridge(spectrum: Spectrum, inputs: Matrix, Y: Array, penalty: float | Non
         shrink = 1 / (spectrum.values[:, None] + candidate)
         # e_i = y_i - z_i diag(shrink) G
         residuals = centred_Y - Z @ (G * shrink)
+        if not groups.are_single:
+            roots = np.sqrt(shrink.T)
+
+            def fitted(rows: Array) -> tuple[Array, Array]:
+                return Z[rows] * roots, residuals[rows]
+
+            return groups.error(left_out.from_features(fitted, Z.shape[1], len(Y), groups))
         # The leverage is h_i = 1/n + sum_j z_ij^2 shrink_j.
         one_minus_leverage = 1 - 1 / len(Y) - squares @ shrink
         # Left out, row i has the residual e_i / (1 - h_i).
-        return float(np.mean((residuals / np.maximum(one_minus_leverage, 1e-9)) ** 2))
+        return groups.error(residuals / np.maximum(one_minus_leverage, left_out.LEAST_FREEDOM))
 
     best = float(min(PENALTIES, key=error) if penalty is None else penalty)
     # coef = axes (diag(values) + penalty I)^-1 Z'Y

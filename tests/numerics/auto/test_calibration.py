@@ -28,7 +28,7 @@ def test_newtons_method_finds_the_minimum_of_the_stated_objective(n_labels, seed
     free = (None, None)
     bounds = [(1e-3, None), (1e-3, None), free, free] * n_labels + [free] * 8
     best = minimize(objective, np.ones(len(bounds)), bounds=bounds, tol=1e-13)
-    assert_allclose(_fit(F, Y, prior).ravel(), best.x[:-8], atol=3e-3)
+    assert_allclose(_fit(F, Y, prior, np.ones(F.shape[2])).ravel(), best.x[:-8], atol=3e-3)
 
 
 def test_each_label_gets_its_own_slope_and_none_is_turned_upside_down():
@@ -36,6 +36,16 @@ def test_each_label_gets_its_own_slope_and_none_is_turned_upside_down():
     scores = rng.random((3000, 3))
     Y = rng.random((3000, 3)) < expit((scores - 0.5) * [8, 2, -4])
     grid = np.tile(np.linspace(0, 1, 11)[:, None], 3)
-    log_odds = Calibration(scores, [], Y, Y.mean(axis=0))(grid, [])
+    log_odds = Calibration(scores, [], Y, Y.mean(axis=0), np.ones(3000))(grid, [])
     assert_allclose(log_odds[8] - log_odds[2], [4.8, 1.2, 0], atol=0.4)
     assert (np.diff(log_odds, axis=0) > 0).all()
+
+
+def test_two_rows_of_half_the_weight_count_as_one():
+    rng = np.random.default_rng(0)
+    scores = rng.random((40, 3))
+    Y = rng.random((40, 3)) < scores
+    twice = np.tile(np.arange(40), 2)
+    single = Calibration(scores, [], Y, Y.mean(axis=0), np.ones(40))
+    double = Calibration(scores[twice], [], Y[twice], Y.mean(axis=0), np.full(80, 0.5))
+    assert_allclose(double(scores, []), single(scores, []))

@@ -8,7 +8,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from tests import generated
 from wrapfs.numerics import kernels
 from wrapfs.numerics.auto import kernel_blend
-from wrapfs.numerics.auto.kernel_blend import KernelBlend, Scalings, _leave_one_out_weights
+from wrapfs.numerics.auto.kernel_blend import KernelBlend, Scalings, _best_weights, _group_error
+from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.linalg import dense
 
 
@@ -17,8 +18,27 @@ def test_the_blend_weighs_the_kernel_that_made_the_labels():
     X = rng.normal(size=(200, 3))
     Y = np.sin(3 * X[:, [1]]) + 0.2 * rng.normal(size=(200, 1))
     grams = np.array([rbf_kernel(X[:, [j]], gamma=2) for j in range(3)], dtype="f4")
-    weights = _leave_one_out_weights(grams, Y - Y.mean())
+    weights = _best_weights(grams, Y - Y.mean(), Groups.alone(200))
     assert weights[1] > 0.9 * weights.sum()
+
+
+def test_the_error_on_groups_and_its_derivative_are_those_of_refits():
+    X, Y = generated.multilabel(20)
+    codes = np.random.default_rng(0).permutation(np.repeat(range(7), [1, 1, 2, 2, 3, 3, 8]))
+    groups = Groups(codes, 1 / (1 + codes))
+
+    def refitted(A):
+        residuals = np.empty(Y.shape)
+        for out in codes == np.arange(7)[:, None]:
+            residuals[out] = Y[out] - A[out][:, ~out] @ np.linalg.solve(A[~out][:, ~out], Y[~out])
+        return np.sum(groups.weights @ residuals**2)
+
+    A = rbf_kernel(X) + np.eye(20)
+    step = 1e-6 * X @ X.T
+    error, derivative = _group_error(np.linalg.inv(A), Y, groups)
+    assert error == pytest.approx(refitted(A))
+    change = (refitted(A + step) - refitted(A - step)) / 2
+    assert np.sum(derivative * step) == pytest.approx(change, rel=1e-5)
 
 
 @pytest.mark.parametrize("density, count", [(1.0, 10), (0.2, 9)])
@@ -26,7 +46,7 @@ def test_both_precisions_give_the_blend_that_its_shares_name(density, count, mon
     monkeypatch.setattr(kernel_blend, "_LEAST_SHARE", 0)
     monkeypatch.setattr(kernels, "_BLOCK", 1000)
     X, Y = generated.multilabel(70, 20, density=density)
-    blend = KernelBlend(X, Y, 70)
+    blend = KernelBlend(X, Y, Groups.alone(70), 70)
     scalings = Scalings(X)(X)
     expected = np.zeros((70, 70))
     for name, share in blend.shares.items():

@@ -21,7 +21,9 @@ _MAX_STEPS = 50
 class Calibration:
     """A label's log-odds rise with its score, and move with any further evidence."""
 
-    def __init__(self, scores: Array, evidence: list[Array], Y: Array, frequencies: Array) -> None:
+    def __init__(
+        self, scores: Array, evidence: list[Array], Y: Array, frequencies: Array, row_weights: Array
+    ) -> None:
         """Fit to out-of-sample `scores` and `evidence`. No frequency may be 0 or 1."""
         F = _terms(scores, evidence)
         centre = F[:, :-1].mean(axis=(0, 2))
@@ -29,7 +31,7 @@ class Calibration:
         F[:, :-1] -= centre[:, None]
         F[:, :-1] /= scale[:, None]
         prior = logit(frequencies)
-        W = _fit(F, Y.T, prior)
+        W = _fit(F, Y.T, prior, row_weights)
         self._weights = W.copy()
         self._weights[:, :-1] /= scale
         self._weights[:, -1] -= self._weights[:, :-1] @ centre
@@ -58,7 +60,7 @@ def _terms(scores: Array, evidence: list[Array]) -> Array:
     return F
 
 
-def _fit(F: Array, Y: Array, prior: Array) -> Array:
+def _fit(F: Array, Y: Array, prior: Array, row_weights: Array) -> Array:
     """Fit the weights by Newton's method, projected to keep each label's first two positive."""
     n_labels, n_terms, _ = F.shape
     phi = np.column_stack([np.ones(n_labels), prior - prior.mean()])
@@ -75,15 +77,18 @@ def _fit(F: Array, Y: Array, prior: Array) -> Array:
         softplus = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
         B = trend(W)
         penalty = _POOLING * np.sum((W - phi @ B.T) ** 2) + _PENALTY * np.sum(B**2)
-        return softplus.sum() - np.sum(z * Y) + penalty / 2, np.exp(z - softplus)
+        loss = np.sum(softplus * row_weights) - np.sum(z * Y * row_weights)
+        return loss + penalty / 2, np.exp(z - softplus)
 
     W = np.zeros((n_labels, n_terms))
     W[:, :2] = 0.1
     W[:, -1] = prior
     value, p = cost(W)
     for _ in range(_MAX_STEPS):
-        gradient = (F @ (p - Y)[:, :, None])[:, :, 0] + _POOLING * (W - phi @ trend(W).T)
-        hessians = (F * (p * (1 - p))[:, None]) @ F.transpose(0, 2, 1) + _POOLING * identity
+        errors = (p - Y) * row_weights
+        variances = p * (1 - p) * row_weights
+        gradient = (F @ errors[:, :, None])[:, :, 0] + _POOLING * (W - phi @ trend(W).T)
+        hessians = (F * variances[:, None]) @ F.transpose(0, 2, 1) + _POOLING * identity
         # A weight that is pressed against its bound takes no part in the step.
         room = W - least
         is_free = (room > _LEAST_SLOPE) | (gradient < 0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wrapfs.arrays import Array
+from wrapfs.numerics.groups import Groups
 
 _SMOOTHING = 5  # rows
 
@@ -24,10 +25,24 @@ class Coupling:
     def __call__(self, scores: Array) -> Array:
         return (scores - self._means) / self._counts @ self._together / self._deviations
 
-    def left_out(self, scores: Array, Y: Array) -> Array:
-        """Return the evidence for training rows, each without its own labels Y in the counts."""
-        weights = (scores - self._means) / (self._counts - Y)
-        own = weights * Y
-        # The row itself added y_k y_j to together_kj.
-        own_share = Y * (own.sum(axis=1, keepdims=True) - own)
+    def left_out(self, scores: Array, Y: Array, groups: Groups) -> Array:
+        """Return the evidence for training rows, each without its group's labels in the counts."""
+        in_group = groups.sums(Y)
+        weights = (scores - self._means) / (self._counts - in_group)
+        # The group itself added Y_g'Y_g to `together`, but for the diagonal.
+        own_share = _times_group_products(weights, Y, groups) - weights * in_group
         return (weights @ self._together - own_share) / self._deviations
+
+
+def _times_group_products(weights: Array, Y: Array, groups: Groups) -> Array:
+    """Return each row of `weights` times Y_g'Y_g, for the row's group g."""
+    if groups.are_single:
+        return Y * (weights * Y).sum(axis=1, keepdims=True)
+    result = np.empty_like(weights)
+    for batch in groups.batches():
+        labels = Y[batch]
+        if batch.shape[1] < Y.shape[1]:
+            result[batch] = (weights[batch] @ labels.swapaxes(1, 2)) @ labels
+        else:
+            result[batch] = weights[batch] @ (labels.swapaxes(1, 2) @ labels)
+    return result

@@ -1,4 +1,4 @@
-"""A weighted sum of kernels on several scalings of the features, learned by leave-one-out."""
+"""A weighted sum of kernels on several scalings of the features, learned on left-out groups."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -14,6 +14,7 @@ from sklearn.preprocessing import MinMaxScaler, QuantileTransformer, normalize
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics.gaussian_ridge import mean_squared_distance
 from wrapfs.numerics.gram import gram
+from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.kernels import gaussian, gaussian_kernel, row_blocks
 from wrapfs.numerics.linalg import dense, inner_products, never_zero, scaled, shifted
 from wrapfs.numerics.manhattan import dense_distances
@@ -117,10 +118,11 @@ class Scalings:
 class KernelBlend:
     """K = sum_i w_i K_i, of variance 1, and the penalty that suits it."""
 
-    def __init__(self, X: Matrix, Y: Array, n_rows: int) -> None:
-        """Fit the scalings to all of X, and the weights to its first `n_rows`."""
+    def __init__(self, X: Matrix, Y: Array, groups: Groups, n_rows: int) -> None:
+        """Fit the scalings to all of X, and the weights to a sample of `n_rows`."""
+        rows = groups.sample(n_rows)
         self._scalings = Scalings(X)
-        terms, grams = zip(*self._candidates(X[:n_rows]), strict=True)
+        terms, grams = zip(*self._candidates(X[rows]), strict=True)
         diagonals = np.array([K.diagonal().mean(dtype=float) for K in grams])
         # The variance in a kernel's feature space: mean(diag K) - mean(K)
         spreads = diagonals - [K.mean(dtype=float) for K in grams]
@@ -129,7 +131,7 @@ class KernelBlend:
         stack = np.array(grams)
         del grams
         stack /= spreads[:, None, None].astype(np.float32)
-        weights = _leave_one_out_weights(stack, Y[:n_rows] - Y[:n_rows].mean(axis=0))
+        weights = _best_weights(stack, Y[rows] - Y[rows].mean(axis=0), groups[rows])
         kept = np.flatnonzero(weights >= _LEAST_SHARE * weights.sum())
         self.penalty = float(1 / weights[kept].sum())
         shares = weights * self.penalty
@@ -190,8 +192,8 @@ def _mean_manhattan_distance(X: Array) -> float:
     return float(2 * (below * (n - below)) @ gaps / n**2)
 
 
-def _leave_one_out_weights(grams: Array, Y: Array) -> Array:
-    """Return the weights w that minimise the leave-one-out error of kernel ridge on sum(w K).
+def _best_weights(grams: Array, Y: Array, groups: Groups) -> Array:
+    """Return the weights w that minimise the left-out error of kernel ridge on sum(w K).
 
     The penalty is 1, and the search is a few steps of L-BFGS in log w.
     """
@@ -209,14 +211,7 @@ def _leave_one_out_weights(grams: Array, Y: Array) -> Array:
             return 1e3, np.zeros(len(logs))
         H = lapack.spotri(factor, overwrite_c=True)[0]
         H += np.triu(H, 1).T
-        # With H = A^-1 and h its diagonal, the left-out residuals are R = HY / h.
-        h = H.diagonal()[:, None]
-        dual = H @ Y
-        R = dual / h
-        error = float((R**2).sum(dtype=float))
-        # d error / dA = 2 (H diag(sum_j R_ij^2 / h_i) H - H (R / h) (HY)')
-        S = H * np.sqrt((R * R / h).sum(axis=1))
-        by_entry = 2 * (S @ S.T - (H @ (R / h)) @ dual.T)
+        error, by_entry = _row_error(H, Y) if groups.are_single else _group_error(H, Y, groups)
         # d log(error) / d log(w_i) = w_i <K_i, d error / dA> / error
         gradient = 100 * (flat @ by_entry.ravel()) * np.exp(logs) / error
         return 100 * np.log(error), gradient
@@ -227,3 +222,31 @@ def _leave_one_out_weights(grams: Array, Y: Array) -> Array:
     bounds = [(-9, 5)] * len(start)
     best = minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     return np.exp(best.x)
+
+
+def _row_error(H: Array, Y: Array) -> tuple[float, Array]:
+    """Return the squared error on left-out rows and its derivative by A, given H = A^-1."""
+    # With h the diagonal of H, the left-out residuals are R = HY / h.
+    h = H.diagonal()[:, None]
+    dual = H @ Y
+    R = dual / h
+    # d error / dA = 2 (H diag(sum_j R_ij^2 / h_i) H - H (R / h) (HY)')
+    S = H * np.sqrt((R * R / h).sum(axis=1))
+    return float((R**2).sum(dtype=float)), 2 * (S @ S.T - (H @ (R / h)) @ dual.T)
+
+
+def _group_error(H: Array, Y: Array, groups: Groups) -> tuple[float, Array]:
+    """Return the weighted squared error on left-out groups and its derivative by A = H^-1."""
+    dual = H @ Y
+    error = 0.0
+    # d error / dA = 2 HM, where M_g = T_g (R_g' H_g - (HY)') and T_g = H_gg^-1 weights_g R_g
+    M = np.empty(H.shape, H.dtype)
+    for batch in groups.batches():
+        inverses = np.linalg.inv(H[batch[:, :, None], batch[:, None]])
+        R = inverses @ dual[batch]
+        weighted = R * groups.weights[batch][:, :, None].astype(H.dtype)
+        error += float((R * weighted).sum(dtype=float))
+        T = inverses @ weighted
+        M[batch] = (T @ R.swapaxes(1, 2)) @ H[batch]
+        M[batch.ravel()] -= T.reshape(batch.size, -1) @ dual.T
+    return error, 2 * (H @ M)
