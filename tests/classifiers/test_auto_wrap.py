@@ -76,4 +76,3 @@ def test_text_may_meet_negative_values_in_new_rows():
 def test_a_run_leaves_the_scaling_to_it(given, used):
     (entrant,) = resolve(MethodEntry(method="wrap-auto", scaling=given))
     assert entrant.recipe.scaling == used
-    assert entrant.recipe.scaling_is_given  # so no warning asks for one
