@@ -6,7 +6,7 @@ from scipy import sparse
 from wrapfs.errors import InputError
 from wrapfs.repeats import fit_groups
 
-REPEATED = np.array([[2.0, 0], [1, 0], [2, 0], [0, 0]])
+REPEATED = np.random.default_rng(0).random((3, 8))[[0, 1, 0, 2]]
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
@@ -32,6 +32,23 @@ def test_given_groups_of_any_type_are_numbered_as_they_occur(groups):
 def test_there_are_no_groups_if_every_row_is_alone():
     assert fit_groups(np.eye(4), None) is None
     assert fit_groups(REPEATED, np.arange(4)) is None
+
+
+def test_a_single_group_cannot_be_held_out():
+    assert fit_groups(REPEATED, ["a"] * 4) is None
+    assert fit_groups(np.ones((4, 2)), None) is None
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("n_features", [1, 3, 6, 9])
+def test_rows_of_a_few_binary_features_are_equal_by_chance(form, n_features):
+    X = np.random.default_rng(0).integers(2, size=(300, n_features))
+    assert fit_groups(form(X), None) is None
+
+
+def test_a_common_value_is_no_group_among_true_copies():
+    X = np.vstack([np.zeros((30, 8)), np.random.default_rng(0).random((50, 8)).repeat(2, axis=0)])
+    assert np.bincount(fit_groups(X, None)).tolist() == [1] * 30 + [2] * 50
 
 
 @pytest.mark.parametrize("missing", [None, np.nan, pd.NA])

@@ -34,11 +34,13 @@ def test_br_is_an_svc_per_label(kernel):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
-def test_calibrated_br_is_scikit_learns_platt_scaling_on_the_same_folds(kernel):
-    scores = BinaryRelevance(kernel=kernel, gamma=1.0).fit(X, Y).decision_function(NEW)
+@pytest.mark.parametrize("n_groups", [150, 20])
+def test_calibrated_br_is_scikit_learns_platt_scaling_on_the_same_folds(kernel, n_groups):
+    groups = np.arange(150) % n_groups
+    scores = BinaryRelevance(kernel=kernel, gamma=1.0).fit(X, Y, groups).decision_function(NEW)
     rng = np.random.RandomState(0)
     for y, log_odds in zip(Y.T, scores.T, strict=True):
-        folds = PredefinedSplit(platt.inner_folds(y, np.ones(len(y)), rng))
+        folds = PredefinedSplit(platt.inner_folds(y, groups, rng))
         oracle = CalibratedClassifierCV(SVC(kernel=kernel, gamma=1.0), cv=folds, ensemble=False)
         assert_allclose(expit(log_odds), oracle.fit(X, y).predict_proba(NEW)[:, 1], atol=0.005)
 

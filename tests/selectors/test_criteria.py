@@ -115,7 +115,7 @@ def test_mdfs_says_when_it_stops_early_or_loses_its_precision():
     X, Y = awkward()
     with pytest.warns(ConvergenceWarning, match="max_rounds=1"):
         MDFS(max_rounds=1).fit(X, Y)
-    with pytest.warns(LinAlgWarning, match="scaling: minmax"):
+    with pytest.raises(InputError, match="scaling: minmax"):
         MDFS().fit(X * 1e9, Y)
 
 

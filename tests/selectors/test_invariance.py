@@ -9,10 +9,9 @@ import pytest
 import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.linalg import LinAlgWarning
 
 from tests import generated
-from wrapfs import MRMR, RFS, FisherScore, ForwardSelection, Hierarchy, HiFSOT, ReliefF
+from wrapfs import MRMR, RFS, FisherScore, ForwardSelection, Hierarchy, HiFSOT, InputError, ReliefF
 from wrapfs.selectors.reference import AllFeatures, RandomFeatures
 
 TREE = Hierarchy(generated.PARENTS)
@@ -95,9 +94,9 @@ def test_offsets_and_units_change_no_score(build, store, unit, offset):
 
 @each_storage
 @pytest.mark.parametrize("n, m", [(60, 6), (10, 14)])
-def test_rfs_says_when_offsets_cost_it_its_precision(store, n, m):
+def test_rfs_stops_when_offsets_cost_it_its_precision(store, n, m):
     X, y = generated.hierarchical(n, m)
-    with pytest.warns(LinAlgWarning, match="scaling: standard"):
+    with pytest.raises(InputError, match="scaling: standard"):
         RFS().fit(store(X + 1e10), y)
 
 

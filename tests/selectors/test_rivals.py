@@ -27,21 +27,40 @@ def test_fisher(store):
 
 @each_storage
 @pytest.mark.parametrize("block", [400, 10**6])
-def test_relief_with_ties_and_small_classes(store, block, monkeypatch):
+@pytest.mark.parametrize("n_groups", [1000, 7, 2])
+def test_relief_with_ties_and_small_classes(store, block, n_groups, monkeypatch):
     monkeypatch.setattr(kernels, "_BLOCK", block)
     X, y = generated.hierarchical(density=0.7)
     X = X.round()
     y[:4] = [1, 3, 3, 3]
+    groups = np.arange(len(y)) % n_groups
     Z = X / np.ptp(X, axis=0)
     expected = np.zeros(6)
     for i, z in enumerate(Z):
         for c in set(y):
-            others = [j for j in np.flatnonzero(y == c) if j != i]
+            others = [j for j in np.flatnonzero(y == c) if groups[j] != groups[i]]
             others.sort(key=lambda j, z=z: round(np.abs(Z[j] - z).sum(), 9))
             weight = -1 if c == y[i] else np.mean(y == c) / np.mean(y != y[i])
             if others:
                 expected += weight * np.abs(Z[others[:5]] - z).mean(axis=0) / len(y)
-    assert_allclose(ReliefF().fit(store(X), y).scores_, expected)
+    assert_allclose(ReliefF().fit(store(X), y, groups).scores_, expected)
+
+
+def test_relief_leaves_out_a_rows_group_for_each_label():
+    X, Y = generated.multilabel(60)
+    Y[:, 0] = np.arange(60) < 4  # all in one group
+    groups = np.arange(60) // 6
+    each = [ReliefF().fit(X, y, groups).scores_ for y in Y.T]
+    assert_allclose(ReliefF().fit(X, Y, groups).scores_, np.mean(each, axis=0), atol=1e-11)
+
+
+@pytest.mark.parametrize("shape", [(100,), (100, 3)])
+def test_relief_finds_no_merit_in_repeated_noise(shape):
+    rng = np.random.default_rng(0)
+    X = rng.random((100, 10)).repeat(4, axis=0)
+    y = rng.integers(2, size=shape).repeat(4, axis=0)
+    assert abs(ReliefF().fit(X, y).scores_.mean()) < 0.02
+    assert ReliefF().fit(X, y, np.arange(400)).scores_.mean() > 0.08
 
 
 @each_storage

@@ -1,6 +1,6 @@
 """What every multi-label classifier shares: checking input, and turning scores into labels."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -14,6 +14,7 @@ from wrapfs.errors import InputError
 from wrapfs.isolation import default_settings
 from wrapfs.numerics.linalg import canonical, dense
 from wrapfs.params import check_params
+from wrapfs.repeats import given_codes
 
 CUT = 0.5
 """Subtracted from a score between 0 and 1, so that positive means relevant."""
@@ -37,6 +38,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     feature_names_in_ : ndarray of shape (`n_features_in_`,)
         The names of those features, if `X` had names that are all strings.
     """
+
+    # With metadata routing on, groups reach `fit` without a call to `set_fit_request`.
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     def _fit(self, X: Matrix, Y: Array) -> None:
         raise NotImplementedError
@@ -68,8 +72,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             label each.
         groups : array-like of shape (n_rows,), optional
             Each row's patient, recording or the like. A method that tunes or calibrates itself
-            holds out whole groups. By default, rows with equal features form a group; to treat
-            every row on its own, give ``numpy.arange(n_rows)``.
+            holds out whole groups. By default, copies of a row form a group, but not rows that are
+            equal by chance. To treat every row on its own, give ``numpy.arange(n_rows)``.
 
         Returns
         -------
@@ -79,13 +83,17 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         Raises
         ------
         InputError
-            If a parameter is out of range, or a label matrix holds anything but 0 and 1.
+            If a parameter is out of range, a label matrix holds anything but 0 and 1, or a row has
+            no group.
         """
         check_params(self)
         with default_settings():
             X, y = validate_data(self, X, y, multi_output=True, **_FEATURES)
             memory.require(np.prod(y.shape, dtype=float), "the label matrix", "keep fewer labels")
-            self._fit_in_groups(canonical(X), self._encode(dense(y)), _checked_groups(groups, X))
+            if groups is not None:
+                given_codes(groups, X.shape[0])  # refuses bad groups, even if they go unused
+                groups = np.ravel(groups)
+            self._fit_in_groups(canonical(X), self._encode(dense(y)), groups)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -156,15 +164,3 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         tags.target_tags.multi_output = True
         tags.classifier_tags.multi_label = True
         return tags
-
-
-def _checked_groups(groups: Any, X: Matrix) -> Array | None:
-    if groups is None:
-        return None
-    groups = np.asarray(groups)
-    if groups.shape not in ((X.shape[0],), (X.shape[0], 1)):
-        raise InputError(
-            f"expected 'groups' to be a value for each of the {X.shape[0]:,} rows, found shape "
-            f"{groups.shape}"
-        )
-    return groups.ravel()

@@ -9,6 +9,7 @@ from wrapfs.classifiers.svm_base import Gamma, Kernel, SVMClassifier, gamma_for
 from wrapfs.numerics.svm.platt import fit_sigmoids, held_out_decisions
 from wrapfs.numerics.svm.trainer import Trainer
 from wrapfs.params import parameters
+from wrapfs.repeats import group_codes
 
 
 @parameters
@@ -54,7 +55,8 @@ class BinaryRelevance(SVMClassifier, Calibrated):
     gamma: Gamma = "scale"
     calibrate: bool = True
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
+        groups = group_codes(X, groups)
         rng = check_random_state(self.random_state)
         weight = np.ones(len(Y))
         trainer = Trainer(X, self.C, Y.shape[1], gamma_for(X, self.kernel, self.gamma))
@@ -64,8 +66,8 @@ class BinaryRelevance(SVMClassifier, Calibrated):
         # log-odds of label j = slope_j f_j(x) + offset_j
         held_out = []
         if self.calibrate:
-            held_out = [held_out_decisions(trainer, y, weight, rng) for y in Y.T]
-        self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
+            held_out = [held_out_decisions(trainer, y, weight, groups, rng) for y in Y.T]
+        self._sigmoids = fit_sigmoids(fits, held_out, Y, weight, groups)
         for name in ("coef_", "intercept_"):  # an earlier linear fit may have left them
             self.__dict__.pop(name, None)
         if self.kernel == "linear":

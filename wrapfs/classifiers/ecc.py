@@ -11,6 +11,7 @@ from wrapfs.classifiers.svm_base import SVMClassifier
 from wrapfs.numerics.svm.chain import fit_chain
 from wrapfs.numerics.svm.trainer import Trainer
 from wrapfs.params import Count, parameters
+from wrapfs.repeats import group_codes
 
 
 @parameters
@@ -58,7 +59,8 @@ class ECC(SVMClassifier, Calibrated):
     n_chains: Count = 5
     calibrate: bool = True
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
+        groups = group_codes(X, groups)
         rng = check_random_state(self.random_state)
         n_rows, n_labels = Y.shape
         self.orders_ = np.array([rng.permutation(n_labels) for _ in range(self.n_chains)])
@@ -68,7 +70,8 @@ class ECC(SVMClassifier, Calibrated):
         for order, rows in zip(self.orders_, bootstraps, strict=True):
             # weight_i = the number of times that row i was drawn
             drawn, weight = np.unique(rows, return_counts=True)
-            chain = fit_chain(trainer.subset(drawn), Y[drawn], order, weight, self.calibrate, rng)
+            sample = trainer.subset(drawn)
+            chain = fit_chain(sample, Y[drawn], order, weight, groups[drawn], self.calibrate, rng)
             self._chains.append(chain)
 
     def _probabilities(self, scores: Array) -> Array:

@@ -17,10 +17,11 @@ from wrapfs.numerics.kernels import Distances
 from wrapfs.numerics.kmeans import cluster
 from wrapfs.numerics.linalg import column_ranges, dense, indexed_by_int32, shifted
 from wrapfs.numerics.svm import solvers
-from wrapfs.numerics.svm.platt import fit_sigmoids, held_out_decisions
+from wrapfs.numerics.svm.platt import fit_sigmoids, held_out_decisions, inner_folds
 from wrapfs.numerics.svm.trainer import Trainer
 from wrapfs.numerics.units import unit_factors
 from wrapfs.params import Fraction, parameters
+from wrapfs.repeats import group_codes
 
 
 @parameters
@@ -70,49 +71,68 @@ class LIFT(SVMClassifier, Calibrated):
     gamma: Gamma = "scale"
     calibrate: bool = True
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
+        groups = group_codes(X, groups)
+        is_each_row_alone = groups.max() + 1 == len(Y)
         rng = check_random_state(self.random_state)
         weight = np.ones(len(Y))
         X = compact(X)
-        self.centres_ = self._all_centres(X, Y, rng)
+        find_centres = partial(self._centres, X, _clusterer(X), rng)
+        self.centres_ = [find_centres(y, np.ones(len(y), bool)) for y in Y.T]
         self._origin = origin_of(X)
         distances = Distances(X, self._origin)
+        held_out = []
+        if self.calibrate and not is_each_row_alone:
+            held_out = [self._held_out(distances, find_centres, y, groups, rng) for y in Y.T]
+        del find_centres  # frees its Gram matrix before the SVMs' are made
         self._svms = []
         fits = []
-        held_out = []
         for y, centres in zip(Y.T, self.centres_, strict=True):
             # phi(x) = (|x - c_1|, ..., |x - c_2k|)
-            features = distances.to(centres)
-            gamma = gamma_for(features, self.kernel, self.gamma)
-            trainer = Trainer(features, self.C, n_labels=1, gamma=gamma)
+            trainer = self._trainer(distances.to(centres))
             fit = trainer.fit(y)
             fits.append(fit)
             self._svms.append(trainer.machines([fit]))
-            if self.calibrate:
-                held_out.append(held_out_decisions(trainer, y, weight, rng))
+            if self.calibrate and is_each_row_alone:
+                held_out.append(held_out_decisions(trainer, y, weight, groups, rng))
             del trainer  # frees its Gram matrix before the next label's is made
-        self._sigmoids = fit_sigmoids(fits, held_out, Y, weight)
+        self._sigmoids = fit_sigmoids(fits, held_out, Y, weight, groups)
 
-    def _all_centres(self, X: Matrix, Y: Array, rng: np.random.RandomState) -> list[Array]:
-        """Return each label's centres, found from one Gram matrix if the rows are few enough."""
-        clusterer = None
-        if len(Y) <= solvers.MAX_GRAM_ROWS:
-            # Centring and rescaling leave the clusters as they are, and reduce rounding errors.
-            factor = float(unit_factors(column_ranges(X).max()))
-            K = gram(shifted(X, origin_of(X)) * factor)
-            clusterer = partial(cluster, K, K.sum(axis=1, dtype=float))
-        return [self._centres(X, clusterer, y, rng) for y in Y.T]
+    def _trainer(self, features: Array) -> Trainer:
+        gamma = gamma_for(features, self.kernel, self.gamma)
+        return Trainer(features, self.C, n_labels=1, gamma=gamma)
+
+    def _held_out(
+        self,
+        distances: Distances,
+        find_centres: Callable[[Array, Array], Array],
+        y: Array,
+        groups: Array,
+        rng: np.random.RandomState,
+    ) -> Array:
+        """Return each row's decision value from centres and an SVM that did not see its group.
+
+        A group can have a centre to itself, which would give its label away.
+        """
+        fold = inner_folds(y, groups, rng)
+        decisions = np.zeros(len(y))
+        for k in np.unique(fold):
+            is_seen = fold != k
+            features = distances.to(find_centres(y, is_seen))
+            decisions[~is_seen] = self._trainer(features).fit(y, is_seen).decisions[~is_seen]
+        return decisions
 
     def _centres(
         self,
         X: Matrix,
         clusterer: Callable[..., Array] | None,
-        y: Array,
         rng: np.random.RandomState,
+        y: Array,
+        is_seen: Array,
     ) -> Array:
-        """Return the centres of one label's positive rows, and then of its negative rows."""
-        positives = np.flatnonzero(y)
-        negatives = np.flatnonzero(y == 0)
+        """Return the centres of the positive rows that are seen, and then of the negative ones."""
+        positives = np.flatnonzero(is_seen & (y == 1))
+        negatives = np.flatnonzero(is_seen & (y == 0))
         # k = ceil(ratio min(positives, negatives)), which rounding error must not raise by one
         k = max(1, math.ceil(self.ratio * min(len(positives), len(negatives)) - 1e-9))
         centres = []
@@ -138,3 +158,13 @@ class LIFT(SVMClassifier, Calibrated):
             for svm, centres in zip(self._svms, self.centres_, strict=True)
         ]
         return self._sigmoids.log_odds(np.hstack(decisions))
+
+
+def _clusterer(X: Matrix) -> Callable[..., Array] | None:
+    """Return k-means on one Gram matrix for all the labels, if the rows are few enough."""
+    if X.shape[0] > solvers.MAX_GRAM_ROWS:
+        return None
+    # Centring and rescaling leave the clusters as they are, and reduce rounding errors.
+    factor = float(unit_factors(column_ranges(X).max()))
+    K = gram(shifted(X, origin_of(X)) * factor)
+    return partial(cluster, K, K.sum(axis=1, dtype=float))

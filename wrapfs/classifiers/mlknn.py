@@ -7,18 +7,20 @@ from wrapfs.classifiers.base import CUT
 from wrapfs.classifiers.calibrated import Calibrated
 from wrapfs.numerics.neighbours import nearest
 from wrapfs.params import Count, Positive, parameters
+from wrapfs.repeats import group_codes
 
 
 @parameters
 class MLkNN(Calibrated):
     """Bayes' rule on how many of a row's k nearest neighbours have a label.
 
-    A label's score is its posterior probability, minus 0.5.
+    A label's score is its posterior probability, minus 0.5. The probabilities are estimated from
+    each training row's neighbours outside its own group, as a new row's would be.
 
     Parameters
     ----------
     k : int, default 10
-        The number of neighbours, by Euclidean distance; all the other rows, if there are fewer.
+        The number of neighbours, by Euclidean distance; at most the rows outside the largest group.
     smoothing : float, default 1
         Added to every count from which a probability is estimated.
     as_published : bool, default False
@@ -43,23 +45,27 @@ class MLkNN(Calibrated):
     smoothing: Positive = 1.0
     as_published: bool = False
 
-    def _counts(self, queries: Matrix | None) -> Array:
-        """Count each query's neighbours that have each label. None queries the training rows."""
+    def _counts(self, queries: Matrix | None, groups: Array | None = None) -> Array:
+        """Count each query's neighbours that have each label.
+
+        None queries the training rows, each of which has its neighbours outside its own group.
+        """
         n = (self._rows if queries is None else queries).shape[0]
         counts = np.zeros((n, self._labels.shape[1]), dtype=np.int32)
         if self._k:
-            for neighbour in nearest(self._rows, queries, self._k).T:
+            for neighbour in nearest(self._rows, queries, self._k, groups).T:
                 counts += self._labels[neighbour]
         return counts
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
+        groups = group_codes(X, groups)
         n_rows, n_labels = Y.shape
         s = self.smoothing
-        k = min(self.k, n_rows if self.as_published else n_rows - 1)
+        k = min(self.k, n_rows if self.as_published else n_rows - np.bincount(groups).max())
         self._k = k
         self._rows = X.copy()
         self._labels = Y.astype(np.int8)
-        counts = self._counts(X if self.as_published else None)
+        counts = self._counts(X) if self.as_published else self._counts(None, groups)
         # tally[b, c, j] = the number of rows with y_j = b and c neighbours that have label j
         shape = (2, k + 1, n_labels)
         cells = np.ravel_multi_index((self._labels, counts, np.arange(n_labels)), shape)

@@ -20,6 +20,7 @@ from wrapfs.numerics.linalg import offsets, shifted
 from wrapfs.numerics.svm.chain import fit_chain
 from wrapfs.numerics.svm.trainer import Trainer
 from wrapfs.params import Count, NonNegative, Positive, parameters
+from wrapfs.repeats import group_codes
 
 
 @parameters
@@ -75,7 +76,8 @@ class MLSF(SVMClassifier, Calibrated):
     gamma: NonNegative = 0.01
     rho: Positive = 1.0
 
-    def _fit(self, X: Matrix, Y: Array) -> None:
+    def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
+        row_groups = group_codes(X, groups)
         rng = check_random_state(self.random_state)
         n_labels = Y.shape[1]
         n_groups = min(self.n_groups or math.ceil(n_labels / 10), n_labels)
@@ -96,6 +98,7 @@ class MLSF(SVMClassifier, Calibrated):
                 Y,
                 order=rng.permutation(group),
                 weight=weight,
+                groups=row_groups,
                 calibrate=True,
                 rng=rng,
             )

@@ -16,10 +16,11 @@ from wrapfs.numerics.linalg import (
 )
 
 
-def nearest(rows: Matrix, queries: Matrix | None, k: int) -> Array:
+def nearest(rows: Matrix, queries: Matrix | None, k: int, groups: Array | None = None) -> Array:
     """Return the indices of the k rows closest to each query, nearest first.
 
-    If `queries` is None, the rows are the queries, and no row is its own neighbour.
+    If `queries` is None, the rows are the queries, and none is a neighbour of itself or of a row
+    with the same number in `groups`.
     """
     if sparse.issparse(rows):
         origin = offsets(rows)
@@ -32,24 +33,28 @@ def nearest(rows: Matrix, queries: Matrix | None, k: int) -> Array:
     norms = squared_norms(rows)
     # Distances that differ by no more than their rounding errors are tied.
     slack = 1e-12 * norms.mean()
+    groups = np.arange(len(norms)) if groups is None else groups
+    own = groups if queries is None else np.full(points.shape[0], -1)
     found = []
     for block in row_blocks(points.shape[0], rows.shape[0]):
         whole = queries is None and block.start == 0 and block.stop >= len(norms)
         products = inner_products(rows) if whole else inner_products(points[block], rows)
-        if queries is None:
-            np.fill_diagonal(products[:, block], -np.inf)
+        products = np.ascontiguousarray(products)
         # |r|^2 - 2 q.r orders the rows r as their distance from q does.
-        found.append(smallest(np.ascontiguousarray(products), -2.0, norms, k, slack))
+        found.append(smallest(products, -2.0, norms, k, slack, own[block], groups))
     return np.vstack(found)
 
 
 @compiled()
-def smallest(values: Array, factor: float, terms: Array, k: int, slack: float) -> Array:
+def smallest(
+    values: Array, factor: float, terms: Array, k: int, slack: float, own: Array, groups: Array
+) -> Array:
     """Return the columns of the k smallest entries in each row of factor * values + terms.
 
-    Entries within `slack` of each other are tied, and the lower column comes first.
+    Entries within `slack` of each other are tied, and the lower column comes first. Row i skips the
+    columns whose number in `groups` is `own[i]`, and ends in -1 if fewer than k are left.
     """
-    found = np.zeros((len(values), k), np.int64)
+    found = np.full((len(values), k), -1, np.int64)
     best = np.empty(k)
     for query in range(len(values)):
         best[:] = np.inf
@@ -57,7 +62,7 @@ def smallest(values: Array, factor: float, terms: Array, k: int, slack: float) -
         to_beat = np.inf
         for row in range(len(terms)):
             distance = terms[row] + factor * line[row]
-            if distance < to_beat:
+            if distance < to_beat and groups[row] != own[query]:
                 place = k - 1
                 while place and distance < best[place - 1] - slack:
                     best[place] = best[place - 1]

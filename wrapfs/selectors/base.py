@@ -74,6 +74,10 @@ class Selector(SelectorMixin, BaseEstimator):
         InputError
             If a parameter is out of range, or y is a matrix that this selector cannot take.
         """
+        return self._fit(X, y)
+
+    def _fit(self, X: Any, y: Any, **row_data: Any) -> Self:
+        """Rank the features. Any `row_data` is handed on to `_score` or `_score_labels`."""
         check_params(self)
         X, y = validate_data(
             self, X, y, accept_sparse="csr", dtype=np.float64, order="C", multi_output=True
@@ -83,7 +87,7 @@ class Selector(SelectorMixin, BaseEstimator):
         X = canonical(X)
         self._varies = column_ranges(X) > 0
         with default_settings():  # weights that decay to zero underflow
-            scores = score(varying_columns(X, self._varies), y)
+            scores = score(varying_columns(X, self._varies), y, **row_data)
             self.scores_ = with_unscored_last(scores, self._varies)
         self.order_ = np.argsort(-self.scores_, kind="stable")
         return self

@@ -4,11 +4,11 @@ import warnings
 from typing import Any
 
 import numpy as np
-from scipy.linalg import LinAlgWarning
 from sklearn.exceptions import ConvergenceWarning
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.numerics.cholesky import ridge_solve
 from wrapfs.numerics.laplacian import neighbour_laplacian, solve_shifted
@@ -100,11 +100,10 @@ class MDFS(LabelSelector):
                 scale * gram * scale.T, self.gamma / self.alpha, scale * (X.T @ HF)
             )
             if not history and not is_accurate:
-                message = (
-                    "MDFS lost its precision to features with large values, so the ranking may "
-                    "be wrong; scale them, as with 'scaling: minmax'"
+                raise InputError(
+                    "MDFS cannot rank features with values this large, as rounding errors would "
+                    "decide; scale them, as with 'scaling: minmax'"
                 )
-                warnings.warn(Note("lost-precision", message), LinAlgWarning, stacklevel=4)
             W = scale * solution
             # fitted = HXW
             fitted = X @ W

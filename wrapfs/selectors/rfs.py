@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import LinAlgWarning
 from sklearn.exceptions import ConvergenceWarning
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
+from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.numerics.cholesky import ridge_solve
 from wrapfs.numerics.compiled import compiled
@@ -121,11 +121,10 @@ class RFS(Selector):
             # The first round is plain ridge regression: it shows how well X itself is conditioned,
             # and it alone may raise the objective.
             if round_number == 1 and not is_accurate:
-                message = (
-                    "RFS lost its precision to features with large values or offsets, so the "
-                    "ranking may be wrong; standardise them, as with 'scaling: standard'"
+                raise InputError(
+                    "RFS cannot rank features with values or offsets this large, as rounding "
+                    "errors would decide; standardise them, as with 'scaling: standard'"
                 )
-                warnings.warn(Note("lost-precision", message), LinAlgWarning, stacklevel=4)
             is_settled = history[-2] - objective < self.tol * objective
             if round_number > 1 and (is_settled or objective == 0):
                 break

@@ -34,6 +34,7 @@ def fit_chain(
     Y: Array,
     order: Array,
     weight: Array,
+    groups: Array,
     calibrate: bool,
     rng: np.random.RandomState,
 ) -> Chain:
@@ -46,7 +47,7 @@ def fit_chain(
     for label in order:
         fits.append(trainer.fit(Y[:, label], weight))
         if calibrate:
-            held_out.append(held_out_decisions(trainer, Y[:, label], weight, rng))
+            held_out.append(held_out_decisions(trainer, Y[:, label], weight, groups, rng))
         trainer.append_feature(Y[:, label])
-    sigmoids = fit_sigmoids(fits, held_out, Y[:, order], weight)
+    sigmoids = fit_sigmoids(fits, held_out, Y[:, order], weight, groups)
     return Chain(order, trainer.machines(fits), sigmoids)

@@ -23,20 +23,22 @@ class Sigmoids(NamedTuple):
         return decisions * self.slope[labels] + self.offset[labels]
 
 
-def inner_folds(positive: Array, weight: Array, rng: np.random.RandomState) -> Array:
-    """Assign the rows to stratified folds at random. A row of no weight gets the fold -1."""
-    rows = rng.permutation(np.flatnonzero(weight))
-    fold = np.full(len(positive), -1)
-    by_class = rows[np.argsort(positive[rows], kind="stable")]
-    fold[by_class] = np.arange(len(rows)) % FOLDS
-    return fold
+def inner_folds(positive: Array, groups: Array, rng: np.random.RandomState) -> Array:
+    """Return each row's fold. Whole groups are dealt at random, by their share of positives."""
+    sizes = np.bincount(groups)
+    shuffled = rng.permutation(np.flatnonzero(sizes))
+    shares = np.bincount(groups, positive)[shuffled] / sizes[shuffled]
+    by_share = shuffled[np.argsort(shares, kind="stable")]
+    fold_of_group = np.zeros(len(sizes), int)
+    fold_of_group[by_share] = np.arange(len(by_share)) % FOLDS
+    return fold_of_group[groups]
 
 
 def held_out_decisions(
-    trainer: Trainer, positive: Array, weight: Array, rng: np.random.RandomState
+    trainer: Trainer, positive: Array, weight: Array, groups: Array, rng: np.random.RandomState
 ) -> Array:
-    """Return each row's decision value from an SVM that did not see it."""
-    fold = inner_folds(positive, weight, rng)
+    """Return each row's decision value from an SVM that did not see its group."""
+    fold = inner_folds(positive, groups, rng)
     decisions = np.zeros(len(positive))
     for k in range(FOLDS):
         held_out = fold == k
@@ -45,10 +47,12 @@ def held_out_decisions(
     return decisions
 
 
-def fit_sigmoids(fits: list[Fit], decisions: list[Array], Y: Array, weight: Array) -> Sigmoids:
+def fit_sigmoids(
+    fits: list[Fit], decisions: list[Array], Y: Array, weight: Array, groups: Array
+) -> Sigmoids:
     """Fit a sigmoid to each label's held-out decisions. Without any, return the identity.
 
-    A label with too few rows of one class for every fold to have one borrows the others' median
+    A label with one class in too few groups for every fold to have it borrows the others' median
     slope. A slope is kept positive, so that noise cannot turn a label's ranking upside down.
     """
     if not decisions:
@@ -57,12 +61,14 @@ def fit_sigmoids(fits: list[Fit], decisions: list[Array], Y: Array, weight: Arra
     D = np.array(decisions)[:, used]  # from here on, a row per label
     Y = Y[used].T
     weight = weight[used].astype(float)
+    groups = groups[used]
     positives = (Y @ weight)[:, None]
     negatives = weight.sum() - positives
     # Platt's targets: (N+ + 1) / (N+ + 2) for a positive row, and 1 / (N- + 2) for a negative one
     targets = np.where(Y, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    counts = Y.sum(axis=1)
-    common = np.minimum(counts, Y.shape[1] - counts) >= FOLDS
+    n_folds = min(FOLDS, _n_distinct(groups))
+    n_groups = [[_n_distinct(groups[y == 0]), _n_distinct(groups[y == 1])] for y in Y]
+    common = np.min(n_groups, axis=1) >= n_folds
     slope = np.zeros(len(Y))
     offset = np.zeros(len(Y))
     slope[common], offset[common] = _newton(D[common], targets[common], weight, None)
@@ -83,6 +89,10 @@ def fit_sigmoids(fits: list[Fit], decisions: list[Array], Y: Array, weight: Arra
         D[is_slope_fixed], targets[is_slope_fixed], weight, slope[is_slope_fixed]
     )
     return Sigmoids(slope, offset)
+
+
+def _n_distinct(codes: Array) -> int:
+    return int(np.count_nonzero(np.bincount(codes)))
 
 
 def _newton(D: Array, targets: Array, weight: Array, slope: Array | None) -> tuple[Array, Array]:
