@@ -115,7 +115,7 @@ def _metrics_where(results: list[Analysis], worse: bool) -> str:
 def ablation() -> Iterator[Block]:
     runs = {folder: run for folder, run in pool().runs.items() if "ablation" in folder.name}
     tables = metric_tables(pool_of(runs), PAPER_METRICS, convention="paper")
-    record = record_table([Ablation(table, "wrap-degenerate", 0.05) for table in tables])
+    record = record_table([Ablation(table, "wrap-degenerate", 0.05, "plain") for table in tables])
     yield replace(record, title=f"{record.title}, on {len(tables[0].means.columns)} data sets")
 
 

@@ -36,7 +36,11 @@ def test_the_committed_runs_have_todays_settings():
     for file in (*RESULTS.glob("*/run.json"), *STUDIES.glob("*/run.json")):
         settings = load_config(find_config(file.parent.name)).settings
         protocols = [code_of(settings.protocol)] if settings.protocol else PROTOCOLS
-        entrants = [e for entry in settings.methods for e in resolve(entry, protocols=protocols)]
+        entrants = [
+            entrant
+            for entry in settings.methods
+            for entrant in resolve(entry, protocols=protocols, scaling=settings.scaling)
+        ]
         today = {entrant.recipe.name: entrant.describe().settings() for entrant in entrants}
         saved = read_manifest(file).methods
         assert {name: method.settings() for name, method in saved.items()} == today

@@ -20,6 +20,7 @@ from wrapfs.results.read import read_run
 
 RELEASED = Path(__file__).with_name("released")
 OPTIONS = RELEASED / "format-1-options"
+SELECTORS = ("fisher", "SelectKBest", "all-features")  # those that set no scaling
 TABLES = {"scores": "scores.csv", "traces": "traces.csv", "labels": "label-scores.csv"}
 CONFIG_SECTIONS = {
     "config": schema.Settings,
@@ -28,6 +29,18 @@ CONFIG_SECTIONS = {
     "config classifier": schema.ClassifierEntry,
     "config metrics": schema.MetricEntry,
 }
+
+
+def with_old_defaults(config, folder):
+    """Write a config that extends a stored one: repeats apart, and selectors' features unscaled."""
+    methods = yaml.safe_load(config.read_text())["methods"]
+    methods = [{"method": entry} if isinstance(entry, str) else entry for entry in methods]
+    for entry in methods:
+        if (entry.get("method") or entry["class"]).endswith(SELECTORS):
+            entry["scaling"] = "none"
+    path = folder / config.name
+    path.write_text(yaml.dump({"extends": str(config), "duplicates": "apart", "methods": methods}))
+    return path
 
 
 def command_names(command, place):
@@ -97,7 +110,10 @@ def in_format_1(content):
     for record in (*content["datasets"].values(), *fits):
         record["notes"] = [note["text"] for note in record["notes"]]
     for data in content["datasets"].values():
-        del data["sample_of"], data["own_split"], data["partial"]
+        del data["sample_of"], data["own_split"], data["partial"], data["groups_hash"]
+        for fold in data["folds"]:
+            fold.pop("test_hash", None)
+    del content["config"]["duplicates"]
     return content | {"format_version": 1}
 
 
@@ -134,11 +150,15 @@ def test_migration_finds_the_facts_that_a_new_run_stores(cli, tmp_path):
         "glass": (None, False, True),  # it has one fold too, which is no split of its own
     }
     assert facts(OPTIONS / "whole", OPTIONS / "first") == expected
-    configs = OPTIONS / "whole.yaml", OPTIONS / "first.yaml"
+    configs = (with_old_defaults(OPTIONS / name, tmp_path) for name in ("whole.yaml", "first.yaml"))
     cli("run", *configs, "--out", tmp_path, "--jobs", 1, status=1)
     assert facts(tmp_path / "whole", tmp_path / "first") == expected
     for name in ("whole", "first"):
         stored, again = read_run(OPTIONS / name), read_run(tmp_path / name)
+        for dataset, data in stored.manifest.datasets.items():
+            is_grouped = dataset == "visits"
+            assert bool(data.groups_hash) == is_grouped
+            assert bool(again.manifest.datasets[dataset].groups_hash) == is_grouped
         pd.testing.assert_frame_equal(again.scores, stored.scores, atol=1e-6)
         pd.testing.assert_frame_equal(again.labels, stored.labels, atol=1e-6)
 
@@ -179,13 +199,14 @@ def test_the_first_releases_config_and_statistics_keep_their_keys(cli, tmp_path)
 
 def test_a_config_that_names_no_protocol_means_what_it_did(cli, tmp_path):
     folder = RELEASED / "mixed"
-    cli("run", folder / "mixed.yaml", "--out", tmp_path)
+    cli("run", with_old_defaults(folder / "mixed.yaml", tmp_path), "--out", tmp_path)
     stored, again = (read_run(place / "mixed") for place in (folder, tmp_path))
     assert {name: method.protocol for name, method in again.manifest.methods.items()} == {
         **dict.fromkeys(["fisher", "SelectKBest", "relief", "all-features"], "selection"),
         **dict.fromkeys(["ridge", "KNeighborsClassifier", "mlknn"], "classification"),
     }
     newer = {"scores": True, "datasets": {"__all__": {"cardinality", "label_sets", "depth"}}}
+    newer["config"] = {"methods"}  # which now spell out their scaling
     old, new = (in_format_1(run.manifest.model_dump(exclude=newer)) for run in (stored, again))
     assert new == old
     same_metrics = again.scores[again.scores["metric"].isin(stored.scores["metric"])]

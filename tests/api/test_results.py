@@ -35,7 +35,7 @@ def test_quoted_figures_join_the_statistics_and_the_report():
     Path("q.csv").write_text(
         "dataset,method,metric,mean\n" + "".join(f"{name},z,one_error,0.9\n" for name in MEANS)
     )
-    results = load_results("r", "q.csv")
+    results = load_results("r", "q.csv", convention="standard")
     found = results.stats("one_error", control="y", methods=["y", "z"], alpha=0.1)
     assert (found["ranks"], found["control"]) == ({"y": 1, "z (quoted)": 2}, "y")
     assert "z (quoted)" in results.report("out").read_text("utf-8")

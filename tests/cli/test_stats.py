@@ -153,7 +153,7 @@ def test_a_new_metric_needs_its_direction(stats, cli):
         (["a,m,one_error,25"], [], "should be a fraction"),
         (["a,m,one_error,0.1"], ["--methods", "warp"], "did you mean 'wrap'"),
         (["a,m,one_error,0.1"], ["--metric", "one_eror"], "did you mean 'one_error'"),
-        (["a,m,one_error,0.1"], ["--control", "nobody"], "unknown method 'nobody'"),
+        (["a,m,hamming_loss,0.1"], ["--control", "nobody"], "unknown method 'nobody'"),
     ],
 )
 def test_mistakes_are_named(project, cli, rows, options, message):

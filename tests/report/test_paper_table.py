@@ -113,7 +113,9 @@ def test_the_csv_is_long_numeric_and_bare(study, cli):
 
 
 def test_quoted_and_missing_scores_get_no_marks(study, cli):
-    Path("q.csv").write_text("dataset,method,metric,value\nzoo,old,one_error,0.9\n")
+    Path("q.csv").write_text(
+        "dataset,method,metric,value,convention\nzoo,old,one_error,0.9,standard\n"
+    )
     Path("n.yaml").write_text("old: Old")
     markdown = printed(cli, "q.csv", "--metric", "one_error", "--ranks", "--names", "n.yaml")
     column = [row[-1] for row in cells(markdown)]

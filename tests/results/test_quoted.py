@@ -111,7 +111,7 @@ def test_percentages_with_no_sign_are_ranked_only_alone():
 def test_coverage_that_counts_labels_does_not_block_the_rest():
     write_run("r", pd.DataFrame(MEANS).T)
     table = write("dataset,method,one_error,coverage\nd,C,.5,6.4\ne,C,.6,0.5")
-    results = load_results("r", table)
+    results = load_results("r", table, convention="standard")
     assert results.table("one_error")["C (quoted)"].tolist() == [0.5, 0.6]
     assert "coverage" not in set(results.scores.query("method == 'C (quoted)'")["metric"])
     assert any("coverage is left out" in note for note in results.notes)
@@ -121,7 +121,8 @@ def test_coverage_that_counts_labels_does_not_block_the_rest():
 def test_a_wide_table_holds_the_one_metric_that_is_asked_for(cli):
     write_run("r", pd.DataFrame(MEANS).T)
     table = write("dataset,C\nd,.5\ne,.6")
-    assert "C (quoted)" in cli("stats", "r", table, "--metric", "one_error").stdout
+    options = "--metric", "one_error", "--convention", "standard"
+    assert "C (quoted)" in cli("stats", "r", table, *options).stdout
     assert "--metric" in cli("stats", "r", table, status=2).stderr
     assert "C (quoted)" not in repr(load_results("r", table))
 

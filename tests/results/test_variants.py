@@ -49,8 +49,7 @@ def test_a_sample_stands_beside_a_run_on_the_whole_set(project):
         write_run(folder, ladder(["a", "b"], ["emotions"]), seed=seed)
     edit_run("part", notes=["a stratified sample of 100 of the 593 rows"], data_hash="other")
     result = wrapfs.load_results("whole", "part").stats("one_error")
-    assert result["datasets"] == ["emotions", MARKED]
-    assert any("count as 2 independent" in note for note in result["notes"])
+    assert result["datasets"] == ["emotions"] and list(result["means"]["a"]) == ["emotions", MARKED]
 
 
 def test_the_released_sample_is_marked(cli):
@@ -69,29 +68,30 @@ def test_the_released_sample_is_marked(cli):
         ({"path": ["emotions.arff"]}, "your own data"),
     ],
 )
-def test_a_changed_catalog_set_is_noted_beside_quoted_figures(quoted, options, named):
+def test_a_changed_catalog_set_is_not_ranked_with_quoted_figures(quoted, options, named):
     write_run("r", ladder(["a"], ["emotions"]))
     edit_run("r", {"name": "emotions"} | options)
-    (note,) = wrapfs.load_results("r", quoted).notes
-    assert named in note
+    with pytest.raises(wrapfs.InputError, match=f"{named}.*another 'name'"):
+        wrapfs.load_results("r", quoted).stats("one_error", convention="paper")
     assert wrapfs.load_results("r").notes == []
     edit_run("r", {"name": "emotions"}, catalog=True)
     assert wrapfs.load_results("r", quoted).notes == []
 
 
-def test_an_own_split_beside_cross_validation_is_noted(project):
-    write_run("folds", ladder(["a"], ["d"]))
-    write_run("split", ladder(["b"], ["d"]))
-    edit_run("split", folds=[{"repeat": 0, "fold": 0, "train": 80, "test": 20}])
-    (note,) = wrapfs.load_results("folds", "split").notes
-    assert "own split" in note
+@pytest.mark.parametrize("options", [{"path": ["emotions.arff"]}, {"own_split": True}])
+def test_a_copy_or_another_split_of_a_catalog_set_is_ranked_with_quoted_figures(quoted, options):
+    write_run("r", ladder(["a"], ["emotions"]))
+    edit_run("r", {"name": "emotions"} | options, rows=593, features=72, labels=6)
+    results = wrapfs.load_results("r", quoted, convention="paper")
+    assert len(results.stats("one_error")["ranks"]) == 2
+    assert [note.code for note in results.notes] == ["not-the-catalog-set"]
 
 
-def test_one_file_under_nine_names_is_noted(project):
-    def notes():
-        return " ".join(wrapfs.load_results("r").stats("one_error")["notes"])
-
+def test_one_file_under_nine_names_counts_once(project):
     write_run("r", ladder(["x", "y"], list("abcdefghi")))
-    assert "independent" not in notes()
+    assert "significantly" in wrapfs.load_results("r").stats("one_error")["verdict"]
     edit_run("r", data_hash="same")
-    assert "a, b, c and 6 more share their data, but count as 9 independent" in notes()
+    result = wrapfs.load_results("r").stats("one_error")
+    assert result["datasets"] == ["a"] and "significantly" not in result["verdict"]
+    assert sum(result["win_tie_loss"]["y"]["corrected"]) == 1
+    assert "Not ranked: b, c, d and 5 more, with the data of a" in " ".join(result["notes"])

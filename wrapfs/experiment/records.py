@@ -1,5 +1,6 @@
 """What run.json records about a plan's config and data sets."""
 
+import hashlib
 import os
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_name
 from wrapfs.experiment.inputs import Input
 from wrapfs.experiment.plan import Plan
-from wrapfs.experiment.resampling.base import digest
+from wrapfs.experiment.resampling.base import Split, Units, digest
 from wrapfs.results.files import json_values
 from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig
 
@@ -27,10 +28,8 @@ def data_record(config: Config, given: Input) -> DataRecord:
         partial=bool(config.settings.first_folds),
         data_hash=data._digest,
         split_hash=digest(given.splits),
-        folds=[
-            FoldSize(repeat=s.repeat, fold=s.fold, train=len(s.train), test=len(s.test))
-            for s in given.splits
-        ],
+        groups_hash=_groups_hash(given),
+        folds=[_fold_record(split) for split in given.splits],
         notes=given.notes,
     )
     if given.entry.select_on and given.select_on:
@@ -41,6 +40,24 @@ def data_record(config: Config, given: Input) -> DataRecord:
             data_hash=given.select_on._digest,
         )
     return record
+
+
+def _fold_record(split: Split) -> FoldSize:
+    return FoldSize(
+        repeat=split.repeat,
+        fold=split.fold,
+        train=len(split.train),
+        test=len(split.test),
+        test_hash=digest([split])[:16],
+    )
+
+
+def _groups_hash(given: Input) -> str:
+    """Return a hash of which rows stay together, whatever their groups are called."""
+    units = Units(len(given.data.y), given.groups)
+    if len(units) == units.n_rows:
+        return ""
+    return hashlib.sha256(units.of_row.astype("<i8").tobytes()).hexdigest()
 
 
 def _is_as_in_the_catalog(entry: DatasetEntry) -> bool:

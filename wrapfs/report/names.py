@@ -1,6 +1,5 @@
 """The names that readers see. CSV and JSON keep the bare ones, which programs look up."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,27 +12,28 @@ from wrapfs.notes import Note
 from wrapfs.report.names_file import Display, NamesFile, read_names
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool
+from wrapfs.results.quoted import QUOTED
 from wrapfs.results.run import Run
 from wrapfs.stats.analysis import Analysis
 
 IMPORTED = " (imported)"
-_QUALIFIED = re.compile(r"(.*?)((?:\[.*\])?(?: \((?:quoted|sample of \d+)\))?)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Names:
     given: NamesFile = field(default_factory=dict)
     imported: Collection[str] = ()
+    unmarked: Mapping[str, str] = field(default_factory=dict)  # of samples and quoted methods
 
     @classmethod
-    def of(cls, runs: Iterable[Run], given: NamesFile | None = None) -> "Names":
+    def of(cls, runs: Iterable[Run]) -> "Names":
         methods = (item for run in runs for item in run.manifest.methods.items())
-        imported = {name for name, record in methods if record.predictions}
-        return cls(given or {}, imported)
+        return cls(imported={name for name, record in methods if record.predictions})
 
     @classmethod
     def read(cls, pool: Pool, path: Path | None) -> "Names":
-        return cls.of(pool.runs.values(), read_names(path) if path else None)
+        names = cls.of(pool.runs.values())
+        return replace(names, given=read_names(path), unmarked=_unmarked(pool)) if path else names
 
     def method(self, name: str) -> str:
         return self._text("methods", name) + (IMPORTED if name in self.imported else "")
@@ -50,9 +50,15 @@ class Names:
 
     def _text(self, kind: str, name: str) -> str:
         """Return the display name, followed by any sweep's setting, "(quoted)" or sample size."""
-        stem, qualifier = (name, "") if self._entry(kind, name) else _split(name)
-        display = self._entry(kind, stem)
-        return display.text + qualifier if display and display.text else name
+        for stem in self._stems(name):
+            if display := self._entry(kind, stem):
+                return display.text + name.removeprefix(stem) if display.text else name
+        return name
+
+    def _stems(self, name: str) -> tuple[str, str, str]:
+        """Return the name whole, without its mark, and without a sweep's setting too."""
+        bare = self.unmarked.get(name, name)
+        return name, bare, bare.partition("[")[0] if bare.endswith("]") else bare
 
     def typeset(self, metrics: Iterable[Metric]) -> dict[str, str]:
         """Map each display name to the LaTeX that the user gave for it."""
@@ -102,16 +108,22 @@ class Names:
 
     def _unused(self, present: Mapping[str, list[str]]) -> Iterator[Note]:
         for (kind, name), display in self.given.items():
-            known = [*present[kind], *(_split(other)[0] for other in present[kind])]
+            known = list(
+                dict.fromkeys(stem for each in present[kind] for stem in self._stems(each))
+            )
             if name not in known:
                 text = f"{display.where}: not used, as it is an {unknown('name', name, known)}"
                 yield Note("unused-name", text, name)
 
 
-def _split(name: str) -> tuple[str, str]:
-    match = _QUALIFIED.fullmatch(name)
-    assert match
-    return match[1], match[2]
+def _unmarked(pool: Pool) -> dict[str, str]:
+    """Map the name of each sample and quoted method in the pool to the one in its source."""
+    manifests = [run.manifest for run in pool.runs.values()]
+    names = {manifest.marked(name): name for manifest in manifests for name in manifest.datasets}
+    if pool.scores.empty:
+        return names
+    quoted = pool.scores["method"][pool.scores["quoted"]].unique()
+    return names | {name: name.removesuffix(QUOTED) for name in quoted}
 
 
 def _refuse_doubles(shown: Mapping[str, str]) -> None:

@@ -30,7 +30,7 @@ def carry_over(new: Run, old: Run, names: Sequence[str]) -> Run:
         name
         for name in names
         if name not in ours.datasets and name in theirs.datasets
-        if _entry(old, name) == _entry(new, name)
+        if theirs.entry(name) == ours.entry(name)
     ]
     if not datasets or _shared_settings(old) != _shared_settings(new):
         return new
@@ -69,7 +69,3 @@ def carry_over(new: Run, old: Run, names: Sequence[str]) -> Run:
 
 def _shared_settings(run: Run) -> dict[str, Any]:
     return run.manifest.config.model_dump(include=_SHARED_KEYS)
-
-
-def _entry(run: Run, name: str) -> list[dict[str, Any]]:
-    return [entry for entry in run.manifest.config.datasets if entry.get("name") == name]

@@ -57,6 +57,7 @@ class StoredConfig(_Record):
     first_folds: int | None = None
     seed: int
     stratify: bool
+    duplicates: str
     nominal: str
     classifier: dict[str, Any] | None = None
 
@@ -66,6 +67,7 @@ class FoldSize(_Record):
     fold: int
     train: Annotated[int, Field(ge=1)]
     test: Annotated[int, Field(ge=1)]
+    test_hash: str = ""  # of its test rows, if that is known
 
 
 class SelectOnRecord(_Record):
@@ -91,6 +93,7 @@ class DataRecord(_Record):
     partial: bool  # whether only the first of its folds were run
     data_hash: Annotated[str, Field(min_length=1)]
     split_hash: str
+    groups_hash: str = ""  # of the rows that were kept in one fold; "" if each row was alone
     folds: Annotated[list[FoldSize], Field(min_length=1)]
     notes: list[StoredNote]
     select_on: SelectOnRecord | None = None
@@ -172,6 +175,10 @@ class Manifest(_Record):
         if not count:
             return ""
         return f"the first {count} folds" if count > 1 else "the first fold"
+
+    def entry(self, dataset: str) -> dict[str, Any]:
+        """Return the config's entry with this name, which is empty if none has it."""
+        return next((entry for entry in self.config.datasets if entry.get("name") == dataset), {})
 
     def marked(self, dataset: str) -> str:
         """Return a data set's name as tables show it, with a sample marked as one."""

@@ -1,6 +1,6 @@
 """From pooled scores to one table of methods by data sets for each metric."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -13,6 +13,7 @@ from wrapfs.results.pool import Pool
 from wrapfs.results.quoted import QUOTED
 from wrapfs.results.quoted.headings import known_metric
 from wrapfs.results.run import PAIR
+from wrapfs.results.unlike import on_shared_folds, require_alike, require_known_convention
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,13 +170,16 @@ def _table(
     protocol: Description, metric: Metric, scores: pd.DataFrame, convention: str | None
 ) -> MetricTable | None:
     notes: list[Note] = []
+    if not convention and len(protocol.conventions) > 1:
+        require_known_convention(scores, metric.name)
     stated = set(scores["convention"]) - {""}
     default = "paper" if stated == {"paper"} else "standard"
     convention = protocol.convention(convention or default)
     scores = _under_convention(scores, protocol, convention, notes)
     if scores.empty:
         return None
-    notes += _mismatch_notes(scores)
+    scores = on_shared_folds(scores, notes)
+    require_alike(scores)
     methods = scores["method"].unique()
     datasets = scores["dataset"].unique()
     scores = scores.dropna(subset="value")
@@ -201,21 +205,6 @@ def _table(
     return MetricTable(protocol, metric, shown, means, stds, per_fold, scores, references, notes)
 
 
-def _mismatch_notes(scores: pd.DataFrame) -> Iterator[Note]:
-    """Yield a note for each way in which the runs on one data set are not comparable."""
-    for dataset, runs in scores[~scores["quoted"]].groupby("dataset"):
-        has_selectors = runs["n_features"].notna().any()
-        if runs["data"].nunique() > 1:
-            text = f"The runs on {dataset} did not all use the same data."
-            yield Note("different-data", text, dataset)
-        if has_selectors and runs["classifier"].nunique() > 1:
-            text = f"The selectors on {dataset} were not all judged by the same classifier."
-            yield Note("different-classifiers", text, dataset)
-        if has_selectors and runs["select_on"].nunique() > 1:
-            text = f"The selectors on {dataset} did not all have the same 'select_on'."
-            yield Note("different-select-on", text, dataset)
-
-
 def _under_convention(
     scores: pd.DataFrame, protocol: Description, convention: str, notes: list[Note]
 ) -> pd.DataFrame:
@@ -227,10 +216,6 @@ def _under_convention(
         other = scores["convention"][scores["source"] == source].iloc[0]
         text = f"{source} is left out: its figures need --convention {other}."
         notes.append(Note("other-convention", text, source))
-    if (scores["convention"] != "").any():
-        for source in scores["source"][scores["convention"] == ""].unique():
-            text = f"{source} states no convention, and is taken to follow {convention}."
-            notes.append(Note("convention-assumed", text, source))
     return scores[usable]
 
 

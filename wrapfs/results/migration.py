@@ -12,6 +12,7 @@ from wrapfs.protocols.descriptions import protocol_for_data
 
 _NUMBER = re.compile(r"0x[0-9a-f]+|[-+]?\d[\d.,]*(?:e[-+]?\d+)?")
 _SAMPLE = re.compile(r"a stratified sample of [\d,]+ of the (\d[\d,]*) rows")
+_GROUPS = re.compile(r"(.*) gives the groups, each of which stays in one fold")
 
 
 class _Fit1(BaseModel):
@@ -46,7 +47,9 @@ def _from_format_1(content: dict[str, Any]) -> None:
     """Give each note a code, and make fields of the facts that format 1 only implied."""
     _Format1.model_validate(content)
     partial = bool(content["config"].get("first_folds"))
+    content["config"]["duplicates"] = "apart"
     for data in content["datasets"].values():
+        data["groups_hash"] = _groups_hash(data["notes"])
         data["sample_of"] = _sample_of(data["notes"])
         data["own_split"] = len(data["folds"]) == 1 and not partial
         data["partial"] = partial
@@ -65,6 +68,14 @@ def _sample_of(notes: list[str]) -> int | None:
         if sample := _SAMPLE.match(text):
             return int(sample[1].replace(",", ""))
     return None
+
+
+def _groups_hash(notes: list[str]) -> str:
+    """Return a stand-in for the hash, from the note that names the column of groups."""
+    for text in notes:
+        if groups := _GROUPS.match(text):
+            return f"earlier-{groups[1]}"
+    return ""
 
 
 def _with_a_code(text: str) -> Note:

@@ -11,11 +11,12 @@ import pandas as pd
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.results.files import PRECISION
+from wrapfs.results.folds import fold_keys
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.quoted import QuotedFile, quoted_scores, read_quoted
 from wrapfs.results.read import find_runs, read_run
 from wrapfs.results.run import PAIR, SCORE_KEY, TASK_COLUMNS, Run
-from wrapfs.results.variants import catalog_difference, variant_notes
+from wrapfs.results.variants import catalog_difference, is_other_data, variant_notes
 
 
 @dataclass(eq=False)
@@ -29,11 +30,15 @@ class Pool:
     quoted      whether the source is a CSV file
     reference   whether the method stays out of rank tests
     data, folds hashes that are equal for the same data, and for the same folds of it; "" if quoted
+    groups      a hash of the rows that were kept in one fold; "" if each row was alone
+    is_sample   whether the run's data is a sample
+    partial     whether the run had only the first of its folds
     classifier  the classifier that judged the selected features
     select_on   the hash of the data that features were ranked on; "" for the training folds
     test_share  test rows over training rows
     own_split   whether the run used the data's own test part
     difference  how the run's data differs from the catalog set of its name, if it does
+    other_data  whether that difference is in the data itself, and not only in its splits
     """
 
     scores: pd.DataFrame
@@ -117,8 +122,9 @@ def pool_of(
     pool = Pool(pd.DataFrame(), runs, depths=depths, files=files)
     depths = depths or dict.fromkeys(runs, 0)
     counted = [f for f in runs if depths[f] == 0 or runs[f].manifest.role == "benchmark"]
+    keys = fold_keys({folder: runs[folder].manifest for folder in counted})
     ours = [
-        _run_scores(runs[folder], folder, pool.notes).assign(depth=depths[folder])
+        _run_scores(runs[folder], folder, keys[folder], pool.notes).assign(depth=depths[folder])
         for folder in sorted(counted, key=depths.__getitem__)
     ]
     ours = [part for part in ours if len(part)]
@@ -146,7 +152,9 @@ def _ask_for_metric(path: Path) -> str:
     )
 
 
-def _run_scores(run: Run, folder: Path, notes: list[Note]) -> pd.DataFrame:
+def _run_scores(
+    run: Run, folder: Path, folds: Mapping[str, str], notes: list[Note]
+) -> pd.DataFrame:
     """Return a run's complete scores with the pool's columns, and note what they lack."""
     manifest = run.manifest
     for dataset, method in dict.fromkeys((task.dataset, task.method) for task in manifest.failed):
@@ -163,6 +171,7 @@ def _run_scores(run: Run, folder: Path, notes: list[Note]) -> pd.DataFrame:
     references = [name for name, method in manifest.methods.items() if method.reference]
     return scores.assign(
         **{column: scores["dataset"].map(values) for column, values in facts.items()},
+        folds=scores["dataset"].map(folds),
         std=np.nan,
         source=str(folder),
         quoted=False,
@@ -178,10 +187,13 @@ def _data_columns(manifest: Manifest, name: str) -> dict[str, Any]:
         "dataset": manifest.marked(name),
         "saved_as": name,
         "difference": catalog_difference(manifest, name),
+        "other_data": is_other_data(manifest, name),
+        "is_sample": bool(data.sample_of),
+        "partial": data.partial,
         "own_split": data.own_split,
         "select_on": data.select_on.data_hash if data.select_on else "",
         "data": data.data_hash,
-        "folds": data.data_hash + data.split_hash,
+        "groups": data.groups_hash,
         "test_share": data.test_share,
     }
 

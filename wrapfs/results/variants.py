@@ -1,6 +1,6 @@
-"""Notes on scores that share a data set's name but not its data, or its data but not its name."""
+"""Scores that share a data set's name but not its data, or its data but not its name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -8,33 +8,41 @@ from wrapfs.data import catalog
 from wrapfs.notes import Note
 from wrapfs.results.manifest import Manifest
 
-_OPTIONS = (
-    "labels",
-    "target",
-    "levels",
-    "label_file",
-    "ignore",
-    "tree",
-    "own_split",
-    "splits",
-    "groups",
-)
+_DATA_OPTIONS = ("labels", "target", "levels", "label_file", "ignore", "tree")
+_SPLIT_OPTIONS = ("own_split", "splits", "groups")
 
 
 def catalog_difference(manifest: Manifest, name: str) -> str:
     """Say how a run's data differs from the catalog set of the same name, or return ""."""
     if manifest.datasets[name].catalog or name.casefold() not in catalog.entries():
         return ""
-    entries = (entry for entry in manifest.config.datasets if entry.get("name") == name)
-    entry = next(entries, None)
-    if entry is None or "path" in entry or "data" in entry:
+    entry = manifest.entry(name)
+    if not entry or "path" in entry or "data" in entry:
         return "your own data under the catalog's name"
-    options = [repr(option) for option in _OPTIONS if entry.get(option)]
+    options = [repr(option) for option in (*_DATA_OPTIONS, *_SPLIT_OPTIONS) if entry.get(option)]
     return f"the catalog's set with {' and '.join(options)}" if options else ""
 
 
+def is_other_data(manifest: Manifest, name: str) -> bool:
+    """Tell whether a run's data has a catalog set's name, but is surely not that set.
+
+    A user's own copy of the set is known by its numbers of rows, features and labels.
+    """
+    if not catalog_difference(manifest, name):
+        return False
+    data, entry = manifest.datasets[name], manifest.entry(name)
+    if entry and "path" not in entry and "data" not in entry:
+        return any(entry.get(option) for option in _DATA_OPTIONS)
+    listed = catalog.entries()[name.casefold()]
+    return (
+        (data.sample_of or data.rows) != listed.rows
+        or data.features not in (listed.features, listed.onehot_features)
+        or listed.labels not in (None, data.labels)
+    )
+
+
 def variant_notes(scores: pd.DataFrame) -> Iterator[Note]:
-    """Yield notes on a Pool's samples, and on scores that are compared though their data differ."""
+    """Yield notes on a Pool's samples, and on runs that may not be split as quoted ones were."""
     names = scores["dataset"].str.casefold()
     quoted = set(names[scores["quoted"]])
     ours = scores[~scores["quoted"]]
@@ -43,9 +51,6 @@ def variant_notes(scores: pd.DataFrame) -> Iterator[Note]:
         if dataset != saved_as and (names == saved_as.casefold()).any():
             text = f"{dataset} is kept apart from the scores on the whole of {saved_as}."
             yield Note("sample-kept-apart", text, dataset)
-        if runs["own_split"].nunique() > 1:
-            text = f"On {dataset}, some runs used its own split and others cross-validation."
-            yield Note("different-splits", text, dataset)
         if dataset.casefold() in quoted:
             for difference in filter(None, runs["difference"].unique()):
                 differing.setdefault(difference, []).append(dataset)
@@ -55,10 +60,17 @@ def variant_notes(scores: pd.DataFrame) -> Iterator[Note]:
         yield Note("not-the-catalog-set", text, where)
 
 
-def repeated_data(scores: pd.DataFrame) -> list[list[str]]:
-    """Return each group of names in a Pool's scores that stand for one data set or its samples."""
-    ours = scores[~scores["quoted"]]
-    copies = ours.groupby("data", sort=False)["dataset"].unique()
-    samples = scores.groupby("saved_as", sort=False)["dataset"].unique()
-    groups = dict.fromkeys(tuple(names) for names in (*copies, *samples) if len(names) > 1)
-    return [list(names) for names in groups]
+def copies(scores: pd.DataFrame, datasets: Sequence[str]) -> dict[str, str]:
+    """Map each of the `datasets` that repeats another, or is a sample of it, to that other one."""
+    rows = scores[scores["dataset"].isin(datasets)]
+    rows = rows.sort_values("quoted", kind="stable").drop_duplicates("dataset")
+    facts = rows.set_index("dataset").loc[list(datasets)]
+    originals: dict[tuple[str, str], str] = {}
+    found = {}
+    for name, fact in facts.sort_values("is_sample", kind="stable").iterrows():
+        keys = [(column, fact[column]) for column in ("data", "saved_as") if fact[column]]
+        original = next((originals[key] for key in keys if key in originals), name)
+        originals |= dict.fromkeys(keys, original)
+        if original != name:
+            found[name] = original
+    return found

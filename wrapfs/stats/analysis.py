@@ -8,13 +8,13 @@ from typing import Any
 
 from wrapfs.notes import Note
 from wrapfs.results.metric_table import MetricTable
-from wrapfs.results.variants import repeated_data
+from wrapfs.results.variants import copies
 from wrapfs.stats import ranks as rank_tests
 from wrapfs.stats.paired import TEST_NAMES, PairedTest, paired_tests, tally
 from wrapfs.stats.wilcoxon import Wilcoxon, wilcoxon
 
 _FEWEST_DATASETS = 5
-_CAUTION_CODES = ("shared-data", "little-power")
+_CAUTION_CODES = ("little-power",)
 _TEST_CODES = (*_CAUTION_CODES, "other-control", "infinite-f")
 
 
@@ -188,8 +188,11 @@ def _fill(result: Analysis, control: str | None) -> None:
     }
     if missing == "drop":
         rivals = rivals.drop(columns=list(gaps))
+    repeated = copies(table.per_budget, list(rivals.dropna(axis=1, how="all").columns))
+    rivals = rivals.drop(columns=list(repeated))
     result.datasets = list(rivals.columns)
     result.notes = [*table.notes, *_gap_notes(gaps, missing), *_sweep_notes(result.points)]
+    result.notes += _copy_notes(repeated)
     if result.points and not table.rivals:
         result.verdict = "Nothing is ranked: there are only the points of a sweep."
         return
@@ -255,6 +258,13 @@ def _gap_notes(gaps: dict[str, list[str]], missing: str) -> Iterator[Note]:
             yield Note("not-ranked", text, where)
 
 
+def _copy_notes(repeated: dict[str, str]) -> Iterator[Note]:
+    for original in dict.fromkeys(repeated.values()):
+        names = listed([name for name in repeated if repeated[name] == original], most=4)
+        text = f"Not ranked: {names}, with the data of {original}, which counts once."
+        yield Note("shared-data", text, names)
+
+
 def _test_ranks(result: Analysis, k: int, n: int) -> None:
     ranks = result.ranks
     alpha = result.alpha
@@ -267,14 +277,6 @@ def _test_ranks(result: Analysis, k: int, n: int) -> None:
 
 def _test_notes(result: Analysis, k: int, n: int) -> Iterator[Note]:
     """Yield the limits of the tests of k methods over n data sets."""
-    scores = result.table.per_budget
-    for names in repeated_data(scores[scores["dataset"].isin(result.datasets)]):
-        copies = listed(names, most=4)
-        text = (
-            f"{copies} share their data, but count as {len(names)} independent "
-            "data sets in Friedman's test and those after it, so the p-values are too small."
-        )
-        yield Note("shared-data", text, copies)
     least_wilcoxon_p = 2.0 ** (1 - n)
     weak = least_wilcoxon_p >= result.alpha if k == 2 else result.nemenyi_cd > (k - 1) / 2
     if n < _FEWEST_DATASETS or weak:

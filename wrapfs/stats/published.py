@@ -95,6 +95,8 @@ def _caveat(run: Run, dataset: str, method: str) -> str:
     manifest = run.manifest
     if manifest.datasets[dataset].partial:
         return "not all the folds"
+    if manifest.datasets[dataset].groups_hash:
+        return "groups or repeated rows kept in one fold"
     if run.protocol(method).name == _PER_NODE:
         return _per_node_caveat(manifest, dataset, method)
     # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.
@@ -110,9 +112,9 @@ def _caveat(run: Run, dataset: str, method: str) -> str:
 
 def _per_node_caveat(manifest: Manifest, dataset: str, method: str) -> str:
     data = manifest.datasets[dataset]
-    entry = next((e for e in manifest.config.datasets if e.get("name") == dataset), {})
+    entry = manifest.entry(dataset)
     # The authors' folds are not known, so a file of splits is as good as any others.
-    harmless_keys = {"name", "splits", "budgets", "select_on"}
+    harmless_keys = {"name", "splits", "budgets", "select_on", "duplicates"}
     only_other_folds = "splits" in entry and entry.keys() <= harmless_keys
     if not (data.catalog or only_other_folds):
         return "not the paper's own data"

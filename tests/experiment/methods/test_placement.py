@@ -97,6 +97,6 @@ def test_quoted_figures_join_the_selectors_only_if_they_say_so(both, cli, metric
     key = f"{LABELS}/{metric}"
     for written, joins in ((metric, False), (key, True)):
         Path("q.csv").write_text(f"dataset,method,metric,mean\ntoy,theirs,{written},0.3\n")
-        result = cli("stats", "results/b", "q.csv", "--format", "json")
+        result = cli("stats", "results/b", "q.csv", "--convention", "standard", "--format", "json")
         assert ("theirs (quoted)" in json.loads(result.stdout)[key]["means"]) == joins
         assert (f"call its metric {key}" in result.stderr) != joins

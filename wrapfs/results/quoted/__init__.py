@@ -84,6 +84,10 @@ def quoted_scores(
     return scores.assign(
         saved_as=scores["dataset"],
         difference="",
+        other_data=False,
+        is_sample=False,
+        partial=False,
+        groups="",
         own_split=False,
         source=str(path),
         quoted=True,

@@ -1,0 +1,126 @@
+"""Keep unlike scores from being ranked together: make them alike, or stop and say how to."""
+
+import shlex
+from collections.abc import Iterator
+
+import pandas as pd
+
+from wrapfs.errors import InputError
+from wrapfs.notes import Note
+
+_DIFFERENCES = {
+    "data": "used different data",
+    "own_split": "were not all tested on its own split",
+    "groups": "did not keep the same rows in one fold (see 'groups' and 'duplicates')",
+    "classifier": "judged their selectors by different classifiers",
+    "select_on": "ranked the features on different rows (see 'select_on')",
+    "n_folds": "have too few folds in common (see 'first_folds' and 'seed')",
+}
+"""What it means if the runs on a data set differ in a column."""
+
+_BY_CONVENTION = ("one_error", "ranking_loss", "average_precision", "coverage", "macro_auc")
+_ROUNDING = 0.0005  # papers print three decimals
+
+
+def on_shared_folds(scores: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
+    """Keep the folds that all methods have, where some ran only the first of the others' folds."""
+    ours = scores[~scores["quoted"]]
+    n_methods = ours.groupby(["dataset", "folds"])["method"].transform("nunique")
+    n_scored = ours.groupby(["dataset", "folds", "repeat", "fold"])["method"].transform("nunique")
+    unshared = ours[n_scored < n_methods]
+    for dataset in unshared["dataset"].unique():
+        text = f"On {dataset}, methods are compared only on the folds that all of them have."
+        notes.append(Note("shared-folds-only", text, dataset))
+    return scores.drop(index=unshared.index)
+
+
+def require_alike(scores: pd.DataFrame) -> None:
+    """Refuse one metric's scores if those on any data set were not measured in the same way."""
+    problems = [*_unlike_runs(scores), *_quoted_beside_other_data(scores)]
+    if problems:
+        raise InputError("\n".join(["these scores cannot be ranked together.", *problems]))
+
+
+def _unlike_runs(scores: pd.DataFrame) -> Iterator[str]:
+    """Yield the lines that name each difference between runs, and the ways to settle it."""
+    found: dict[tuple[str, ...], list[str]] = {}
+    for dataset, runs in scores[~scores["quoted"]].groupby("dataset", sort=False):
+        if runs["source"].nunique() > 1 and (lines := _first_difference(runs)):
+            found.setdefault(lines, []).append(dataset)
+    for (difference, *sides), datasets in found.items():
+        yield f"- The runs on {', '.join(datasets)} {difference}. Keep one side:"
+        yield from sides
+    if found:
+        yield "Or run them again with the same settings, or give the data another 'name' in one."
+
+
+def _first_difference(runs: pd.DataFrame) -> tuple[str, ...]:
+    """Return how the runs on one data set differ, and then a line for each side; or nothing."""
+    settings = _settings(runs)
+    for column, difference in _DIFFERENCES.items():
+        if settings[column].nunique() > 1:
+            return difference, *(_side(side) for _, side in runs.groupby(settings[column]))
+    return ()
+
+
+def _settings(runs: pd.DataFrame) -> pd.DataFrame:
+    """Return the columns of `_DIFFERENCES`, with no value where it cannot affect a score."""
+    selects = runs["n_features"].notna()
+    # Runs on the very same folds are alike, however each of them came by those.
+    same_folds = runs.groupby("folds")
+    n_folds = runs.drop_duplicates(["folds", "repeat", "fold"])["folds"].value_counts()
+    return pd.DataFrame(
+        {
+            "data": runs["data"],
+            "own_split": same_folds["own_split"].transform("max"),
+            "groups": same_folds["groups"].transform("max"),
+            "classifier": runs["classifier"] if selects.any() else None,
+            "select_on": runs["select_on"].where(selects & ~runs["reference"].astype(bool)),
+            "n_folds": runs["folds"].map(n_folds) if runs["partial"].any() else None,
+        }
+    )
+
+
+def _side(runs: pd.DataFrame) -> str:
+    methods = shlex.quote(",".join(runs["method"].unique()))
+    return f"    --methods {methods}  # or name only {', '.join(runs['source'].unique())}"
+
+
+def _quoted_beside_other_data(scores: pd.DataFrame) -> Iterator[str]:
+    quoted = scores["dataset"][scores["quoted"]]
+    changed = scores[scores["other_data"] & scores["dataset"].isin(quoted)]
+    for run in changed.drop_duplicates("dataset").itertuples():
+        yield (
+            f"- On {run.dataset}, {run.source} used {run.difference}, which is not the data that "
+            "others know by this name. Give it another 'name', and the quoted figures too if "
+            "they are for your data."
+        )
+
+
+def require_known_convention(scores: pd.DataFrame, metric: str) -> None:
+    """Refuse figures that state no convention, unless our runs show that it does not matter."""
+    unstated = scores[scores["convention"] == ""]
+    if metric not in _BY_CONVENTION or unstated.empty:
+        return
+    for dataset, stated in scores[scores["convention"] != ""].groupby("dataset", sort=False):
+        sources = unstated["source"][unstated["dataset"] == dataset]
+        if len(sources) and (reason := _why_convention_matters(stated)):
+            raise InputError(
+                f"{sources.iloc[0]} does not say which convention its {metric} follows, and on "
+                f"{dataset} {reason}. Add --convention standard or --convention paper (in Python, "
+                "`convention`), or give the file a column 'convention'"
+            )
+
+
+def _why_convention_matters(scores: pd.DataFrame) -> str:
+    """Say how the conventions differ on one data set, or return "" if they agree."""
+    ours = scores[~scores["quoted"]].dropna(subset="value")
+    if ours.empty:
+        return "no run shows whether the two differ"
+    means = ours.groupby(["method", "convention"])["value"].mean().unstack()
+    means = means.reindex(columns=["standard", "paper"])
+    gaps = (means["standard"] - means["paper"]).abs().fillna(0)
+    if gaps.max() < _ROUNDING:
+        return ""
+    standard, paper = means.loc[gaps.idxmax()]
+    return f"{gaps.idxmax()} has {standard:.3f} under standard but {paper:.3f} under paper"
