@@ -150,7 +150,7 @@ def test_a_sweep_has_heat_maps_and_no_cd_diagram(tmp_path, drawn):
     load_results(tmp_path / "r").report(tmp_path / "out")
     assert set(drawn) == {"heat-map-r-x-m-a-b", "heat-map-r-y-m-a-b"}
     assert "no winner is claimed" in (tmp_path / "out/report.md").read_text()
-    assert set(analyse_pool(pool, Choices())[0].ranks) == set(POINTS)
+    assert not analyse_pool(pool, Choices())[0].ranks
 
 
 @pytest.mark.parametrize("named", [[], ["m[a=2 b=1]"]])

@@ -38,7 +38,8 @@ def cross_validated(n_datasets, n_methods, repeats):
 def table_of(rows):
     means = rows.pivot_table("value", "method", "dataset")
     protocol = protocol_named("selection")
-    rows = rows.assign(n_features=np.nan)
+    rows = rows.assign(n_features=np.nan, quoted=False, data=rows["dataset"], difference="")
+    rows["saved_as"] = rows["dataset"]
     return MetricTable(protocol, METRICS["accuracy"], "standard", means, means, rows, rows, [], [])
 
 
