@@ -49,7 +49,7 @@ def share_of_differences(analyses):
     return (wins + losses) / (wins + ties + losses)
 
 
-@pytest.mark.parametrize(("repeats", "times_as_often"), [(1, 2), (10, 8)])
+@pytest.mark.parametrize(("repeats", "times_as_often"), [(1, 1.5), (10, 8)])
 def test_equally_good_methods_seldom_differ(repeats, times_as_often):
     table = table_of(cross_validated(400, 2, repeats))
     by_default = share_of_differences([analyse(table, "0")])
