@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 OLDEST := $(VENV)/oldest
 INSTALL := pip install --quiet --disable-pip-version-check --editable
-RUN := $(BIN)/wrapfs run --skip-unavailable
+RUN := $(BIN)/wrapfs run --skip-unavailable --force
 
 TABLE_3 := cal500 emotions birds medical langlog enron scene yeast
 PAPER := $(TABLE_3) extra-baselines as-published auto dd bridges glass forward ablation sensitivity convergence
@@ -39,7 +39,7 @@ docs: $(VENV)/installed-docs
 
 reproduce: $(VENV)/installed
 	$(RUN) $(PAPER:%=configs/%.yaml) --out results/paper
-	$(BIN)/wrapfs report results/paper --out results/paper/report
+	$(BIN)/wrapfs report results/paper --out results/paper/report --force
 	$(BIN)/python -m scripts.update
 
 reproduce-full: $(VENV)/installed

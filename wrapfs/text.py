@@ -15,6 +15,7 @@ from typing import Any
 from charset_normalizer import from_bytes
 
 from wrapfs.errors import InputError
+from wrapfs.files_read import record_file
 
 MAX_BYTES = 2_000_000_000  # once decompressed
 MAX_LINE = 20_000_000
@@ -34,6 +35,7 @@ _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\x9f\xa1-\xff]{2,}+(?!
 
 def read_bytes(path: str | Path) -> bytes:
     """Read a plain or compressed file."""
+    record_file(path)
     try:
         check_size(path, Path(path).stat().st_size)
         return _decompress(path, Path(path).read_bytes())

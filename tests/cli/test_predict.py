@@ -1,17 +1,22 @@
 import io
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
+from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from tests import generated
-from wrapfs import MLkNN, load_dataset
+from wrapfs import Dataset, MLkNN, load_dataset
+from wrapfs.doubts import Doubt, Remedy
+from wrapfs.notes import Note
 
 LABELS = ["--labels", "big,red,wet"]
+ROW = "id,size,hue,rain,side\nr1,1,red,no,left"
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +61,8 @@ def test_the_scores_are_those_of_the_usual_pipeline_from_every_format(cli):
     np.savez("new.npz", rows=X, other=np.ones((2, 3)))
     savemat("new.mat", {"rows": X})
     for new in ("new.csv", "new.arff", "new.npz", "new.mat"):
-        result = cli("predict", "toy.arff", new, "--method", "mlknn", "--out", "out.csv")
+        options = ["--method", "mlknn", "--threshold", 0.5, "--out", "out.csv"]
+        result = cli("predict", "toy.arff", new, *options)
         assert "The scores are probabilities" in result.stderr
         found = pd.read_csv("out.csv")
         np.testing.assert_allclose(found.filter(like="_score"), pipeline.predict_proba(X), 1e-6)
@@ -74,7 +80,9 @@ def test_a_grid_is_searched_and_an_unseen_category_is_noted(cli):
     [
         ("size,rain,side\n1,no,left", LABELS, "lacks these features of the training data: 'hue'"),
         ("size,hue,rain,side\nbig,red,no,left", LABELS, "line 2: expected a number for 'size'"),
-        ("", [*LABELS, "--out", "new.csv"], "is an input file"),
+        (ROW, [*LABELS, "--out", "new.csv"], "is an input file"),
+        (ROW, [*LABELS, "--threshold", "50"], "from 0 to 1"),
+        (ROW, [*LABELS, "--method", "ridge", "--threshold", "nan"], "a finite number"),
         ("", [*LABELS, "--method", "fisher"], "unknown classifier"),
         ("", ["--target", "hue"], "needs multi-label data"),
     ],
@@ -94,3 +102,92 @@ def test_sheet_chooses_in_each_workbook_that_has_several(cli, table):
     expected = predicted(cli, "train.csv", "train.csv", *options)
     for new in ("train.csv", "new.xlsx", "book.xlsx"):
         assert predicted(cli, "book.xlsx", new, *options, "--sheet", "final").equals(expected)
+
+
+def write_faint_labels(every_row_has_one):
+    """Write generated rows whose labels are seldom likelier than not. Return the new rows'."""
+    random = np.random.default_rng(0)
+    X = random.normal(size=(400, 8))
+    strength = X + 2 * random.normal(size=X.shape)
+    Y = strength > 2.5
+    if every_row_has_one:
+        Y |= strength == strength.max(axis=1, keepdims=True)
+    generated.write_arff(Path("train.arff"), X[:200], Y[:200].astype(int))
+    generated.write_arff(Path("new.arff"), X[200:], Y[200:].astype(int))
+    return Y[200:]
+
+
+@pytest.mark.parametrize("every_row_has_one", [False, True])
+@pytest.mark.parametrize(
+    "method, usual_cut",
+    [("wrap-auto", 0.5), ("ridge", 0), ("sklearn.linear_model.LogisticRegression", 0.5)],
+)
+def test_labels_are_cut_for_f1_unless_a_threshold_is_given(
+    cli, method, usual_cut, every_row_has_one
+):
+    Y = write_faint_labels(every_row_has_one)
+    command = ["train.arff", "new.arff", "--method", method]
+    learned = predicted(cli, *command).iloc[:, 2:10].to_numpy()
+    stated = predicted(cli, *command, "--threshold", usual_cut).iloc[:, 2:].to_numpy()
+    labels, scores = np.hsplit(stated, 2)
+    assert (labels == (scores > usual_cut)).all() and not labels.any(axis=1).all()
+    assert f1_score(Y, learned, average="micro") > f1_score(Y, labels, average="micro") + 0.1
+    assert learned.any(axis=1).all() == every_row_has_one
+
+
+def test_stderr_tells_the_rule_and_a_model_for_each_label_gives_probabilities(cli):
+    write_faint_labels(every_row_has_one=True)
+    method = ["--method", "sklearn.linear_model.LogisticRegression"]
+    errors = cli("predict", "train.arff", "new.arff", *method).stderr
+    assert "are probabilities" in errors and "best cut for F1" in errors
+    assert "got their best one" in errors
+
+
+def test_the_cut_is_learned_on_whole_groups_that_the_fit_did_not_see(cli, table, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("watchful.py").write_text(
+        "from sklearn.linear_model import Ridge\n"
+        "class Watchful(Ridge):\n"
+        "    def fit(self, X, y):\n"
+        "        self.seen_ = {tuple(row) for row in y}\n"
+        "        print('label sets:', len(self.seen_))\n"
+        "        return super().fit(X, y)\n"
+    )
+    labels = {name: table["hue"] == name for name in ("blue", "green", "red")}
+    table[["size", "hue"]].assign(**labels).to_csv("train.csv", index=False)
+    options = ["--labels", "blue,green,red", "--groups", "hue", "--method", "watchful.Watchful"]
+    errors = cli("predict", "train.csv", "train.csv", *options).stderr
+    del sys.modules["watchful"]
+    assert errors.count("label sets: 3") == 1 and errors.count("label sets: 2") == 3
+
+
+def test_a_method_that_needs_all_the_rows_keeps_its_own_rule(cli):
+    Path("few.csv").write_text("x,a,b\n.1,0,1\n.4,0,1\n.2,0,1\n.9,1,0\n.7,1,0\n.8,1,0\n")
+    options = ["--labels", "a,b", "--method", "sklearn.neighbors.KNeighborsClassifier"]
+    result = cli("predict", "few.csv", "few.csv", *options)
+    assert "own rule" in result.stderr and "n_neighbors" in result.stderr
+    assert list(pd.read_csv(io.StringIO(result.stdout))["labels"]) == list("bbbaaa")
+
+
+@pytest.mark.parametrize("method", ["wrap-auto", "br-kernel", "mlknn"])
+def test_a_table_with_few_distinct_rows_is_learned(cli, table, method):
+    differ = (table["rain"] == "yes") != (table["side"] == "left")
+    table[["rain", "side"]].assign(differ=differ, agree=~differ).to_csv("train.csv", index=False)
+    found = predicted(cli, "train.csv", "train.csv", "--labels", "differ,agree", "--method", method)
+    assert list(found["labels"]) == list(np.where(differ, "differ", "agree"))
+
+
+def test_ids_come_through_as_they_are(cli):
+    ids = ["NA", "007", "-5", "1e3", "1.50"]
+    rows = [f"{each},1,red,no,left" for each in ids]
+    Path("new.csv").write_text("\n".join(["id,size,hue,rain,side", *rows]))
+    options = [*LABELS, "--ignore", "id", "--method", "ridge"]
+    lines = cli("predict", "train.csv", "new.csv", *options).stdout.splitlines()
+    assert [line.split(",")[1] for line in lines[1:]] == ids
+
+
+@pytest.mark.parametrize("command", [["predict", "toy.arff", "toy.arff"], ["select", "toy.arff"]])
+def test_a_doubt_stops_the_fit_and_names_a_flag(cli, monkeypatch, command):
+    doubt = Doubt(Note("test", "it may name groups"), (Remedy("groups", "who", "if so"),))
+    monkeypatch.setattr(Dataset, "_doubts", (doubt,))
+    assert "--groups who" in cli(*command, status=2).stderr

@@ -1,8 +1,10 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from tests import generated
 from wrapfs import FisherScore, ForwardSelection, load_dataset
 
 
@@ -86,3 +88,12 @@ def test_methods_gives_the_scaling_of_each_protocol(cli):
     assert "scaling: none; minmax under multilabel-selection\n" in entries["forward"]
     assert "scaling: none\n" in entries["mrmr"]
     assert "scaling: none\n" in entries["wrap-auto"]
+
+
+def test_units_do_not_decide_what_select_ranks_first(project, cli):
+    X, y = generated.hierarchical()
+    shown = []
+    for units in (1, 10.0 ** (np.arange(X.shape[1]) % 5)):
+        pd.DataFrame(X * units).add_prefix("x").assign(kind=y).to_csv("t.csv", index=False)
+        shown.append(cli("select", "t.csv", "--target", "kind", "--method", "rfs").stdout)
+    assert shown[0] == shown[1]

@@ -11,10 +11,12 @@ from wrapfs.api.results import Results
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import find_config, load_config
 from wrapfs.experiment.run import Options, run_study
+from wrapfs.files_read import separate_record
 from wrapfs.results.pool import pool_of
 from wrapfs.stats.pooled import Choices
 
 
+@separate_record(keep=True)
 def run(
     config: str | os.PathLike[str] | Mapping[str, Any] | None = None,
     *,
@@ -23,6 +25,7 @@ def run(
     scheduler: str | None = None,
     timeout: float | None = None,
     fresh: bool = False,
+    force: bool = False,
     skip_unavailable: bool = False,
     verbose: bool = False,
     convention: Literal["standard", "paper"] | None = None,
@@ -45,6 +48,8 @@ def run(
         The seconds after which a task is stopped, and counts as failed.
     fresh : bool, default=False
         Compute every task again, whatever the cache has.
+    force : bool, default=False
+        Replace files in `out` that wrapfs did not write, or that were edited since. Never an input.
     skip_unavailable : bool, default=False
         Go on without the catalog sets that cannot be had.
     verbose : bool, default=False
@@ -91,6 +96,7 @@ def run(
         scheduler=scheduler,
         timeout=timeout,
         fresh=fresh,
+        force=force,
         skip_unavailable=skip_unavailable,
         verbose=verbose,
         must_save=False,

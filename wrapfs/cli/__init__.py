@@ -18,6 +18,7 @@ from wrapfs.cli.select import select
 from wrapfs.cli.stats import compare, report, stats
 from wrapfs.cli.table import table
 from wrapfs.errors import InputError
+from wrapfs.files_read import separate_record
 from wrapfs.signals import orderly_stop
 from wrapfs.terminal import tell
 
@@ -27,7 +28,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with separate_record():
+                return super().invoke(ctx)
         except InputError as error:
             tell(f"Error: {error}")
             ctx.exit(2)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from wrapfs.cli.force import force_option
 from wrapfs.terminal import tell, tell_notes
 
 
@@ -21,7 +22,8 @@ from wrapfs.terminal import tell, tell_notes
     type=click.Choice(["csv", "mat", "arff"]),
     help="Also write each fold's training and test rows, in this format.",
 )
-def folds(config: str, out: Path, data_format: str | None) -> None:
+@force_option
+def folds(config: str, out: Path, data_format: str | None, force: bool) -> None:
     """Write the folds of CONFIG, for another program to run on.
 
     Its scores come back through a method entry with the key `predictions`.
@@ -29,7 +31,8 @@ def folds(config: str, out: Path, data_format: str | None) -> None:
     from wrapfs.experiment.config.load import find_config, load_config
     from wrapfs.experiment.exchange.export import export_folds
 
-    for given, folder in export_folds(load_config(find_config(config)), out, data_format):
+    loaded = load_config(find_config(config))
+    for given, folder in export_folds(loaded, out, data_format, force):
         tell_notes(f"{given.name}: {note}" for note in given.notes)
         count = f"{len(given.splits)} folds" if len(given.splits) > 1 else "the one split"
         tell(f"Wrote {count} of {given.name} in {folder}")

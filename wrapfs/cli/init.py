@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from wrapfs.cli.force import force_option
 from wrapfs.cli.options import data_options, data_source
-from wrapfs.errors import InputError
 from wrapfs.terminal import tell, tell_notes
 
 _TEMPLATE = """\
@@ -49,8 +49,9 @@ _SELECTORS = """\
 @click.option(
     "--own-split", is_flag=True, help="Train on the first part and test on the second: no folds."
 )
+@force_option
 @data_options
-def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> None:
+def init(data: tuple[str, ...], out: Path, own_split: bool, force: bool, **reading: Any) -> None:
     """Write a config to start from.
 
     DATA is a catalog name, a file, or parts to stack; emotions by default.
@@ -59,11 +60,11 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> N
     from wrapfs.data.target import CLASSES
     from wrapfs.experiment.resampling.cross_validation import CrossValidation
     from wrapfs.experiment.resampling.given import OwnSplit
+    from wrapfs.results.writer import OutFile
 
-    if out.exists():
-        raise InputError(f"{out} already exists; choose another name with --out")
     source = data_source(data or ("emotions",))
     dataset = load_dataset(source, **reading)
+    config = OutFile(out, f"init {source}", force)  # one for other data is not its to replace
     n_folds = min(5, max(2, len(dataset.y) // 2))
     if dataset.groups is not None:
         n_folds = min(n_folds, max(2, len(set(dataset.groups))))
@@ -74,8 +75,7 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, **reading: Any) -> N
         tell("Note: the parts are cross-validated together; --own-split tests on the last")
     entry = _entry(source, reading | {"own_split": own_split or None}, out.parent)
     methods = _SELECTORS if dataset.target.kind == CLASSES else _CLASSIFIERS
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds), "utf-8")
+    config.write(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds))
     tell(f"Wrote {out}. Run it with: wrapfs run {shlex.quote(str(out))}")
 
 

@@ -1,11 +1,14 @@
 """What `select` and `predict` share: one method by its name, fitted once in this process."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
+from typing import Any
 
+from wrapfs.data.dataset import Dataset
+from wrapfs.data.load import load_dataset
 from wrapfs.data.target import KINDS
+from wrapfs.doubts import stop_at
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.builtin import METHODS
@@ -14,8 +17,10 @@ from wrapfs.experiment.methods.placement import protocols_of
 from wrapfs.experiment.methods.resolve import Entrant, resolve
 from wrapfs.experiment.notes import warnings_as_notes
 from wrapfs.experiment.task import failure
+from wrapfs.files_read import record_modules
 from wrapfs.protocols.base import Protocol
-from wrapfs.terminal import tell, tell_notes
+from wrapfs.results.writer import OutFile
+from wrapfs.terminal import show, tell, tell_notes
 
 
 def check_name(method: str, protocols: Sequence[Protocol], kind: str) -> None:
@@ -46,16 +51,26 @@ def entrant_named(method: str, protocols: Sequence[Protocol], kind: str) -> Entr
     check_name(method, protocols, kind)
     entry = MethodEntry.model_validate({"class" if _is_class(method) else "method": method})
     with redirect_stdout(sys.stderr):
-        return resolve(entry, protocols=protocols)[0]
+        entrant = resolve(entry, protocols=protocols)[0]
+    record_modules()
+    return entrant
 
 
-def check_out(out: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    if out is None:
-        return
-    if not out.parent.is_dir():
-        raise InputError(f"{out}: there is no folder {out.parent}")
-    if out.resolve() in {Path(path).resolve() for path in inputs if path}:
-        raise InputError(f"{out} is an input file; choose another name with --out")
+def load_for_one_fit(source: str, reading: dict[str, Any]) -> Dataset:
+    """Load the data, and stop at anything that would make the fit wrong."""
+    data = load_dataset(source, **reading)
+    stop_at(data._doubts, as_flags=True)
+    return data
+
+
+def save(file: OutFile, table: str) -> None:
+    """Write the table. If that fails after all, print it, so that the work is not lost."""
+    try:
+        file.write(table)
+    except (InputError, OSError):
+        show(table.rstrip("\n"))
+        raise
+    tell(f"Saved in {file.path}")
 
 
 @contextmanager
@@ -69,4 +84,5 @@ def fitting(method: str) -> Iterator[None]:
         except Exception as error:
             tell(f"Error: {method} failed: {failure(error).cause}")
             raise SystemExit(1) from None
+        record_modules()
     tell_notes(warned)

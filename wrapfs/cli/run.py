@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wrapfs.cli.force import force_option
 from wrapfs.terminal import show, tell, tell_notes
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--skip-unavailable", is_flag=True, help="Go on without catalog sets that cannot be had."
 )
+@force_option
 def run(configs: tuple[str, ...], dry_run: bool, **given: Any) -> None:
     """Cross-validate the methods of each CONFIG on its data sets.
 

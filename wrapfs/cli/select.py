@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wrapfs.cli.force import force_option
 from wrapfs.cli.options import data_options
 from wrapfs.errors import InputError
-from wrapfs.terminal import show, tell, tell_notes
+from wrapfs.terminal import show, tell_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +59,7 @@ def _budget(written: object) -> int | str:
     "--per-node", is_flag=True, help="Rank at each inner node of the class tree, as hier-fs does."
 )
 @click.option("--out", type=click.Path(path_type=Path, dir_okay=False), help="Save as a CSV file.")
+@force_option
 @data_options
 def select(
     data: str,
@@ -66,6 +68,7 @@ def select(
     scaling: Any,
     per_node: bool,
     out: Path | None,
+    force: bool,
     **reading: Any,
 ) -> None:
     """Rank the features of DATA, a file or a catalog name, on all of its rows.
@@ -73,20 +76,19 @@ def select(
     To estimate how well the chosen features predict, use `wrapfs run`: it selects inside each
     training fold.
     """
-    from wrapfs.cli.one_fit import check_name, check_out, entrant_named, fitting
-    from wrapfs.data.load import load_dataset
+    from wrapfs.cli.one_fit import check_name, entrant_named, fitting, load_for_one_fit, save
     from wrapfs.experiment.budgets import feature_counts
     from wrapfs.protocols.node_ranking import rank_at_nodes
     from wrapfs.protocols.per_node_selection import PerNodeSelection
     from wrapfs.protocols.ranking import rank_features
     from wrapfs.protocols.registry import PROTOCOLS
-    from wrapfs.results.files import to_csv, write_atomically
+    from wrapfs.results.files import to_csv
+    from wrapfs.results.writer import OutFile
 
     protocols = [protocol for protocol in PROTOCOLS if protocol.selects_features]
     if method:
         check_name(method, protocols, "selector")
-    check_out(out, (data, reading["tree"], reading["label_file"]))
-    dataset = load_dataset(data, **reading)
+    dataset = load_for_one_fit(data, reading)
     protocols = [protocol for protocol in protocols if protocol.data_kind == dataset.target.kind]
     if per_node:
         protocols = [protocol for protocol in protocols if isinstance(protocol, PerNodeSelection)]
@@ -94,6 +96,7 @@ def select(
         raise InputError(f"--per-node needs one class per row, and {data} is multi-label data")
     method = method or protocols[0].description.control
     recipe, protocol = entrant_named(method, protocols, "selector")
+    file = OutFile(out, "select", force) if out else None
     per_node = isinstance(protocol, PerNodeSelection)
     (count,) = feature_counts([top], dataset.X.shape[1])
     tell_notes(dataset.notes)
@@ -102,9 +105,8 @@ def select(
         ranking = _rank(rank, recipe, dataset, scaling or recipe.scaling, count)
     tell_notes(ranking.record.get("notes", ()))
     table = (_show_per_node if per_node else _show_flat)(ranking, dataset, method, count)
-    if out:
-        write_atomically(out, to_csv(table))
-        tell(f"Saved in {out}")
+    if file:
+        save(file, to_csv(table))
 
 
 def _show_flat(ranking: "Ranking", dataset: "Dataset", method: str, count: int) -> "pd.DataFrame":
@@ -159,7 +161,7 @@ def _table(rows: list[tuple[Any, ...]], *leading: str) -> "pd.DataFrame":
 def _rank(
     rank: Callable[..., Any], recipe: "Recipe", dataset: "Dataset", scaling: Any, top: int
 ) -> Any:
-    from wrapfs.experiment.resampling.together import rows_together
+    from wrapfs.experiment.predict import groups_for_one_fit
     from wrapfs.experiment.task import seed_generators
     from wrapfs.protocols.base import Setup
     from wrapfs.protocols.preprocessing import Preprocessing
@@ -170,7 +172,7 @@ def _rank(
         partial(recipe.build, 0),
         hierarchy=dataset.hierarchy,
         budgets=budgets,
-        groups=rows_together(dataset),
+        groups=groups_for_one_fit(dataset),
     )
     seed_generators(0)
     return rank(setup, {}, X, dataset.y)

@@ -1,18 +1,25 @@
 """Fit one method to all of a data set, as a fold would be fitted, and label new rows."""
 
+import math
+import warnings
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import Dataset
+from wrapfs.errors import InputError
+from wrapfs.experiment.cut import best_cut, top_labels
 from wrapfs.experiment.methods.resolve import Entrant
-from wrapfs.experiment.resampling.base import derive_seed
+from wrapfs.experiment.resampling.base import Units, derive_seed
+from wrapfs.experiment.resampling.cross_validation import CrossValidation, inner_folds
 from wrapfs.experiment.resampling.together import rows_together
-from wrapfs.experiment.task import seed_generators
+from wrapfs.experiment.task import failure, seed_generators
 from wrapfs.experiment.tuning import choose
 from wrapfs.isolation import is_ours
 from wrapfs.notes import Note
-from wrapfs.protocols.base import Setup
+from wrapfs.protocols.base import Fitted, GridPoint, Protocol, Setup
 
 
 class Labelled(NamedTuple):
@@ -20,23 +27,99 @@ class Labelled(NamedTuple):
     scores: Array
     are_probabilities: bool
     chosen: dict[str, Any]
+    cut: float | None  # None if the method's own rule gave the labels
+    n_filled: int  # the rows that had no label, and were given their best one
     notes: list[Note]
 
 
-def label_rows(entrant: Entrant, data: Dataset, X: Matrix) -> Labelled:
+def groups_for_one_fit(data: Dataset) -> Array | None:
+    """Return the groups that a fit to all rows holds out whole.
+
+    Where too few rows differ to hold out equal ones together, they are taken as different cases.
+    No score is reported that this could flatter.
+    """
+    if not CrossValidation().doubts(data):
+        return rows_together(data)
+    text = "so few rows differ that rows with equal features count as different cases"
+    warnings.warn(Note("repeats-apart", text, data.name), stacklevel=2)
+    return data.groups
+
+
+def label_rows(entrant: Entrant, data: Dataset, X: Matrix, threshold: float | None) -> Labelled:
+    """Label X at `threshold`. By default, cut for F1 and fill empty rows if the data has none."""
     recipe, protocol = entrant
     seed = derive_seed(0, 0, 0)  # that of a run's first fold
+    are_probabilities = hasattr(recipe.build(seed, recipe.points[0]), "predict_proba")
+    if threshold is not None:
+        _check_threshold(threshold, are_probabilities)
     seed_generators(seed)
-    setup = Setup(partial(recipe.build, seed), recipe.scaling, groups=rows_together(data))
+    setup = Setup(partial(recipe.build, seed), recipe.scaling, groups=groups_for_one_fit(data))
     chosen = choose(protocol, setup, recipe.points, data.X, data.y, seed)
+    method = _Method(protocol, setup, chosen, are_probabilities)
     fitted = protocol.fit(setup, chosen, data.X, data.y)
-    predictions = protocol.predict(setup, fitted, X)
-    scores = predictions["scores"]
-    estimator = fitted.model.estimator
-    are_probabilities = hasattr(estimator, "predict_proba")
-    if are_probabilities and is_ours(estimator):
-        scores = estimator._probabilities(scores)
-    if are_probabilities:
-        scores = scores.clip(0, 1)  # a label that never varied has an infinite score
+    scores, own_labels = method.predict(fitted, X)
     notes = list(fitted.model.record.get("notes", ()))
-    return Labelled(predictions["predicted"], scores, are_probabilities, chosen, notes)
+    del fitted  # the fits for the cut need its memory
+
+    cut = _learn_cut(method, data, seed) if threshold is None else threshold
+    predicted = own_labels if cut is None else scores > cut
+    to_fill = ~predicted.any(axis=1, keepdims=True) & (threshold is None)
+    filled = _given_labels(scores, data.y) & to_fill
+    n_filled = int(filled.sum())
+    return Labelled(predicted | filled, scores, are_probabilities, chosen, cut, n_filled, notes)
+
+
+class _Method(NamedTuple):
+    """A method at its chosen grid point."""
+
+    protocol: Protocol
+    setup: Setup
+    point: GridPoint
+    gives_probabilities: bool
+
+    def predict(self, fitted: Fitted, X: Matrix) -> tuple[Array, Array]:
+        """Return the scores as the user sees them, and the labels by the method's own rule."""
+        predictions = self.protocol.predict(self.setup, fitted, X)
+        scores = predictions["scores"]
+        if self.gives_probabilities and is_ours(fitted.model.estimator):
+            scores = fitted.model.estimator._probabilities(scores)
+        if self.gives_probabilities:
+            scores = scores.clip(0, 1)  # a label that never varied has an infinite score
+        return scores, predictions["predicted"].astype(bool)
+
+    def held_out_scores(self, data: Dataset, seed: int) -> Array:
+        """Score each training row by a fit that saw neither it nor its group."""
+        scores = np.empty(data.y.shape)
+        for train, held_out in inner_folds(Units(len(data.y), self.setup.groups), seed):
+            setup = self.setup.for_rows(train)
+            fitted = self.protocol.fit(setup, self.point, data.X[train], data.y[train])
+            scores[held_out] = self.predict(fitted, data.X[held_out])[0]
+        return scores
+
+
+def _learn_cut(method: _Method, data: Dataset, seed: int) -> float | None:
+    """Return the cut with the best F1 on held-out training rows, or None if there is none."""
+    if len(Units(len(data.y), method.setup.groups)) < 2:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they are not about the model in use
+            scores = method.held_out_scores(data, seed)
+    except Exception as error:  # a user's class may raise anything, when given fewer rows
+        text = f"a fit to a part of the training rows failed: {failure(error).cause}"
+        warnings.warn(Note("no-held-out-fit", text), stacklevel=2)
+        return None
+    return best_cut(scores, data.y, _given_labels(scores, data.y))
+
+
+def _given_labels(scores: Array, Y: Array) -> Array:
+    """Mark each row's best label if every training row has a label, and otherwise nothing."""
+    return top_labels(scores, Y.mean(axis=0)) & Y.any(axis=1).all()
+
+
+def _check_threshold(threshold: float, are_probabilities: bool) -> None:
+    if are_probabilities and not 0 <= threshold <= 1:
+        raise InputError(
+            f"expected --threshold from 0 to 1, as the scores are probabilities, not {threshold:g}"
+        )
+    if not math.isfinite(threshold):
+        raise InputError(f"expected --threshold to be a finite number, not {threshold}")

@@ -33,6 +33,7 @@ class Options:
     scheduler: str | None = None
     timeout: float | None = None
     fresh: bool = False
+    force: bool = False
     skip_unavailable: bool = False
     verbose: bool = False
     must_save: bool = True  # if False, a failure to save is only a warning
@@ -51,7 +52,7 @@ def run_study(configs: list[Config], options: Options) -> dict[Path, Run]:
     with orderly_stop(), np.errstate(all="ignore"), _executor(options) as executor:
         plans = make_plans(configs, options.skip_unavailable)
         _announce(plans)
-        runner = Runner(plans, options.out, options.fresh, options.must_save)
+        runner = Runner(plans, options.out, options.fresh, options.must_save, options.force)
         with progress(sum(len(plan.tasks) for plan in plans), options.verbose) as report:
             runs = runner.run(executor, report)
     skipped = dict.fromkeys(name for plan in plans for name in plan.skipped)

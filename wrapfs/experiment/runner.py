@@ -15,7 +15,7 @@ from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.task import Executor, Failure, Outcome, Task
 from wrapfs.notes import Note
 from wrapfs.results.run import Run
-from wrapfs.results.save import prepare_folder, save_run
+from wrapfs.results.save import check_run_folder, prepare_folder, save_run
 
 Report = Callable[[Task, Outcome | Failure, bool], None]
 """Called with each task, its result, and whether that came from the cache."""
@@ -41,13 +41,19 @@ class _Computation:
 
 class Runner:
     def __init__(
-        self, plans: list[Plan], out: Path | None, fresh: bool, must_save: bool = True
+        self,
+        plans: list[Plan],
+        out: Path | None,
+        fresh: bool,
+        must_save: bool = True,
+        force: bool = False,
     ) -> None:
         """Find the distinct computations. If `out` is None, nothing is read or written."""
         self.notes: list[Note] = []  # on what became of earlier results
         self._out = out
         self._fresh = fresh
         self._must_save = must_save
+        self._force = force
         self._cache = Cache(out) if out else None
         self._ledgers: dict[Path, Ledger] = {}
         self._runs: dict[Path, Run] = {}
@@ -80,6 +86,8 @@ class Runner:
 
     def run(self, executor: Executor, report: Report) -> dict[Path, Run]:
         """Return each plan's run, by the folder that it was saved in."""
+        for folder in self._ledgers if self._out else ():
+            check_run_folder(folder, self._force)
         for folder in (self._out, *self._ledgers) if self._out else ():
             prepare_folder(folder)
         needed: dict[Task, _Computation] = {}

@@ -1,32 +1,48 @@
-"""Put a report's files in their folder."""
+"""Put a report's files in their folder, and remove those that only an earlier report had."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from wrapfs.notes import Note
-from wrapfs.results.files import LOCAL, write_atomically
+from wrapfs.results.files import LOCAL, Content
 from wrapfs.results.save import prepare_folder
+from wrapfs.results.writer import Writer
+
+_PAGES = ("report.html", "report.md", "report.tex")
+_LISTING = f"{LOCAL}/report-files"
+_SECONDS_TO_WRITE = 5
 
 
 class ReportFolder:
     def __init__(self, out: Path, force: bool) -> None:
-        prepare_folder(out)
+        """Check the files that every report has, before the work of drawing it."""
         self._out = out
-        self._force = force
+        self._writer = Writer.in_own_folder(out, force)
+        self._writer.adopt(self._listed_and_unedited())
+        for name in _PAGES:
+            self._writer.check(name)
 
-    def write(self, files: dict[str, str | bytes]) -> list[Note]:
-        """Write the files, remove any others of an earlier report, and return a note on those."""
-        out = self._out
-        listing = out / LOCAL / "report-files"
-        earlier = listing.read_text().split() if listing.is_file() else []
-        found = {
-            f.relative_to(out).as_posix() for f in (*out.glob("tables/*"), *out.glob("figures/*"))
-        }
-        stale = found.intersection(earlier) - files.keys()
-        for name in stale:
-            (out / name).unlink()
-        write_atomically(listing, "\n".join(files))
+    def write(self, files: Mapping[str, Content]) -> list[Note]:
+        """Write the files, and return a note on any that were removed."""
         for name, content in files.items():
-            (out / name).parent.mkdir(exist_ok=True)
-            write_atomically(out / name, content)
-        text = f"removed {len(stale)} files of the earlier report in {out} that this one lacks."
-        return [Note("removed-files", text, str(out))] if stale else []
+            self._writer.check(name, content)
+        prepare_folder(self._out)
+        self._writer.write(files)
+        (self._out / _LISTING).unlink(missing_ok=True)
+        others = self._tables_and_figures() - files.keys()
+        removed = sum(map(self._writer.remove_own, others))
+        text = f"removed {removed} files of the earlier report in {self._out} that this one lacks."
+        return [Note("removed-files", text, str(self._out))] if removed else []
+
+    def _tables_and_figures(self) -> set[str]:
+        paths = (*self._out.glob("tables/*"), *self._out.glob("figures/*"))
+        return {path.relative_to(self._out).as_posix() for path in paths}
+
+    def _listed_and_unedited(self) -> list[str]:
+        """Return the files of a report that has no receipts, but a list written just before it."""
+        listing = self._out / _LISTING
+        if not listing.is_file():
+            return []
+        latest = listing.stat().st_mtime + _SECONDS_TO_WRITE
+        paths = {name: self._out / name for name in listing.read_text("utf-8", "replace").split()}
+        return [name for name, p in paths.items() if p.is_file() and p.stat().st_mtime <= latest]

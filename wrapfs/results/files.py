@@ -1,8 +1,11 @@
 """Write files so that a reader never sees half of one, and so that text in a CSV stays text."""
 
 import json
+import os
 import re
+import shutil
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +23,28 @@ PRECISION = 1e-7
 
 _DIGITS = "%.8g"
 _FORMULA = re.compile(r"'*[=+\-@]")
+_NUMBER = re.compile(r"[+-]([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+
+Content = str | bytes
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+def as_bytes(content: Content) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+def write_atomically(path: Path, content: Content) -> None:
+    """Replace a file, or the one that it links to, and keep its mode.
+
+    This asks no questions. A command's output goes through `writer.Writer`.
+    """
+    target = Path(os.path.realpath(path)) if path.is_symlink() else path
+    temporary = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
-        temporary.replace(path)
+        with temporary.open("wb") as file:
+            with suppress(FileNotFoundError, PermissionError):  # some file systems have no modes
+                shutil.copymode(target, temporary)
+            file.write(as_bytes(content))
+        temporary.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
@@ -40,7 +58,8 @@ def as_saved(value: float) -> float:
 
 def shield(cell: Any) -> Any:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def unshield(cell: str) -> str:

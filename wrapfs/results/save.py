@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,43 @@ import pandas as pd
 from filelock import FileLock
 
 from wrapfs.errors import InputError
+from wrapfs.files_read import separate_record
 from wrapfs.notes import Note
 from wrapfs.results.carry import carry_over
 from wrapfs.results.files import LOCAL, PRECISION, to_csv, write_atomically
 from wrapfs.results.read import read_run
 from wrapfs.results.run import COMMITTED, FILES, SCORE_KEY, TASK_COLUMNS, Run
 from wrapfs.results.timings import timings_json
+from wrapfs.results.writer import Writer, check_target
+
+_VISIBLE = [place for place in FILES.values() if not place.startswith(LOCAL)]
+
+
+def check_run_folder(folder: Path, force: bool) -> None:
+    """Refuse, before the work, a folder in which saving would replace a file of the user's."""
+    for name in _VISIBLE:
+        check_target(folder / name)
+    if not any((folder / name).exists() for name in _VISIBLE):
+        return
+    # Another run may be saving there, but then the subfolder exists.
+    with FileLock(folder / LOCAL / "lock") if (folder / LOCAL).is_dir() else nullcontext():
+        writer = _writer(folder, _saved_run(folder), force)
+        for name in _VISIBLE:
+            writer.check(name)
+
+
+def _saved_run(folder: Path) -> Run | None:
+    with separate_record(), suppress(InputError):  # it is earlier output, and no input
+        return read_run(folder)
+    return None
+
+
+def _writer(folder: Path, old: Run | None, force: bool) -> Writer:
+    """Return the folder's writer. A whole run without receipts, as in a clone, is its own."""
+    writer = Writer.in_own_folder(folder, force)
+    if old and not writer.has_receipts:
+        writer.adopt(_VISIBLE)
+    return writer
 
 
 def prepare_folder(folder: Path) -> None:
@@ -36,34 +68,38 @@ def save_run(run: Run, folder: Path, names: Sequence[str]) -> list[Note]:
     notes = []
     with FileLock(folder / LOCAL / "lock"):
         _move_into_place(folder)  # finishes an earlier save that was killed
-        try:
-            old = read_run(folder)
-        except InputError:
-            old = None
+        old = _saved_run(folder)
+        writer = _writer(folder, old, force=False)
         if old:
             run = carry_over(run, old, names)
-        staged = _stage(run, folder)
-        if _would_lose(old, run, folder):
+        contents = _contents(run)
+        staged = _stage(contents, folder)
+        # It is too late to refuse a file that was edited during the run.
+        if _would_lose(old, run, folder) or any(map(writer.is_users, _VISIBLE)):
             aside = _copy_aside(folder)
             text = f"{folder} held results that this run does not repeat; they are now in {aside}"
             notes.append(Note("results-moved-aside", text, str(folder)))
+        writer.keep_receipts({name: contents[name] for name in _VISIBLE})
         staged.rename(folder / COMMITTED)  # from here on, readers see the new run
         _move_into_place(folder)
     return notes
 
 
-def _stage(run: Run, folder: Path) -> Path:
-    """Write all of the run's files to a temporary subfolder, and return it."""
-    staged = folder / LOCAL / "staged"
-    shutil.rmtree(staged, ignore_errors=True)
-    staged.mkdir()
-    contents = {
+def _contents(run: Run) -> dict[str, str]:
+    return {
         "scores.csv": to_csv(run.scores),
         "traces.csv": "" if run.traces.empty else to_csv(run.traces),
         "label-scores.csv": "" if run.labels.empty else to_csv(run.labels),
         "timings.json": timings_json(run.timings),
         "run.json": run.manifest.as_json(),
     }
+
+
+def _stage(contents: dict[str, str], folder: Path) -> Path:
+    """Write all of the run's files to a temporary subfolder, and return it."""
+    staged = folder / LOCAL / "staged"
+    shutil.rmtree(staged, ignore_errors=True)
+    staged.mkdir()
     for name, content in contents.items():
         try:
             write_atomically(staged / name, content)
@@ -80,10 +116,10 @@ def _move_into_place(folder: Path) -> None:
         return
     for file in filter(Path.is_file, (committed / name for name in FILES)):
         if file.stat().st_size:
-            file.replace(folder / FILES[file.name])
+            write_atomically(folder / FILES[file.name], file.read_bytes())
         else:
             (folder / FILES[file.name]).unlink(missing_ok=True)
-            file.unlink()
+        file.unlink()
     shutil.rmtree(committed)
 
 

@@ -1,6 +1,7 @@
 """Write a config's folds for another program."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -16,11 +17,13 @@ from wrapfs.experiment.exchange.folds_file import (
 )
 from wrapfs.experiment.inputs import Input, load_inputs
 from wrapfs.experiment.loader import Loader
-from wrapfs.results.files import to_csv, write_atomically
+from wrapfs.files_read import separate_record
+from wrapfs.results.files import to_csv
+from wrapfs.results.writer import Writer, check_target
 
 
 def export_folds(
-    config: Config, out: Path, data_format: str | None
+    config: Config, out: Path, data_format: str | None, force: bool = False
 ) -> Iterator[tuple[Input, Path]]:
     """Check every data set, then yield each with its folder once that is written.
 
@@ -28,15 +31,19 @@ def export_folds(
     """
     loaded = load_inputs(config, Loader(skip_unavailable=False, download=True))
     folders = {each: out / folder_name(each.name) for each in loaded if isinstance(each, Input)}
-    _check(folders, data_format)
-    for given, folder in folders.items():
-        folder.mkdir(parents=True, exist_ok=True)
+    _check_names(folders)
+    writers = {
+        given: Writer.in_users_folder(folder, "folds", force) for given, folder in folders.items()
+    }
+    for given, writer in writers.items():
+        _check_files(given, writer, data_format, force)
+    for given, writer in writers.items():
         for name, content in _files(given, data_format):
-            write_atomically(folder / name, content)
-        yield given, folder
+            writer.write({name: content})
+        yield given, writer.folder
 
 
-def _check(folders: dict[Input, Path], data_format: str | None) -> None:
+def _check_names(folders: dict[Input, Path]) -> None:
     owners: dict[str, Input] = {}
     for given, folder in folders.items():
         owner = owners.setdefault(folder.name.casefold(), given)
@@ -45,13 +52,31 @@ def _check(folders: dict[Input, Path], data_format: str | None) -> None:
                 f"{owner.name!r} and {given.name!r} would share the folder {folder}; give one "
                 "another 'name'"
             )
-        if holds_other_folds(folder / FOLDS_FILE, given.splits, len(given.data.y)):
-            raise InputError(
-                f"{folder} holds other folds, whose files would be mixed with these; remove it, "
-                "or choose another --out"
-            )
-        if data_format == "csv":
-            check_csv_size(given.data)
+
+
+def _check_files(given: Input, writer: Writer, data_format: str | None, force: bool) -> None:
+    """Refuse a folder in which a file would be lost, or would be taken for one of these folds."""
+    if data_format == "csv":
+        check_csv_size(given.data)
+    folder = writer.folder
+    check_target(folder / FOLDS_FILE)
+    others = {path.name for path in folder.glob("[!.]*")}
+    if not others:
+        return
+    for name, content in _files(given, data_format):
+        writer.check(name, content)
+        others.discard(name)
+    if (others or not force) and _has_other_folds(folder, given):
+        raise InputError(
+            f"{folder} holds other folds, whose files would be mixed with these; remove it, "
+            "or choose another --out"
+        )
+
+
+def _has_other_folds(folder: Path, given: Input) -> bool:
+    with separate_record(), suppress(InputError):  # what cannot be read as folds holds none
+        return holds_other_folds(folder / FOLDS_FILE, given.splits, len(given.data.y))
+    return False
 
 
 def _files(given: Input, data_format: str | None) -> Files:
