@@ -96,16 +96,15 @@ def test_an_input_is_never_touched(cli, case, link):
     assert snapshot() == {path: before}
 
 
-def test_a_config_that_is_extended_and_a_users_module_are_inputs(cli, monkeypatch):
+def test_a_config_that_is_extended_and_a_users_module_are_inputs(cli):
     Path("toy").mkdir()
     Path("c.yaml").rename("toy/folds.csv")
     Path("c.yaml").write_text("extends: toy/folds.csv\ndatasets: [toy.arff]")
     assert "is an input" in cli("folds", "c.yaml", "--out", ".", "--force", status=2).stderr
-    monkeypatch.setattr(sys, "path", list(sys.path))
     Path("kept_module.py").write_text("from sklearn.linear_model import Ridge")
     options = ["--method", "kept_module.Ridge", "--out", "kept_module.py", "--force"]
-    assert "is an input" in cli(*PREDICT, *options, status=2).stderr
-    del sys.modules["kept_module"]
+    errors = cli(*PREDICT, *options, status=2).stderr
+    assert "is an input" in errors and "Fitted" not in errors
 
 
 def test_other_options_replace_own_output_but_not_another_commands(cli):
@@ -164,7 +163,7 @@ def test_python_has_the_same_rules_and_may_read_results_between_runs():
     with pytest.raises(wrapfs.InputError, match="already exists"):
         results.report("out")
     results.report("out", force=True)
-    wrapfs.Results("out/c")
+    wrapfs.load_results("out/c")
     wrapfs.run("c.yaml", out="out")
     Path("out/c/scores.csv").write_text("mine")
     with pytest.raises(wrapfs.InputError, match="already exists"):

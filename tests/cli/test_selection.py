@@ -10,7 +10,7 @@ from wrapfs import FisherScore, ForwardSelection, load_dataset
 
 def test_a_config_may_mix_both_tasks_and_choose_its_classifier(project, cli):
     Path("c.yaml").write_text(
-        "datasets: [toy.arff, glass]\nfolds: 2\nstratify: true\n"
+        "datasets: [toy.arff, glass]\nfolds: 2\nstratify: true\nduplicates: apart\n"
         "methods: [ridge, fisher, all-features, random-features]\n"
         "classifier: {class: sklearn.dummy.DummyClassifier, params: {strategy: most_frequent}}\n"
     )
@@ -60,7 +60,7 @@ def test_select_saves_the_top_features_by_name(project, cli):
 
 
 def test_select_draws_hifsots_tree_and_init_writes_its_config(project, cli):
-    rows = [f"{i % 3},{i % 2},{'ab'[i % 2]}/{'xyz'[i % 3]}" for i in range(30)]
+    rows = [f"{i % 3 + i * 7 % 30 / 100},{i % 2},{'ab'[i % 2]}/{'xyz'[i % 3]}" for i in range(30)]
     Path("taxa.csv").write_text("\n".join(["third,half,kind", *rows]))
     assert "├── a: half" in cli("select", "taxa.csv", "--target", "kind").stdout
     cli("init", "taxa.csv", "--target", "kind")
@@ -85,8 +85,8 @@ def test_select_ranks_for_a_label_matrix_and_takes_a_percentage(project, cli):
 
 def test_methods_gives_the_scaling_of_each_protocol(cli):
     entries = {entry.split(":")[0]: entry for entry in cli("methods").stdout.split("\n\n")}
-    assert "scaling: none; minmax under multilabel-selection\n" in entries["forward"]
-    assert "scaling: none\n" in entries["mrmr"]
+    assert "scaling: auto; minmax under multilabel-selection\n" in entries["forward"]
+    assert "scaling: auto\n" in entries["mrmr"]
     assert "scaling: none\n" in entries["wrap-auto"]
 
 

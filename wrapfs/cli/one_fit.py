@@ -50,9 +50,10 @@ def _is_class(method: str) -> bool:
 def entrant_named(method: str, protocols: Sequence[Protocol], kind: str) -> Entrant:
     check_name(method, protocols, kind)
     entry = MethodEntry.model_validate({"class" if _is_class(method) else "method": method})
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), temporary_imports():
         entrant = resolve(entry, protocols=protocols)[0]
-    record_modules()
+        entrant.recipe.build(0, {})  # imports a user's modules, which are inputs
+        record_modules()
     return entrant
 
 
