@@ -90,7 +90,7 @@ def ridge() -> Iterator[Block]:
     for pair in (("wrap", "ridge"), ("wrap-kernel", "kernel-ridge")):
         results = analyses(Contest(pair))
         tests = [test for analysis in results for test in analysis.paired]
-        records = ("/".join(map(str, tally(tests, 0.05, test))) for test in ("plain", "corrected"))
+        record = "/".join(map(str, tally(tests, 0.05, "corrected")))
         precision = results[PAPER_METRICS.index("average_precision")]
         means = precision.table.means[precision.datasets].mean(axis=1)
         rows.append(
@@ -98,12 +98,12 @@ def ridge() -> Iterator[Block]:
                 " against ".join(pair),
                 len(precision.datasets),
                 " against ".join(f"{mean:.3f}" for mean in means),
-                *records,
+                record,
                 _metrics_where(results, worse=True),
                 _metrics_where(results, worse=False),
             ]
         )
-    header = ["Pair", "Sets", "Mean average precision", "Wins/ties/losses", "Corrected test"]
+    header = ["Pair", "Sets", "Mean average precision", "Wins/ties/losses"]
     yield Table.of_rows("", [*header, "Better in", "Worse in"], rows)
 
 

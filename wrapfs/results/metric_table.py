@@ -172,7 +172,7 @@ def _table(
     notes: list[Note] = []
     if not convention and len(protocol.conventions) > 1:
         require_known_convention(scores, metric.name)
-    stated = set(scores["convention"]) - {""}
+    stated = set(scores["convention"].unique()) - {""}
     default = "paper" if stated == {"paper"} else "standard"
     convention = protocol.convention(convention or default)
     scores = _under_convention(scores, protocol, convention, notes)
@@ -212,7 +212,7 @@ def _under_convention(
     if len(protocol.conventions) == 1:
         return scores
     usable = scores["convention"].isin([convention, ""])
-    for source in sorted(set(scores["source"]) - set(scores["source"][usable])):
+    for source in sorted(set(scores["source"].unique()) - set(scores["source"][usable].unique())):
         other = scores["convention"][scores["source"] == source].iloc[0]
         text = f"{source} is left out: its figures need --convention {other}."
         notes.append(Note("other-convention", text, source))

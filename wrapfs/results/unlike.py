@@ -7,6 +7,7 @@ import pandas as pd
 
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
+from wrapfs.results.run import TASK_COLUMNS
 
 _DIFFERENCES = {
     "data": "used different data",
@@ -36,6 +37,8 @@ def on_shared_folds(scores: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
 
 def require_alike(scores: pd.DataFrame) -> None:
     """Refuse one metric's scores if those on any data set were not measured in the same way."""
+    if scores["source"].nunique() == 1:
+        return
     problems = [*_unlike_runs(scores), *_quoted_beside_other_data(scores)]
     if problems:
         raise InputError("\n".join(["these scores cannot be ranked together.", *problems]))
@@ -43,40 +46,36 @@ def require_alike(scores: pd.DataFrame) -> None:
 
 def _unlike_runs(scores: pd.DataFrame) -> Iterator[str]:
     """Yield the lines that name each difference between runs, and the ways to settle it."""
+    runs = scores[~scores["quoted"]].drop_duplicates(TASK_COLUMNS)
+    settings = _settings(runs)
+    differs = settings.groupby(runs["dataset"], sort=False).nunique() > 1
     found: dict[tuple[str, ...], list[str]] = {}
-    for dataset, runs in scores[~scores["quoted"]].groupby("dataset", sort=False):
-        if runs["source"].nunique() > 1 and (lines := _first_difference(runs)):
-            found.setdefault(lines, []).append(dataset)
-    for (difference, *sides), datasets in found.items():
+    for dataset, column in differs[differs.any(axis=1)].idxmax(axis=1).items():
+        sides = runs[runs["dataset"] == dataset].groupby(settings[column])
+        lines = _DIFFERENCES[column], *(_side(side) for _, side in sides)
+        found.setdefault(lines, []).append(dataset)
+    for (difference, *remedies), datasets in found.items():
         yield f"- The runs on {', '.join(datasets)} {difference}. Keep one side:"
-        yield from sides
+        yield from remedies
     if found:
         yield "Or run them again with the same settings, or give the data another 'name' in one."
-
-
-def _first_difference(runs: pd.DataFrame) -> tuple[str, ...]:
-    """Return how the runs on one data set differ, and then a line for each side; or nothing."""
-    settings = _settings(runs)
-    for column, difference in _DIFFERENCES.items():
-        if settings[column].nunique() > 1:
-            return difference, *(_side(side) for _, side in runs.groupby(settings[column]))
-    return ()
 
 
 def _settings(runs: pd.DataFrame) -> pd.DataFrame:
     """Return the columns of `_DIFFERENCES`, with no value where it cannot affect a score."""
     selects = runs["n_features"].notna()
+    by_dataset = runs.assign(selects=selects).groupby("dataset")
     # Runs on the very same folds are alike, however each of them came by those.
-    same_folds = runs.groupby("folds")
-    n_folds = runs.drop_duplicates(["folds", "repeat", "fold"])["folds"].value_counts()
+    same_folds = runs.groupby(["dataset", "folds"])
+    n_folds = runs.groupby(["dataset", "method"])["fold"].transform("size")
     return pd.DataFrame(
         {
             "data": runs["data"],
             "own_split": same_folds["own_split"].transform("max"),
             "groups": same_folds["groups"].transform("max"),
-            "classifier": runs["classifier"] if selects.any() else None,
+            "classifier": runs["classifier"].where(by_dataset["selects"].transform("any")),
             "select_on": runs["select_on"].where(selects & ~runs["reference"].astype(bool)),
-            "n_folds": runs["folds"].map(n_folds) if runs["partial"].any() else None,
+            "n_folds": n_folds.where(by_dataset["partial"].transform("any")),
         }
     )
 
