@@ -92,5 +92,5 @@ def test_a_leak_is_named_in_full_though_its_name_holds_an_equals_sign():
     classes = np.arange(60) % 3
     X = np.c_[classes, np.random.RandomState(0).rand(60)]
     data = Dataset(X, classes, feature_names=["k=1", "k=2"], notes=["mine"])
-    found = [(note.code, note.subject) for note in data.notes]
+    found = [(note.code, note.subject) for note in (*data.notes, data._doubts[0].note)]
     assert found == [("user", ""), ("flat-classes", ""), ("class-revealed", "k=1")]

@@ -164,7 +164,7 @@ def test_unreadable_files_are_refused(tmp_path, content):
         ([], {}, "at least one"),
         (["a.csv", "b.mat"], {}, "every part"),
         ("emotions", {"tree": "tree.csv"}, "tree. needs a .target"),
-        ("a.mat", {"ignore": ["f1"]}, "ignore. applies only to"),
+        ("a.mat", {"header": True}, "header. applies only to"),
         ("glass", {"sample": 215}, "cannot sample 215 rows from 214"),
         ("glass", {"sample": 0.5}, "a number of rows"),
         ("sun", {}, r"no public address\) as \S+SUN\.mat"),

@@ -1,10 +1,12 @@
 """`wrapfs datasets`."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
 from wrapfs.cli.options import data_options, data_source
+from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError, unknown
 from wrapfs.terminal import show, tell
 
@@ -76,12 +78,20 @@ def _describe(data: tuple[str, ...], reading: dict[str, Any]) -> str:
         f"{dataset.name}: {'one class per row' if isinstance(target, Classes) else 'multi-label'}",
         tabulate(figures(dataset).items(), tablefmt="plain", disable_numparse=True),
     ]
+    if dataset._doubts:
+        parts += ["To settle before a run", "\n".join(_doubt_lines(dataset._doubts))]
     if found := findings(dataset):
         parts += ["Worth knowing", "\n".join(f"- {finding}" for finding in found)]
     if isinstance(target, Classes):
         counts = {node: str(count) for node, count in Counter(dataset.y.tolist()).items()}
         parts += ["The class tree, with each class's rows", draw_tree(target.hierarchy, counts)]
     return "\n\n".join(parts)
+
+
+def _doubt_lines(doubts: Iterable[Doubt]) -> Iterator[str]:
+    for doubt in doubts:
+        yield f"- {doubt.note}"
+        yield from (f"    {remedy.as_flag()}  # {remedy.when}" for remedy in doubt.remedies)
 
 
 @datasets.command()

@@ -3,6 +3,8 @@
 import json
 import os
 import shlex
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import click
 
 from wrapfs.cli.force import force_option
 from wrapfs.cli.options import data_options, data_source
+from wrapfs.doubts import Remedy
 from wrapfs.terminal import tell, tell_notes
 
 _TEMPLATE = """\
@@ -65,18 +68,37 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, force: bool, **readi
     source = data_source(data or ("emotions",))
     dataset = load_dataset(source, **reading)
     config = OutFile(out, f"init {source}", force)  # one for other data is not its to replace
+    comments = []
+    while dataset._doubts:  # Settling one doubt may settle others.
+        doubt = dataset._doubts[0]
+        safest, *others = doubt.remedies
+        reading[safest.key] = safest.value
+        tell(f"Note: {doubt.note}. The config says {safest.as_config_line()}; check that.")
+        comments += _comments(f"{doubt.note}, so {safest.key!r} is set. Or instead:", others)
+        dataset = load_dataset(source, **reading)
     n_folds = min(5, max(2, len(dataset.y) // 2))
     if dataset.groups is not None:
         n_folds = min(n_folds, max(2, len(set(dataset.groups))))
     resampling = OwnSplit() if own_split else CrossValidation(folds=n_folds)
-    resampling.splits(dataset)  # This refuses the data if the run would.
+    split_doubts = resampling.doubts(dataset)
+    for doubt in split_doubts:
+        tell(f"Note: {doubt.note}. A run stops until you settle that in the config.")
+        comments += _comments(f"{doubt.note}. A run stops without this:", doubt.remedies)
+    if not split_doubts:
+        resampling.splits(dataset)  # This refuses the data if the run would.
     tell_notes(dataset.notes)
     if dataset.n_train and not own_split:
         tell("Note: the parts are cross-validated together; --own-split tests on the last")
     entry = _entry(source, reading | {"own_split": own_split or None}, out.parent)
+    entry = "\n    ".join([entry, *comments])
     methods = _SELECTORS if dataset.target.kind == CLASSES else _CLASSIFIERS
     config.write(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds))
     tell(f"Wrote {out}. Run it with: wrapfs run {shlex.quote(str(out))}")
+
+
+def _comments(heading: str, remedies: Iterable[Remedy]) -> list[str]:
+    lines = [f"{remedy.as_config_line()}  # {remedy.when}" for remedy in remedies]
+    return [f"# {line}" for line in [*textwrap.wrap(heading, 94), *lines]]
 
 
 def _entry(source: str | tuple[str, ...], options: dict[str, Any], folder: Path) -> str:

@@ -1,5 +1,6 @@
 """From the class that each row states to a node of a class tree."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from difflib import get_close_matches
 from itertools import pairwise
@@ -9,8 +10,10 @@ import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.notes import like_an_id, listed, look_alikes, note_listing
+from wrapfs.data.ids import like_an_id
+from wrapfs.data.notes import listed, note_listing
 from wrapfs.data.numerals import is_missing, whole
+from wrapfs.data.spelling import respelling_notes, spelling_key, usual_spellings
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
@@ -25,15 +28,20 @@ def place_in_tree(
     tree: Hierarchy | None,
     where: Where,
     missing: Collection[str] | None = None,
+    case_sensitive: bool = False,
 ) -> tuple[Array, Hierarchy, list[Note]]:
     """Return each row's node, the tree and any notes.
 
     Without a `tree`, the labels' paths spell one, or else it is flat.
     """
+    notes = []
+    if not tree and not case_sensitive:
+        spellings = _usual_paths(labels, missing)
+        labels = [spellings.get(label, label) for label in labels]
+        notes += respelling_notes(spellings, "classes")
     first_rows: dict[str, int] = {}
     for row, label in enumerate(labels):
         first_rows.setdefault(label, row)
-    notes = []
     for label, row in first_rows.items():
         if not is_missing(label, missing):
             continue
@@ -44,7 +52,7 @@ def place_in_tree(
                 problem += f"; if {label!r} is a class of a table, give 'missing' without it"
             raise InputError(f"{where(row)}: {problem}")
     if tree:
-        nodes = _match_nodes(first_rows, tree, where)
+        nodes = _match_nodes(first_rows, tree, where, case_sensitive)
         if tree.name(tree.root) == ADDED_ROOT:
             tops = [tree.name(node) for node in tree.children(tree.root)]
             text = f"a root is added above the tree's {len(tops)} tops"
@@ -54,7 +62,6 @@ def place_in_tree(
         if all(len(tree.path(node)) == 1 for node in tree.leaves):
             text = "there is no class tree, so every class lies directly under the root"
             notes.append(Note("flat-classes", text))
-    notes += look_alikes("classes", map(str, tree.nodes), "classes")
     used = set(nodes.values())
     leaves = set(tree.leaves)
     empty = [tree.name(leaf) for leaf in tree.leaves if leaf not in used]
@@ -62,6 +69,16 @@ def place_in_tree(
     inner = [tree.name(node) for node in tree.nodes if node in used and node not in leaves]
     notes += note_listing("inner-class", "inner nodes that have rows", inner)
     return np.array([nodes[label] for label in labels]), tree, notes
+
+
+def _usual_paths(labels: Sequence[str], missing: Collection[str] | None) -> dict[str, str]:
+    """Map each class to its usual spelling. Each step of a path is respelled on its own."""
+    counts = Counter(label for label in labels if not is_missing(label, missing))
+    steps: Counter[str] = Counter()
+    for label, count in counts.items():
+        steps.update(dict.fromkeys(label.split("/"), count))
+    usual = usual_spellings(steps, case_sensitive=False)
+    return {label: "/".join(usual[step] for step in label.split("/")) for label in counts}
 
 
 def tree_of_levels(
@@ -123,8 +140,13 @@ def class_names(tree: Hierarchy, y: Array) -> tuple[str, ...]:
     return tuple(tree.name(node) for node in tree.nodes if node in classes)
 
 
-def _match_nodes(first_rows: dict[str, int], tree: Hierarchy, where: Where) -> dict[str, Any]:
-    """Return each label's node, found by its id, or by name if some label is not an id."""
+def _match_nodes(
+    first_rows: dict[str, int], tree: Hierarchy, where: Where, case_sensitive: bool
+) -> dict[str, Any]:
+    """Return each label's node, found by its id, or by name if some label is not an id.
+
+    Another spelling is accepted only where none matches exactly.
+    """
     ids = {str(node): node for node in tree.nodes}
     by_id = {}
     for label in first_rows:
@@ -136,13 +158,17 @@ def _match_nodes(first_rows: dict[str, int], tree: Hierarchy, where: Where) -> d
     if len(by_id) == len(first_rows):
         return by_id
     named: dict[str, list[Any]] = {}
+    alike: dict[str, set[Any]] = {}
     for node in tree.nodes:
         named.setdefault(tree.name(node), []).append(node)
+        for spelling in (str(node), tree.name(node)):
+            alike.setdefault(spelling_key(spelling, case_sensitive), set()).add(node)
     nodes = {}
     for label, row in first_rows.items():
         found = set(named.get(label, ()))
         if label in by_id:
             found.add(by_id[label])
+        found = found or set(alike.get(spelling_key(label, case_sensitive), ()))
         if not found:
             near = get_close_matches(label, named, n=1) if whole(label) is None else []
             hint = f"; did you mean {near[0]!r}?" if near else ""

@@ -11,6 +11,7 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.options import Nominal
 
 MAX_CATEGORIES = 1_000  # when one-hot encoded
+MISSING_CATEGORY = "?"  # the category of the rows whose value is missing
 
 _NO = ("0", "0.0", "-1", "no", "n", "false", "f")
 _YES = ("1", "1.0", "+1", "yes", "y", "true", "t")
@@ -63,9 +64,11 @@ def yes_comes_first(column: Column) -> bool:
     return truths(column.values)[:1] == (1,)
 
 
-def categories(name: str, cells: Sequence[str | None]) -> tuple[Column, Array]:
+def categories(
+    name: str, cells: Sequence[str | None], case_sensitive: bool
+) -> tuple[Column, Array]:
     """Return a column of categories, and each cell's position among them. None becomes NaN."""
-    if truths({cell.lower() for cell in cells if cell is not None}):
+    if not case_sensitive and truths({cell.lower() for cell in cells if cell is not None}):
         cells = [cell and cell.lower() for cell in cells]
     values = tuple(sorted({cell for cell in cells if cell is not None}))
     codes: dict[str | None, float] = {value: float(code) for code, value in enumerate(values)}
@@ -136,6 +139,23 @@ def _one_hot(codes: Array, n_values: int) -> Matrix:
 
 def dense_column(values: Matrix, index: int) -> Array:
     return values[:, [index]].toarray()[:, 0] if sparse.issparse(values) else values[:, index]
+
+
+def codes_matrix(X: Matrix, columns: Sequence[Column]) -> Matrix:
+    """Return the numbers or codes of these features, which undoes any one-hot encoding."""
+    rows = [feature for column in columns for feature in column.features]
+    owners = [index for index, column in enumerate(columns) for _ in column.features]
+    codes = [code for column in columns for code in _code_weights(column)]
+    return X @ sparse.csc_matrix((codes, (rows, owners)), (X.shape[1], len(columns)), float)
+
+
+def _code_weights(column: Column) -> Iterable[int]:
+    return range(len(column.features)) if column.is_one_hot else (1,)
+
+
+def as_text(numbers: Array) -> list[str | None]:
+    """Return numbers as cells: 7 and not 7.0, and None where one is missing."""
+    return [None if np.isnan(number) else f"{number:.16g}" for number in numbers.tolist()]
 
 
 def stack(blocks: Sequence[Matrix]) -> Matrix:

@@ -12,8 +12,11 @@ from scipy import sparse
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
 from wrapfs.data.columns import Column, NumberColumns
+from wrapfs.data.features import named_columns
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.leaks import leak_notes
+from wrapfs.data.leaks import column_doubts
+from wrapfs.data.options import texts
+from wrapfs.data.spelling import respelled
 from wrapfs.data.target import Target
 from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError
@@ -32,7 +35,7 @@ class Dataset:
     ----------
     X : array, sparse matrix or data frame of shape (n_rows, n_features)
         Becomes a float64 array or CSR matrix. Missing values are NaN. A frame's columns of text
-        are one-hot encoded, as those of a CSV file are.
+        are one-hot encoded, and a running number or an ID is left out, as in a CSV file.
     y : array, sparse matrix, data frame or series
         Labels of shape (n_rows, n_labels), as 0/1, -1/+1 or booleans, which become an int8 array
         of 0 and 1. Or classes of shape (n_rows,), which become each row's node of the class tree.
@@ -51,9 +54,17 @@ class Dataset:
         string with a `code` and a `subject`.
     n_train : int, optional
         For data in a training part and a test part: how many rows, from the top, are the first.
-    groups : array or series of shape (n_rows,), optional
-        Each row's patient, recording or the like, as numbers or text. The rows of one group are
-        never split between training and testing, in the folds or in a grid search.
+    groups : str, or array or series of shape (n_rows,), optional
+        Each row's patient, recording or the like, as numbers or text, or the name of the column
+        of X that holds them. The rows of one group are never split between training and testing,
+        in the folds or in a grid search.
+    ignore : sequence of str, optional
+        The columns of X to leave out.
+    keep : sequence of str, optional
+        The columns of X that stay features, whatever they look like. Otherwise an ID is left out,
+        and a run stops at a column that may give the answer away.
+    case_sensitive : bool, default=False
+        Whether case and spaces tell groups, classes and categories apart.
     sample_of : int, optional
         For a sample: the number of rows of the whole set. Tables then mark it as a sample.
     columns : sequence of Column, optional
@@ -85,6 +96,9 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     n_train: int | None = None
     groups: Array | None = None
+    ignore: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    case_sensitive: bool = False
     sample_of: int | None = None
     columns: Sequence[Column] = ()
     target: Target = field(init=False)
@@ -98,16 +112,30 @@ class Dataset:
             raise InputError(f"expected 'notes' to be a list of texts, not {self.notes!r}")
         if not isinstance(self.columns, NumberColumns) and not _is_list_of(Column, self.columns):
             raise InputError("expected 'columns' to be those of another Dataset")
+        choices = in_memory.Choices(
+            keep=texts("keep", () if self.keep is None else self.keep),
+            ignore=texts("ignore", () if self.ignore is None else self.ignore),
+            groups=self.groups if isinstance(self.groups, str) else None,
+            case_sensitive=self.case_sensitive,
+        )
         try:
-            features = in_memory.features(self.X, self.feature_names, self.columns)
-            target, target_notes = in_memory.target(self.y, self.label_names, self.hierarchy)
+            features, cells = in_memory.features(self.X, self.feature_names, self.columns, choices)
+            keep = _kept_features(choices.keep, features.columns, self.columns)
+            target, target_notes = in_memory.target(
+                self.y, self.label_names, self.hierarchy, self.case_sensitive
+            )
             in_memory.check_pairing(self.X, self.y, features.X.shape[0], len(target.y))
-            groups = in_memory.groups(self.groups, self.X, len(target.y))
+            given_groups = self.groups if cells is None else cells
+            groups = in_memory.groups(given_groups, self.X, len(target.y))
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
         notes = [note if isinstance(note, Note) else Note("user", note) for note in self.notes]
-        leaks = leak_notes(features.X, features.names, features.columns, target)
-        new_leaks = [note for note in leaks if note not in notes]
+        notes += [*features.notes, *target_notes]
+        if groups is not None:
+            names, group_notes = respelled(groups.tolist(), "groups", self.case_sensitive)
+            groups = np.array(names)
+            notes += group_notes
+        columns = () if isinstance(features.columns, NumberColumns) else features.columns
         vars(self).update(  # it is frozen for everyone else
             X=features.X,
             y=target.y,
@@ -117,7 +145,9 @@ class Dataset:
             label_names=target.names,
             hierarchy=target.hierarchy,
             target=target,
-            notes=(*notes, *features.notes, *target_notes, *new_leaks),
+            notes=tuple(notes),
+            keep=keep,
+            ignore=tuple(column.name for column in columns if column.role == "ignored"),
         )
 
     def __repr__(self) -> str:
@@ -128,7 +158,7 @@ class Dataset:
     @cached_property
     def _doubts(self) -> tuple[Doubt, ...]:
         """Return what must be settled about its columns before anything is fitted."""
-        return ()
+        return tuple(column_doubts(self))
 
     @cached_property
     def _row_codes(self) -> Array:
@@ -145,6 +175,20 @@ class Dataset:
         for array in arrays:
             digest.update(np.ascontiguousarray(array, dtype="<f8").data)
         return digest.hexdigest()
+
+
+def _kept_features(
+    keep: Sequence[str], columns: Sequence[Column], earlier: Sequence[Column]
+) -> tuple[str, ...]:
+    """Return the names under `keep` as the columns spell them. Each must be a feature."""
+    gone = {column.name for column in earlier} if keep else ()
+    kept = named_columns(keep, columns, "keep", gone)
+    for name, column in kept.items():
+        if column.role != "feature":
+            raise InputError(
+                f"expected 'keep' to name features, but the role of {name!r} is {column.role!r}"
+            )
+    return tuple(kept)
 
 
 def _is_list_of(kind: type, values: object) -> bool:

@@ -13,17 +13,21 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.classes import class_names, place_in_tree
 from wrapfs.data.columns import (
     BOTH_NEGATIVES,
-    MAX_CATEGORIES,
+    MISSING_CATEGORY,
     TRUTH,
     Column,
     NumberColumns,
+    Role,
+    as_text,
     categories,
-    encode_features,
+    codes_matrix,
+    dense_column,
     names_of_features,
-    place_features,
 )
+from wrapfs.data.features import Features, make_features, named_columns, with_roles
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.notes import is_id, kept_ids, like_an_id, text_as_categories
+from wrapfs.data.ids import find_ids, has_id_name, id_notes
+from wrapfs.data.notes import text_as_categories
 from wrapfs.data.numerals import looks_numeric
 from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.errors import InputError
@@ -32,29 +36,95 @@ from wrapfs.notes import Note
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
 
 
-class Features(NamedTuple):
-    X: Matrix
-    names: tuple[str, ...]
-    columns: Sequence[Column]
-    notes: list[Note]
+class Choices(NamedTuple):
+    """The options of a Dataset that say what its columns are for."""
+
+    keep: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    groups: str | None = None
+    case_sensitive: bool = False
 
 
-def features(X: Any, names: Iterable[Any] | None, columns: Sequence[Column] = ()) -> Features:
-    """Return X as a float64 array or canonical CSR matrix, without a copy if it is one already.
+def features(
+    X: Any, names: Iterable[Any] | None, columns: Sequence[Column], choices: Choices
+) -> tuple[Features, Any]:
+    """Return the features, and the cells of the column of groups if one is named.
 
-    A matrix keeps the given `columns` if they spell its names.
+    A matrix keeps the given `columns` if they spell its names, and is then not searched for IDs
+    again. It is not copied if it is a float64 array or a canonical CSR matrix, and all of it stays.
     """
     if not isinstance(X, pd.DataFrame) and hasattr(X, "to_pandas"):
         X = X.to_pandas()
     if isinstance(X, pd.DataFrame):
-        found = _frame_features(X.set_axis(_names(names, X.columns, "feature"), axis=1))
+        X = X.set_axis(_names(names, X.columns, "feature"), axis=1)
+        names = X.columns
+        if not all(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes):
+            return _frame_features(X, choices, columns)
+        if len(names) and all(dtype.fill_value == 0 for dtype in X.dtypes):
+            X = X.sparse.to_coo()
+    return _matrix_features(matrix(X, names), choices, columns)
+
+
+def matrix(X: Any, names: Iterable[Any] | None) -> Features:
+    """Return every column of a matrix as a feature."""
+    X = _matrix(X)
+    numbered = [f"f{column + 1}" for column in range(X.shape[1])]
+    names = _names(names, numbered, "feature")
+    return _checked(Features(X, names, NumberColumns(names), []))
+
+
+def _matrix_features(
+    found: Features, choices: Choices, earlier: Sequence[Column]
+) -> tuple[Features, Any]:
+    if isinstance(earlier, NumberColumns):
+        is_settled = earlier.names == found.names
     else:
-        X = _matrix(X)
-        numbered = [f"f{column + 1}" for column in range(X.shape[1])]
-        names = _names(names, numbered, "feature")
-        if isinstance(columns, NumberColumns) or tuple(names_of_features(columns)) != names:
-            columns = NumberColumns(names)
-        found = Features(X, names, columns, [])
+        is_settled = tuple(names_of_features(earlier)) == found.names
+    if is_settled:
+        found = found._replace(columns=earlier)
+    roles = _chosen_roles(found.columns, choices, earlier)
+    cells = None
+    if choices.groups is not None:
+        (column,) = named_columns([choices.groups], found.columns, "groups").values()
+        cells = _cells(found.X, column)
+    if not is_settled:
+        kept = named_columns(choices.keep, found.columns, "keep", _names_of(earlier))
+        ids = [found.names[index] for index in find_ids(found.X, found.columns, {*kept, *roles})]
+        roles |= dict.fromkeys(ids, "id")
+        found = found._replace(notes=id_notes(ids))
+    return with_roles(found, roles), cells
+
+
+def _chosen_roles(
+    columns: Sequence[Column], choices: Choices, earlier: Sequence[Column]
+) -> dict[str, Role]:
+    """Return the new role of each column that `ignore` or `groups` names."""
+    gone = _names_of(earlier) if choices.ignore else ()
+    ignored = named_columns(choices.ignore, columns, "ignore", gone)
+    roles: dict[str, Role] = {
+        name: "ignored" for name, column in ignored.items() if column.role != "ignored"
+    }
+    if choices.groups is not None:
+        roles |= dict.fromkeys(named_columns([choices.groups], columns, "groups"), "group")
+    return roles
+
+
+def _names_of(columns: Iterable[Column]) -> set[str]:
+    return {column.name for column in columns}
+
+
+def _cells(X: Matrix, column: Column) -> list[str | None]:
+    """Return a feature's values as text, with None where one is missing."""
+    if not column.features:
+        raise InputError(f"expected 'groups' to name a feature, but {column.name!r} is left out")
+    codes = dense_column(codes_matrix(X, [column]), 0)
+    if not column.values:
+        return as_text(codes)
+    values = [None if value == MISSING_CATEGORY else value for value in column.values]
+    return [None if np.isnan(code) else values[int(code)] for code in codes.tolist()]
+
+
+def _checked(found: Features) -> Features:
     if 0 in found.X.shape:
         raise InputError(f"expected X to have rows and features, found shape {found.X.shape}")
     if np.isinf(found.X.data if sparse.issparse(found.X) else found.X).any():
@@ -85,43 +155,45 @@ def _matrix(X: Any) -> Matrix:
     return X
 
 
-def _frame_features(frame: pd.DataFrame) -> Features:
-    names = tuple(frame.columns)
-    if not names or all(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
-        zero_filled = names and all(dtype.fill_value == 0 for dtype in frame.dtypes)
-        X = _matrix(frame.sparse.to_coo() if zero_filled else frame)
-        return Features(X, names, NumberColumns(names), [])
-    columns, values = zip(*(_column(*item) for item in frame.items()), strict=True)
-    columns = place_features(columns, "onehot")
-    X = np.ascontiguousarray(encode_features(np.column_stack(values), columns))
-    notes = kept_ids([name for name, each in zip(names, values, strict=True) if is_id(each)])
-    notes += text_as_categories([column.name for column in columns if column.values])
-    return Features(X, tuple(names_of_features(columns)), columns, notes)
+def _frame_features(
+    frame: pd.DataFrame, choices: Choices, earlier: Sequence[Column]
+) -> tuple[Features, Any]:
+    roles = _chosen_roles([Column(name, "text") for name in frame.columns], choices, earlier)
+    columns = []
+    values = np.zeros(frame.shape, order="F")
+    cells = None
+    for index, (name, series) in enumerate(frame.items()):
+        if name in roles:
+            columns.append(Column(name, "text", role=roles[name]))
+            cells = series.to_numpy() if roles[name] == "group" else cells
+            continue
+        column, values[:, index] = _column(name, series, choices.case_sensitive)
+        columns.append(column)
+    keep = named_columns(choices.keep, columns, "keep", _names_of(earlier))
+    found = make_features(values, columns, "onehot", keep, choices.case_sensitive)
+    found.notes.extend(text_as_categories([each.name for each in found.columns if each.values]))
+    return _checked(found), cells
 
 
-def _column(name: str, column: pd.Series) -> tuple[Column, Array]:
+def _column(name: str, column: pd.Series, case_sensitive: bool) -> tuple[Column, Array]:
     kind = infer_dtype(column)
     if kind in _NUMBERS:
         return Column(name, "number"), column.to_numpy(float, na_value=np.nan)
     known = [str(value) for value in column.dropna()]
-    if kind != "categorical" and 2 * sum(map(looks_numeric, known)) >= len(known):
+    are_codes = kind == "categorical" or has_id_name(name)
+    if not are_codes and 2 * sum(map(looks_numeric, known)) >= len(known):
         raise InputError(
             f"the column {name!r} of X holds numbers as text; convert it with pandas.to_numeric, "
             "or with astype('category') if they are codes"
         )
     if kind not in ("string", "categorical"):
         raise InputError(f"expected numbers or text in the column {name!r} of X, found {kind}")
-    n_values = len(set(known))
-    if n_values > MAX_CATEGORIES or like_an_id(n_values, len(column)):
-        raise InputError(
-            f"the column {name!r} of X has {n_values:,} different values in {len(column):,} rows, "
-            "too many for categories; drop it, or turn it into numbers"
-        )
-    return categories(name, [None if pd.isna(value) else str(value) for value in column])
+    cells = [None if pd.isna(value) else str(value) for value in column]
+    return categories(name, cells, case_sensitive)
 
 
 def target(
-    y: Any, names: Iterable[Any] | None, hierarchy: Hierarchy | None
+    y: Any, names: Iterable[Any] | None, hierarchy: Hierarchy | None, case_sensitive: bool
 ) -> tuple[Target, list[Note]]:
     """Return label sets for a matrix, and classes for a vector.
 
@@ -138,7 +210,7 @@ def target(
         raise InputError(f"expected y to be {expected}")
     one_column = y.ndim == 2 and y.shape[1] == 1
     if y.ndim == 1 or (one_column and (hierarchy or _holds_classes(y))):
-        return _classes(y.ravel(), hierarchy)
+        return _classes(y.ravel(), hierarchy, case_sensitive)
     if hierarchy:
         raise InputError("a class tree needs one class per row, but y is a matrix of labels")
     numbered = [f"label{column + 1}" for column in range(y.shape[1])]
@@ -171,7 +243,9 @@ def label_matrix(Y: Array, what: str) -> Array:
     return np.ascontiguousarray(Y == 1).view(np.int8)
 
 
-def _classes(y: Array, hierarchy: Hierarchy | None) -> tuple[Target, list[Note]]:
+def _classes(
+    y: Array, hierarchy: Hierarchy | None, case_sensitive: bool
+) -> tuple[Target, list[Note]]:
     missing = np.flatnonzero(pd.isna(y))
     if len(missing):
         raise InputError(f"the class of row {missing[0]} is missing; every row's must be known")
@@ -180,7 +254,9 @@ def _classes(y: Array, hierarchy: Hierarchy | None) -> tuple[Target, list[Note]]
     notes: list[Note] = []
     if not (hierarchy and y.dtype.kind in "iU" and set(y.tolist()) <= set(hierarchy.nodes)):
         labels = [str(label) for label in y.tolist()]
-        y, hierarchy, notes = place_in_tree(labels, hierarchy, lambda row: f"row {row} of y")
+        y, hierarchy, notes = place_in_tree(
+            labels, hierarchy, lambda row: f"row {row} of y", None, case_sensitive
+        )
     return Classes(y, class_names(hierarchy, y), hierarchy), notes
 
 
@@ -215,7 +291,10 @@ def groups(given: Any, X: Any, n_rows: int) -> Array | None:
         if _indexes_disagree(X.index, given.index):
             raise InputError("X and 'groups' have their index in different orders")
         if isinstance(given.name, str) and given.name in X and X[given.name].equals(given):
-            raise InputError(f"X holds the column {given.name!r} of 'groups'; drop it from X")
+            raise InputError(
+                f"X holds the column {given.name!r} of 'groups'; drop it from X, "
+                f"or give groups={given.name!r}"
+            )
     return values.ravel().astype(str)
 
 

@@ -1,76 +1,138 @@
-"""Features that give away what is to be predicted."""
+"""Features that may give away what is to be predicted. Each is a doubt for the user to settle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.columns import Column
+from wrapfs.data.columns import Column, codes_matrix, dense_column, truths
+from wrapfs.data.group_columns import group_columns
 from wrapfs.data.notes import note_listing
-from wrapfs.data.target import LABEL_SETS, Target
+from wrapfs.data.target import LABEL_SETS
+from wrapfs.doubts import Doubt, Remedy
 from wrapfs.notes import Note
 
+if TYPE_CHECKING:
+    from wrapfs.data.dataset import Dataset
+
 # A perfect match can be chance in a small table, or if few rows differ from the rest.
-_FEWEST_ROWS = 50
+_FEWEST_ROWS = 30
 _FEWEST_APART = 10
 _SCREENED_ROWS = 200
 
 
-def leak_notes(
-    X: Matrix, names: Sequence[str], columns: Sequence[Column], target: Target
-) -> list[Note]:
-    if len(target) < _FEWEST_ROWS:
-        return []
-    text = "kept as features, but each {}, unless left out with 'ignore'"
-    if target.kind == LABEL_SETS:
-        copies = _label_copies(X, names, target.y)
-        return note_listing("label-copy", text.format("is a copy of a label"), copies)
-    revealers = _class_revealers(X, columns, target.y)
-    return note_listing("class-revealed", text.format("may give the class away"), revealers)
+def column_doubts(data: "Dataset") -> Iterator[Doubt]:
+    """Doubt the features that may name groups, copy a label or spell the class."""
+    kept = set(data.keep)
+    columns = [each for each in data.columns if each.features and each.name not in kept]
+    if len(data.y) < _FEWEST_ROWS or not columns:
+        return
+    finer: list[str] = []
+    if data.target.kind == LABEL_SETS:
+        code, text = "label-copy", "features that are copies of a label"
+        copies = _label_copies(data.X, data.y)
+        revealing = [each.name for each in columns if not copies.isdisjoint(each.features)]
+    else:
+        code, text = "class-revealed", "features that spell the class"
+        revealing, finer = _class_revealers(data.X, columns, data.y)
+    known = set(revealing)
+    others = [column for column in columns if column.name not in known]
+    groups = group_columns(data, others) if data.groups is None else []
+    for name in groups:
+        problem = f"{name!r} may name groups of rows, which a method could score by recognising"
+        grouped = Remedy("groups", name, "if it names patients, recordings or the like")
+        ignore, keep = _remedies(data, [name])
+        remedies = (
+            grouped,
+            ignore._replace(when="if it is no feature, and the rows are independent"),
+            keep._replace(when="if new rows will have the same values"),
+        )
+        yield Doubt(Note("group-column", problem, name), remedies)
+    revealing += [name for name in finer if name not in groups]
+    for note in note_listing(code, text, revealing):
+        yield Doubt(note, _remedies(data, revealing))
 
 
-def _label_copies(X: Matrix, names: Sequence[str], y: Array) -> list[str]:
-    """Return the features that equal a label, its negation, or the label as -1 and +1.
+def _remedies(data: "Dataset", names: list[str]) -> tuple[Remedy, Remedy]:
+    return (
+        Remedy("ignore", [*data.ignore, *names], "if that is not known for new rows"),
+        Remedy("keep", [*data.keep, *names], "if that is known before the answer is"),
+    )
 
-    They are compared by a randomly weighted sum, which whole weights keep exact.
+
+def _label_copies(X: Matrix, y: Array) -> set[int]:
+    """Return the features with one value where a label applies, and another where it does not.
+
+    The rows that hold one of a feature's values are compared with each label's by a randomly
+    weighted sum, which whole weights keep exact. A feature with missing values is compared in full.
     """
     weights = np.random.RandomState(0).randint(2**52 // len(y), size=len(y), dtype=np.int64)
+    positive = np.einsum("r,rl->l", weights, y)
     counts = y.sum(axis=0)
     telling = np.minimum(counts, len(y) - counts) >= _FEWEST_APART
-    positive = np.einsum("r,rl->l", weights, y)[telling]
-    negative = weights.sum() - positive
-    with np.errstate(all="ignore"):
-        sums = X.T @ weights.astype(float)
-    copies = np.isin(sums, [positive, negative, positive - negative])
-    return [names[index] for index in np.flatnonzero(copies).tolist()]
+    label_sums = [positive[telling], weights.sum() - positive[telling]]
+    if sparse.issparse(X):
+        X = X.tocsc(copy=True)
+        X.eliminate_zeros()
+        owners = np.repeat(np.arange(X.shape[1]), np.diff(X.indptr))
+        is_first_value = X.data == X.data[X.indptr[owners]]
+        sums = np.bincount(owners, weights[X.indices] * is_first_value, X.shape[1])
+        incomplete = np.unique(owners[np.isnan(X.data)])
+    else:
+        sums = np.einsum("r,rf->f", weights, np.equal(X, X[0]))
+        incomplete = np.flatnonzero(np.isnan(X).any(axis=0))
+    suspects = np.union1d(np.flatnonzero(np.isin(sums, label_sums)), incomplete)
+    return {index for index in suspects.tolist() if _is_copy(dense_column(X, index), y)}
 
 
-def _class_revealers(X: Matrix, columns: Sequence[Column], y: Array) -> list[str]:
-    """Return the columns whose values follow the classes.
+def _is_copy(values: Array, y: Array) -> bool:
+    known = ~np.isnan(values)
+    distinct, counts = np.unique(values[known], return_counts=True)
+    if len(distinct) != 2 or counts.min() < _FEWEST_APART or counts.sum() < _FEWEST_ROWS:
+        return False
+    agrees = y[known] == (values[known] == distinct[1])[:, None]
+    return bool((agrees == agrees[0]).all(axis=0).any())
+
+
+def _class_revealers(X: Matrix, columns: Sequence[Column], y: Array) -> tuple[list[str], list[str]]:
+    """Return the columns with one value per class, and the others with one class per code.
 
     A few rows rule out nearly every column, and the rest are checked on all rows.
     """
-    # Multiplying by `merge` turns one-hot features back into one column of codes.
-    widths = [len(column.features) for column in columns]
-    source = np.repeat(np.arange(len(columns)), widths)
-    codes = pd.Series(source).groupby(source).cumcount().to_numpy() + 1.0
-    merge = sparse.csc_matrix((codes, (np.arange(len(source)), source)))
     classes = pd.factorize(y)[0]
     rows = np.random.RandomState(0).permutation(len(y))[:_SCREENED_ROWS]
-    sample = X[rows] @ merge
-    suspects = np.flatnonzero((sample != 0).sum(axis=0) > 2)
-    suspects = suspects[_follow_classes(sample[:, suspects], classes[rows], repeats=1, apart=1)]
-    features = np.flatnonzero(np.isin(source, suspects))
-    values = X[:, features] @ merge[:, suspects][features]
+    sample = codes_matrix(X[rows], columns)
+    filled = np.flatnonzero((sample != 0).sum(axis=0) > 2)
+    follow = np.logical_or(*_follow_classes(sample[:, filled], classes[rows], repeats=1, apart=1))
+    suspects = [columns[index] for index in filled[follow].tolist()]
+    if not suspects:
+        return [], []
+    values = codes_matrix(X, suspects)
     apart = max(_FEWEST_APART, 0.05 * len(y))
-    found = suspects[_follow_classes(values, classes, 0.8 * len(y), apart)]
-    return [columns[index].name for index in found.tolist()]
+    one_value, one_class = _follow_classes(values, classes, 0.8 * len(y), apart)
+    coarser = []
+    finer = []
+    for index, column in enumerate(suspects):
+        if one_value[index]:
+            if one_class[index] or not _is_trait(column, dense_column(values, index)):
+                coarser.append(column.name)
+        elif one_class[index]:
+            finer.append(column.name)
+    return coarser, finer
 
 
-def _follow_classes(values: Matrix, classes: Array, repeats: float, apart: float) -> Array:
-    """Return which columns have one value per class, as a family does, or one class per code.
+def _is_trait(column: Column, values: Array) -> bool:
+    """Return whether a column says no or yes, which whole classes may share, as birds do wings."""
+    return bool(truths(column.values)) if column.values else pd.Series(values).nunique() == 2
+
+
+def _follow_classes(
+    values: Matrix, classes: Array, repeats: float, apart: float
+) -> tuple[Array, Array]:
+    """Return which columns have one value per class, as a family does, and one class per code.
 
     At least `repeats` rows must repeat a value, and `apart` rows differ from the median.
     """
@@ -91,4 +153,5 @@ def _follow_classes(values: Matrix, classes: Array, repeats: float, apart: float
     median = rising[len(rising) // 2]
     n_apart = ((values < median) | (values > median)).sum(axis=0)
     telling = (repeated.sum(axis=0) >= repeats) & (n_apart >= apart)
-    return telling & (one_value | one_class) & (len(starts) > 1)
+    telling &= len(starts) > 1
+    return telling & one_value, telling & one_class

@@ -16,6 +16,7 @@ from wrapfs.data.formats.matlab.reader import read_matrices
 from wrapfs.data.formats.table.reader import read_csv
 from wrapfs.data.options import OPTIONS, Option, checked_options
 from wrapfs.data.sample import sample_rows
+from wrapfs.data.spelling import spelling_key
 from wrapfs.data.target import LABEL_SETS, Classes
 from wrapfs.errors import InputError, unknown
 from wrapfs.shipped import DATASETS
@@ -178,11 +179,12 @@ def _load_entry(entry: catalog.Entry, options: dict[str, Any]) -> Dataset:
         "levels": list(entry.levels),
         "tree": entry.tree and DATASETS / entry.name / entry.tree,
     }
-    reading = _with_ids_and_groups(entry, options)
+    reading = _with_column_options(entry, options)
     chooses_outputs = options.keys() & {"labels", "target", "levels", "label_file"}
     if chooses_outputs and options.get("target", "") != entry.target:
-        # Something else is predicted, so the catalog's options and figures do not hold.
-        return _read(entry.name, parts, reading)
+        # Something else is predicted, so the figures do not hold. The XML names the other labels.
+        declared = {"xml": defaults["xml"]} if defaults["xml"] else {}
+        return _read(entry.name, parts, declared | reading)
     defaults = {option: value for option, value in defaults.items() if value}
     if entry.levels and "tree" in options:
         raise InputError(f"the columns of {entry.name} spell its tree, so 'tree' needs a 'target'")
@@ -191,14 +193,26 @@ def _load_entry(entry: catalog.Entry, options: dict[str, Any]) -> Dataset:
     return data
 
 
-def _with_ids_and_groups(entry: catalog.Entry, options: dict[str, Any]) -> dict[str, Any]:
-    """Add the entry's IDs to `ignore`, and its `groups`, unless the user puts them to other use."""
-    ignore = options.get("ignore", [])
-    target = options.get("target")
-    if ids := [name for name in entry.ignore if name != target]:
-        options = options | {"ignore": [*ids, *ignore]}
-    if entry.groups and entry.groups not in (*ignore, target):
+def _with_column_options(entry: catalog.Entry, options: dict[str, Any]) -> dict[str, Any]:
+    """Add the entry's options for columns, except those that the user puts to other use.
+
+    The levels of its class tree that are not predicted are ignored too.
+    """
+    labels = options.get("labels")
+    used = {options.get("target"), *options.get("levels", ()), *options.get("keep", ())}
+    used.update(labels if isinstance(labels, list) else ())
+    taken = {spelling_key(name) for name in used if name}
+    predicts_another = options.keys() & {"labels", "target", "levels"}
+    left_out = [*entry.ignore, *(entry.levels if predicts_another else ())]
+    ignore = [name for name in left_out if spelling_key(name) not in taken]
+    taken.update(map(spelling_key, options.get("ignore", ())))
+    if entry.groups and spelling_key(entry.groups) not in taken:
         options = {"groups": entry.groups} | options
+    keep = [name for name in entry.keep if spelling_key(name) not in taken]
+    keep = [name for name in keep if name != options.get("groups")]
+    for option, names in (("ignore", ignore), ("keep", keep)):
+        if names:
+            options = options | {option: [*names, *options.get(option, ())]}
     return options
 
 
@@ -211,7 +225,7 @@ def _check_figures(
         features = entry.onehot_features
     target = data.target
     figures: dict[str, tuple[int | None, int]] = {"rows": (entry.rows, len(target))}
-    if not options.keys() & {"ignore", "groups"}:
+    if not options.keys() & {"ignore", "groups", "keep"}:
         figures["features"] = features, data.X.shape[1]
         if target.kind == LABEL_SETS:
             figures["labels"] = entry.labels, len(target.names)

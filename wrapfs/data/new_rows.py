@@ -8,21 +8,32 @@ from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
-from wrapfs.data.columns import TRUTH, Column, encode_features, truths
+from wrapfs.data.columns import (
+    MISSING_CATEGORY,
+    TRUTH,
+    Column,
+    as_text,
+    dense_column,
+    encode_features,
+    truths,
+)
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.columns_by_name import ArffColumns, TableColumns
 from wrapfs.data.formats.matlab.npz import read_arrays
 from wrapfs.data.formats.matlab.variables import read_variables
 from wrapfs.data.load import family_of
 from wrapfs.data.notes import listed, missing_values, note_listing
+from wrapfs.data.spelling import spelling_key
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.text import unpacked
 
+_CARRIED = ("id", "ignored", "group")
+
 
 class NewRows(NamedTuple):
     X: Matrix
-    kept: dict[str, list[str | None]]  # the columns under `ignore` and `groups`, such as an ID
+    kept: dict[str, list[str | None]]  # the IDs and the columns under `ignore` and `groups`
     notes: list[Note]
 
 
@@ -32,7 +43,7 @@ def read_new_rows(path: Path, data: Dataset, options: dict[str, Any]) -> NewRows
     if family == "libsvm":
         raise InputError(f"{path}: new rows should be a table, or an ARFF, .mat or .npz file")
     if family == "matrices":
-        rows = NewRows(_only_matrix(path, data, options.get("features")), {}, [])
+        rows = _by_position(path, data, options.get("features"))
     else:
         source = (ArffColumns if family == "arff" else TableColumns)(path, options)
         rows = _by_name(path, source, data)
@@ -51,37 +62,47 @@ def _by_name(path: Path, source: ArffColumns | TableColumns, data: Dataset) -> N
         if column.type == "number":
             values.append(source.numbers(column.name))
             continue
-        codes, unseen = _codes(column, source.cells(column.name))
+        codes, unseen = _codes(column, source.cells(column.name), data.case_sensitive)
         values.append(codes)
         text = f"values of {column.name!r} that no training row has count as missing"
         notes += note_listing("unseen-category", text, unseen, column.name)
-    carried = [column.name for column in data.columns if column.role in ("ignored", "group")]
-    kept = {name: source.cells(name) for name in carried if name in source}
+    carried = [column.name for column in data.columns if column.role in _CARRIED]
+    kept = {name: source.written(name) for name in carried if name in source}
     return NewRows(encode_features(np.column_stack(values), features), kept, notes)
 
 
-def _codes(column: Column, cells: list[str | None]) -> tuple[Array, list[str]]:
+def _codes(
+    column: Column, cells: list[str | None], case_sensitive: bool
+) -> tuple[Array, list[str]]:
     """Return each cell's position among the column's categories, and the values that it lacks.
 
     No and yes may be spelt another way than in the training data.
     """
-    codes = {value.strip(): code for code, value in enumerate(column.values)}
-    by_truth = {truth: code for code, truth in enumerate(truths(column.values))}
+    keys = [spelling_key(value.strip(), case_sensitive) for value in column.values]
+    codes = {key: code for code, key in enumerate(keys)}
+    known = [value for value in column.values if value != MISSING_CATEGORY]
+    by_truth = {truth: code for code, truth in enumerate(truths(known))}
+    found: dict[str | None, int] = {}
+    unseen = []
+    for cell in sorted({cell for cell in cells if cell is not None}):
+        as_truth = by_truth.get(TRUTH.get(cell.lower(), -1))
+        code = codes.get(spelling_key(cell.strip(), case_sensitive), as_truth)
+        if code is None:
+            unseen.append(cell)
+        else:
+            found[cell] = code
+    missing = codes.get(MISSING_CATEGORY, np.nan)
+    return np.array([found.get(cell, missing) for cell in cells], float), unseen
 
-    def code_of(cell: str) -> float:
-        return codes.get(cell.strip(), by_truth.get(TRUTH.get(cell.lower(), -1), np.nan))
 
-    found = {cell: code_of(cell) for cell in set(cells) if cell is not None}
-    unseen = sorted(cell for cell, code in found.items() if np.isnan(code))
-    return np.array([np.nan if cell is None else found[cell] for cell in cells], float), unseen
-
-
-def _only_matrix(path: Path, data: Dataset, name: str | None) -> Matrix:
-    """Return the file's one matrix of the right width. Its columns are matched by position."""
+def _by_position(path: Path, data: Dataset, name: str | None) -> NewRows:
+    """Read the file's one matrix of the right width. It may have the columns that were left out."""
     is_numpy = unpacked(path).suffix.lower() == ".npz"
     variables = (read_arrays if is_numpy else read_variables)(path, ".*")
     width = data.X.shape[1]
-    fitting = [key for key, value in variables.items() if np.shape(value)[1:] == (width,)]
+    is_matrix = all(each.type == "number" and each.role != "target" for each in data.columns)
+    widths = [(width,), (len(data.columns),)] if is_matrix else [(width,)]
+    fitting = [key for key, value in variables.items() if np.shape(value)[1:] in widths]
     if name in fitting:
         fitting = [str(name)]
     if len(fitting) != 1:
@@ -90,6 +111,11 @@ def _only_matrix(path: Path, data: Dataset, name: str | None) -> Matrix:
             f"found {listed(fitting) or 'none'}"
         )
     try:
-        return in_memory.features(variables[fitting[0]], data.feature_names).X
+        X = in_memory.matrix(variables[fitting[0]], None).X
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    if X.shape[1] == width:
+        return NewRows(X, {}, [])
+    columns = list(enumerate(data.columns))
+    kept = {each.name: as_text(dense_column(X, i)) for i, each in columns if each.role in _CARRIED}
+    return NewRows(X[:, [i for i, each in columns if each.features]], kept, [])

@@ -29,13 +29,13 @@ def _column(name: str, value: Any) -> str:
     return str(value).strip()
 
 
-def _texts(name: str, value: Any) -> list[str]:
+def texts(name: str, value: Any) -> list[str]:
     is_list = isinstance(value, Iterable) and not isinstance(value, str)
     return list(map(str, value if is_list else [value]))
 
 
 def _names_or_count(name: str, value: Any) -> list[str] | int:
-    if isinstance(value, Iterable) and (names := _texts(name, value)):
+    if isinstance(value, Iterable) and (names := texts(name, value)):
         return names
     if isinstance(value, Integral) and not isinstance(value, bool) and value != 0:
         return int(value)
@@ -65,9 +65,9 @@ class ValueType(NamedTuple):
 
 PATH = ValueType(str, "str or Path", "FILE", _path)
 COLUMN = ValueType(str, "str", "COLUMN", _column)
-COLUMNS = ValueType(list[str], "sequence of str", "A,B,C", _texts)
+COLUMNS = ValueType(list[str], "sequence of str", "A,B,C", texts)
 COLUMNS_OR_COUNT = ValueType(list[str] | int, "sequence of str or int", "A,B,C|N", _names_or_count)
-CELLS = ValueType(list[str], "sequence of str", "CELL", _texts)
+CELLS = ValueType(list[str], "sequence of str", "CELL", texts)
 NAME = ValueType(str, "str", "NAME")
 NAME_OR_NUMBER = ValueType(str | int, "str or int", "NAME|N")
 MARK = ValueType(str, "str", "MARK")  # Spaces count in it.
@@ -97,6 +97,13 @@ OPTIONS = (
     Option("target", COLUMN, "The column of classes.", excludes=("xml", "levels")),
     Option("tree", PATH, "The class tree: a table of node, parent and optionally name."),
     Option("ignore", COLUMNS, "Columns to leave out.", default=()),
+    Option(
+        "keep",
+        COLUMNS,
+        "Columns that stay features, whatever they look like.",
+        "Otherwise an ID is left out, and a run stops at a column that may give the answer away.",
+        default=(),
+    ),
     Option(
         "nominal",
         NOMINAL,
@@ -145,6 +152,12 @@ OPTIONS = (
         COLUMN,
         "Rows that share this column's value stay in one fold.",
         "It names each row's patient, recording or the like, and is no feature.",
+    ),
+    Option(
+        "case_sensitive",
+        FLAG,
+        "Whether case and spaces tell groups, tags, classes and categories apart.",
+        "By default they do not, and each value is shown in its most frequent spelling.",
     ),
 )
 

@@ -8,9 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.columns import dense_column
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.notes import is_id, kept_ids, note_listing
+from wrapfs.data.notes import note_listing
 from wrapfs.data.target import Classes, Target
 from wrapfs.notes import Note
 
@@ -75,8 +74,6 @@ def _feature_findings(data: Dataset) -> Iterator[Note]:
         low = np.fmin.reduce(X)
         high = np.fmax.reduce(X)
         has_missing = np.isnan(X).any(axis=0)
-    wide = np.flatnonzero(high - low >= X.shape[0] / 2).tolist()
-    yield from kept_ids([names[index] for index in wide if is_id(dense_column(X, index))])
     yield from _finding("constant-feature", "constant features", names, ~(high > low))
     yield from _finding("incomplete-feature", "features with missing values", names, has_missing)
 

@@ -31,7 +31,7 @@ class Loader:
 
     def load(self, config: Config, entry: DatasetEntry) -> Dataset | Skipped:
         if entry.data:
-            return _checked_again(entry.data, entry.name)
+            return _checked_again(entry.data, entry)
         known = catalog.entries().get(str(entry.name)) if entry.in_catalog else None
         if known and not self._download and would_download(known):
             cause = f"{known.name!r} is not here yet; a real run downloads it"
@@ -58,10 +58,10 @@ def _read(entry: DatasetEntry, folder: Path, nominal: str) -> Dataset:
     return replace(data, name=entry.name or plain_name(data.name))
 
 
-def _checked_again(data: Dataset, name: str | None) -> Dataset:
+def _checked_again(data: Dataset, entry: DatasetEntry) -> Dataset:
     """Make a new Dataset, with a new hash, as the user may have changed the arrays meanwhile."""
     try:
-        name = printable_name(name or data.name)
+        name = printable_name(entry.name or data.name)
     except ValueError as error:
         raise InputError(str(error)) from None
-    return replace(data, name=name)
+    return replace(data, name=name, **entry.reading())

@@ -60,8 +60,8 @@ class Entry:
 
     A "multilabel" set has `labels`, `cardinality` and `label_sets`. A "hierarchical" one has
     `nodes` and `leaves`, and `budgets` if the numbers of features to select are not the default
-    tenths. `target`, `levels`, `tree` (a bundled file), `ignore` (its ID columns) and `groups`
-    are the options that it is read with.
+    tenths. `target`, `levels`, `tree` (a bundled file), `ignore` (its ID columns), `keep` and
+    `groups` are the options that it is read with.
     """
 
     name: str
@@ -80,6 +80,7 @@ class Entry:
     levels: tuple[str, ...] = ()
     tree: str | None = None
     ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
     groups: str | None = None
     bundled: tuple[str, ...] = ()
     onehot_features: int | None = None
@@ -92,7 +93,7 @@ def entries() -> dict[str, Entry]:
     catalog = yaml.safe_load((DATASETS / "catalog.yaml").read_bytes())
     for facts in catalog.values():
         facts["files"] = tuple(File(**file) for file in facts["files"])
-        for field in ("bundled", "budgets", "levels", "ignore"):
+        for field in ("bundled", "budgets", "levels", "ignore", "keep"):
             facts[field] = tuple(facts.get(field, ()))
     return {name: Entry(name, **facts) for name, facts in catalog.items()}
 

@@ -1,7 +1,11 @@
-"""The last step of every reader: from features and labels, or classes, to a Dataset."""
+"""The last step of every reader: from features and labels, or classes, to a Dataset.
+
+The `choices` are the options that a Dataset applies itself, such as `keep`.
+"""
 
 from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +30,7 @@ def multilabel_dataset(
     label_names: Sequence[str],
     notes: Sequence[Note] = (),
     columns: Sequence[Column] = (),
+    **choices: Any,
 ) -> Dataset:
     empty = [label_names[index] for index in np.flatnonzero(~y.any(axis=0)).tolist()]
     label_notes = note_listing("empty-label", "labels with no positive row", empty)
@@ -37,6 +42,7 @@ def multilabel_dataset(
         columns=columns,
         label_names=tuple(label_names),
         notes=(*notes, *missing_values(X), *label_notes),
+        **choices,
     )
 
 
@@ -50,9 +56,11 @@ def hierarchical_dataset(
     notes: Sequence[Note] = (),
     columns: Sequence[Column] = (),
     missing: Collection[str] | None = None,
+    case_sensitive: bool = False,
+    **choices: Any,
 ) -> Dataset:
     """Place the labels in `tree`; without one, in the tree their paths spell, or a flat one."""
-    y, tree, tree_notes = place_in_tree(labels, tree, where, missing)
+    y, tree, tree_notes = place_in_tree(labels, tree, where, missing, case_sensitive)
     return Dataset(
         X=X,
         y=y,
@@ -61,6 +69,8 @@ def hierarchical_dataset(
         columns=columns,
         hierarchy=tree,
         notes=(*notes, *missing_values(X), *tree_notes),
+        case_sensitive=case_sensitive,
+        **choices,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array
-from wrapfs.data.columns import dense_column
+from wrapfs.data.columns import as_text, dense_column
 from wrapfs.data.formats.arff.header import describe
 from wrapfs.data.formats.arff.rows import read_arff_file
 from wrapfs.data.formats.table.delimited import read_delimited
@@ -37,6 +37,10 @@ class TableColumns:
         sheet = self._sheet
         return [None if is_missing(cell, sheet.missing) else cell for cell in sheet.column(name)]
 
+    def written(self, name: str) -> list[str | None]:
+        """Return a column exactly as it is written."""
+        return list(self._sheet.column(name))
+
 
 class ArffColumns:
     def __init__(self, path: Path, options: dict[str, Any]) -> None:
@@ -63,8 +67,10 @@ class ArffColumns:
         """Return a column as text, with None where a value is missing."""
         index = self._positions[name]
         attribute = self._file.attributes[index]
-        values = dense_column(self._values, index).tolist()
+        values = dense_column(self._values, index)
         if attribute.type == "number":
-            return [None if np.isnan(value) else f"{value:.15g}" for value in values]
+            return as_text(values)
         words = attribute.values if attribute.type == "category" else self._file.words
-        return [None if np.isnan(value) else words[int(value)] for value in values]
+        return [None if np.isnan(value) else words[int(value)] for value in values.tolist()]
+
+    written = cells

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,10 @@ def read_libsvm(
     labels: Labels | None = None,
     tree: Path | None = None,
     encoding: str | None = None,
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    groups: str | None = None,
+    case_sensitive: bool = False,
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order. Features keep their own numbers."""
     if labels not in (None, 1):
@@ -66,6 +70,12 @@ def read_libsvm(
     rows = [row for file in files for row in file.labels]
     origins = [file.origin for file in files]
     where = row_locator(origins)
+    choices: dict[str, Any] = {
+        "ignore": ignore,
+        "keep": keep,
+        "groups": groups,
+        "case_sensitive": case_sensitive,
+    }
     if labels is None and all(len(row) == 1 for row in rows):
         classes = [str(row.pop()) for row in rows]
         hierarchy = read_tree(tree, encoding) if tree else None
@@ -74,7 +84,7 @@ def read_libsvm(
             "every row has exactly one label, so the labels are read as classes; "
             "for multi-label data, set the option 'labels' to 1 (--labels 1)",
         )
-        data = hierarchical_dataset(name, X, names, classes, hierarchy, where, [note])
+        data = hierarchical_dataset(name, X, names, classes, hierarchy, where, [note], **choices)
         return with_own_split(data, origins)
     if tree:
         raise InputError(
@@ -84,7 +94,7 @@ def read_libsvm(
     if not numbers:
         raise InputError(f"{paths[0]}: expected labels before the features, found none")
     y = indicators(rows, numbers, where)
-    data = multilabel_dataset(name, X, names, y, list(map(str, numbers)))
+    data = multilabel_dataset(name, X, names, y, list(map(str, numbers)), **choices)
     return with_own_split(data, origins)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from wrapfs.data.classes import Where
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.notes import look_alikes
 from wrapfs.data.numerals import is_missing, whole
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
@@ -55,7 +54,7 @@ def with_groups(
             raise InputError(f"{place}: the group is missing; every row's group must be known")
         names[cell] = cell if whole(cell) is None else str(whole(cell))
     note = Note("groups", f"{column!r} gives the groups, each of which stays in one fold", column)
-    notes = (*data.notes, note, *look_alikes("groups", dict.fromkeys(names.values()), column))
+    notes = (*data.notes, note)
     return replace(data, groups=np.array([names[cell] for cell in cells]), notes=notes)
 
 

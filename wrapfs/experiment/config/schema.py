@@ -182,8 +182,9 @@ class DatasetEntry(_SourceWithOptions):
 
     @model_validator(mode="after")
     def _has_a_source(self) -> "DatasetEntry":
-        if self.data and (self.path or self.reading()):
-            option = next(iter(self.reading()), "path")
+        for_files = [key for key in self.reading() if key not in ("ignore", "keep", "groups")]
+        if self.data and (self.path or for_files):
+            option = next(iter(for_files), "path")
             raise ValueError(f"{option!r} is for files, and this data is in memory")
         if self.name is None and self.path is None and self.data is None:
             raise ValueError("a data set needs a 'path', or the 'name' of a catalog entry")

@@ -53,7 +53,8 @@ def test_labels_by_name_or_count(load, labels):
 
 def test_a_files_own_label_is_not_silently_a_feature(load):
     data = load(WEKA.replace("zoo", "'zoo: -C -3'"), labels="hair", ignore=["type", "name"])
-    assert data.notes == ("kept as features, but the XML or -C makes them labels: 'eggs'",)
+    assert [(note.code, note.subject) for note in data.notes] == [("label-left-out", "eggs")]
+    assert "eggs" not in data.feature_names
 
 
 @pytest.mark.parametrize("declared", [TREE, "{" + TREE + "}", ""])

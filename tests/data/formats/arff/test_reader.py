@@ -87,10 +87,12 @@ def test_nominal_features(load, rows):
     )
     onehot = load(text)
     codes = load(text, nominal="codes")
-    assert onehot.feature_names == ("zone=5", "zone=2", "zone=9", "wet", "x")
-    assert_array_equal(dense(onehot.X), [[1, 0, 0, 1, 3], [0, 0, 1, 0, 4], [NAN] * 5])
+    zones = ("zone=5", "zone=2", "zone=9", "zone=?")
+    assert onehot.feature_names == (*zones, "wet=YES", "wet=NO", "wet=?", "x")
+    expected = [[1, 0, 0, 0, 1, 0, 0, 3], [0, 0, 1, 0, 0, 1, 0, 4], [0, 0, 0, 1, 0, 0, 1, NAN]]
+    assert_array_equal(dense(onehot.X), expected)
     assert codes.feature_names == ("zone", "wet", "x")
-    assert_array_equal(dense(codes.X), [[0, 1, 3], [2, 0, 4], [NAN] * 3])
+    assert_array_equal(dense(codes.X), [[0, 0, 3], [2, 1, 4], [3, 2, NAN]])
     assert sparse.issparse(onehot.X) == sparse.issparse(codes.X) == rows.startswith("{")
 
 
@@ -124,8 +126,8 @@ def test_notes_name_what_is_left_out_or_suspect(load):
         '<labels><label name="p"><label name="q"/></label></labels>',
         nominal="codes",
     )
-    assert data.feature_names == ("id", "stray")
-    parts = ["'s', 'd'", "ID: 'id'", "'stray'", "weights", "values: 20", "no positive row: 'q'"]
+    assert data.feature_names == ("stray",)
+    parts = ["'id'", "'s', 'd'", "'stray'", "weights", "no positive row: 'q'"]
     for note, part in zip(data.notes, parts, strict=True):
         assert part in note
 

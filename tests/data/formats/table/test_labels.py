@@ -169,10 +169,11 @@ def test_the_last_part_is_tested_unless_the_names_object(names, n_train):
     assert any("first two" in note for note in data.notes) == (n_train == 4)
 
 
-def test_levels_that_look_alike_are_pointed_out():
+def test_case_does_not_count_in_levels():
     Path("a.csv").write_text("x,top,low\n1,frog,a\n2,Frog,b\n")
-    (note,) = load_dataset("a.csv", levels=["top", "low"]).notes
-    assert note.endswith("kept apart: 'Frog', 'frog'")
+    assert load_dataset("a.csv", levels=["top", "low"]).y.tolist() == ["Frog/a", "Frog/b"]
+    apart = load_dataset("a.csv", levels=["top", "low"], case_sensitive=True)
+    assert apart.y.tolist() == ["frog/a", "Frog/b"]
 
 
 def test_levels_go_from_the_top_down():

@@ -31,7 +31,8 @@ def test_every_digit_and_every_gap_is_kept(load):
         "q": pd.Categorical([0, 0, 1]),
     }
     data = load(columns, labels=-2)
-    expected = [columns["double"], columns["single"], [2**53, np.nan, -1], [1, np.nan, 0]]
+    expected = [columns["double"], columns["single"], [2**53, np.nan, -1]]
+    expected += [[0, 0, 1], [1, 0, 0], [0, 1, 0]]
     assert_array_equal(data.X.T, expected)
     assert data.y.tolist() == Y
 

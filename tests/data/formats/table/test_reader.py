@@ -50,19 +50,11 @@ def test_text_columns_are_nominal(load):
     assert load(MIXED, nominal="codes", ignore=["x"]).X.tolist() == [[2, 1], [0, 0], [1, 1]]
 
 
-def test_values_that_look_alike_are_pointed_out(load):
-    data = load("x,c\nred,caf\u00e9\nRed.,cafe\u0301\nred,a\nred,A")
-    assert len(set(data.y)) == 3
-    alike = [note.partition(": ")[2] for note in data.notes if "look alike" in note]
-    assert alike == ["'Red.', 'red'", "'A', 'a'"]
-
-
-def test_ids_are_pointed_out(load):
+def test_ids_are_left_out(load):
     data = load(",id,code,x,c\n" + "".join(f"{i},{i},s{i},{i}.5,a/{i % 2}\n" for i in range(30)))
-    assert data.feature_names == ("id", "x")
+    assert data.feature_names == ("x",)
     assert data.notes[0].endswith("index of the rows: 'column 1'")
-    assert data.notes[1].endswith("as an ID: 'id'")
-    assert data.notes[2].endswith("own value: 'code'")
+    assert data.notes[1].endswith("'id', 'code'")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +94,9 @@ def test_a_header_may_hold_numbers(load, first, header):
 
 def test_a_category_called_na(load):
     text = "x,region,c\n-999.0,EU,a\n1,NA,b\n2,AS,{}"
-    assert "'region': 'NA'" in load(text.format("a")).notes[0]
+    data = load(text.format("a"))
+    assert data.feature_names == ("x", "region=AS", "region=EU", "region=?")
+    assert_array_equal(data.X[:, 1:], [[0, 1, 0], [0, 0, 1], [1, 0, 0]])
     with pytest.raises(InputError, match=r"line 4: .*'missing'"):
         load(text.format("NA"))
     data = load(text.format("NA"), missing=["-999"], nominal="codes")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from wrapfs.arrays import Matrix
 from wrapfs.data.classes import Where
@@ -25,6 +25,7 @@ def clus_dataset(
     cells: Sequence[str],
     where: Where,
     notes: Sequence[Note],
+    **choices: Any,
 ) -> Dataset:
     """Return data with one class per row if the rows allow it, and else a label per class."""
     names = tuple(names_of_features(columns))
@@ -61,14 +62,14 @@ def clus_dataset(
     else:
         labels = [classes.pop() for classes in most_specific]
         tree = _hierarchy(parents, separator, where)
-        return hierarchical_dataset(name, X, names, labels, tree, where, notes, columns)
+        return hierarchical_dataset(name, X, names, labels, tree, where, notes, columns, **choices)
     label_sets = [classes | ancestors for classes, ancestors in zip(rows, implied, strict=True)]
     y = indicators(label_sets, list(parents), where)
     note = Note(
         "classes-as-labels",
         f"{cause}, so this is multi-label data: a row's labels are its classes and their ancestors",
     )
-    return multilabel_dataset(name, X, names, y, list(parents), [*notes, note], columns)
+    return multilabel_dataset(name, X, names, y, list(parents), [*notes, note], columns, **choices)
 
 
 def _separator(paths: Sequence[str]) -> str:

@@ -1,9 +1,11 @@
 """Data sets in ARFF files, as Mulan, MEKA, Weka and Clus write them."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +13,11 @@ from wrapfs.data.columns import (
     Column,
     Role,
     dense_column,
-    encode_features,
-    names_of_features,
-    place_features,
     stack,
     truths,
 )
 from wrapfs.data.dataset import Dataset
+from wrapfs.data.features import make_features, named_columns
 from wrapfs.data.formats.arff.clus import clus_dataset
 from wrapfs.data.formats.arff.header import describe
 from wrapfs.data.formats.arff.labels import encode_labels, find_xml, label_columns
@@ -26,7 +26,8 @@ from wrapfs.data.formats.assemble import check_label_room, hierarchical_dataset,
 from wrapfs.data.formats.columns import Labels, label_positions, without_ignored
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_groups, with_own_split
 from wrapfs.data.formats.tree import read_tree
-from wrapfs.data.notes import kept_ids, like_an_id, listed, note_listing
+from wrapfs.data.ids import id_notes, like_an_id
+from wrapfs.data.notes import listed, note_listing, other_label_notes
 from wrapfs.data.options import Nominal
 from wrapfs.errors import InputError, unknown
 from wrapfs.notes import Note
@@ -45,6 +46,8 @@ def read_arff(
     ignore: Sequence[str] = (),
     encoding: str | None = None,
     groups: str | None = None,
+    keep: Sequence[str] = (),
+    case_sensitive: bool = False,
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order."""
     ignore = ignore if groups is None else [*ignore, groups]
@@ -62,25 +65,31 @@ def read_arff(
     else:
         outputs = without_ignored(first.path, _declared_outputs(files, xml), ignored)
     usable = {i for i, attribute in enumerate(attributes) if attribute.type in _FEATURE_TYPES}
-    features = sorted(usable.difference(outputs, ignored))
+    kept = set(map(index, named_columns(keep, attributes, "keep")))
+    declared = _other_labels(files, xml, outputs) if given else set()
+    other_labels = sorted(declared - kept - ignored)
+    features = sorted(usable.difference(outputs, ignored, other_labels))
     if not features:
         raise InputError(f"{first.path}: expected a numeric or nominal feature, found none")
     roles: dict[int, Role] = dict.fromkeys(features, "feature")
+    roles |= dict.fromkeys(_text_ids(files), "id")
     roles |= dict.fromkeys(outputs, "target")
     roles |= dict.fromkeys(ignored, "ignored")
     if groups is not None:
         roles[index(groups)] = "group"
-    with_roles = (each._replace(role=roles.get(i, "unused")) for i, each in enumerate(attributes))
-    columns = place_features(with_roles, nominal)
-    names = tuple(names_of_features(columns))
-    X = stack([encode_features(file.values, columns) for file in files])
+    with_roles = [each._replace(role=roles.get(i, "unused")) for i, each in enumerate(attributes)]
+    values = stack([file.values for file in files])
+    try:
+        X, names, columns, notes = make_features(
+            values, with_roles, nominal, keep, case_sensitive, most_categories=math.inf
+        )
+    except InputError as error:
+        raise InputError(f"{first.path}: {error}") from None
     origins = [RowOrigin(file.path, file.lines) for file in files]
     where = row_locator(origins)
 
-    notes = _column_notes(first, columns, features)
-    if given:
-        notes += _labels_as_features(files, features)
-    else:
+    notes += _left_out_notes(with_roles, other_labels)
+    if not given:
         notes += _features_among_labels(first, features, outputs)
     notes += dict.fromkeys(note for file in files for note in file.header_notes)
     if any(file.weighted for file in files):
@@ -92,18 +101,21 @@ def read_arff(
     is_clus = output.type == "hierarchical" and len(outputs) == 1
     if tree and (is_clus or not target):
         raise InputError(f"{first.path}: 'tree' needs a 'target' that has no hierarchy of its own")
+    choices: dict[str, Any] = {"keep": keep, "case_sensitive": case_sensitive}
     if is_clus or target:
         cells = [cell for file in files for cell in _cells(file, outputs[0])]
         if is_clus:
-            data = clus_dataset(name, X, columns, output.values, cells, where, notes)
+            data = clus_dataset(name, X, columns, output.values, cells, where, notes, **choices)
         else:
             hierarchy = read_tree(tree, encoding) if tree else None
-            data = hierarchical_dataset(name, X, names, cells, hierarchy, where, notes, columns)
+            data = hierarchical_dataset(
+                name, X, names, cells, hierarchy, where, notes, columns, **choices
+            )
     else:
         check_label_room(first.path, X.shape[0], len(outputs))
         y = np.vstack([encode_labels(file, outputs) for file in files])
         label_names = [attributes[i].name for i in outputs]
-        data = multilabel_dataset(name, X, names, y, label_names, notes, columns)
+        data = multilabel_dataset(name, X, names, y, label_names, notes, columns, **choices)
     if groups is not None:
         cells = [cell for file in files for cell in _cells(file, index(groups), "group")]
         data = with_groups(data, groups, cells, where, missing=())
@@ -172,10 +184,15 @@ def _check_same_header(first: ArffFile, other: ArffFile) -> None:
         )
 
 
-def _column_notes(file: ArffFile, columns: Sequence[Column], features: list[int]) -> list[Note]:
-    unused = [column.name for column in columns if column.role == "unused"]
-    notes = note_listing("text-left-out", "string, date and key columns are left out", unused)
-    return notes + kept_ids([columns[index].name for index in features if _is_id(file, index)])
+def _left_out_notes(columns: Sequence[Column], other_labels: list[int]) -> list[Note]:
+    labels = [columns[index].name for index in other_labels]
+    unused = [each for each in columns if each.role == "unused" and each.type not in _FEATURE_TYPES]
+    text = "string, date and key columns are left out"
+    return [
+        *id_notes([column.name for column in columns if column.role == "id"]),
+        *note_listing("text-left-out", text, [column.name for column in unused]),
+        *other_label_notes(labels),
+    ]
 
 
 def _features_among_labels(file: ArffFile, features: list[int], labels: list[int]) -> list[Note]:
@@ -187,18 +204,24 @@ def _features_among_labels(file: ArffFile, features: list[int], labels: list[int
     return note_listing("feature-among-labels", text, [each.name for each in among])
 
 
-def _labels_as_features(files: Sequence[ArffFile], features: list[int]) -> list[Note]:
-    """Point out the file's own labels that an option has turned into features."""
+def _other_labels(files: Sequence[ArffFile], xml: Path | None, chosen: list[int]) -> set[int]:
+    """Return the labels that the files declare, and an option passes over.
+
+    An option that chooses none of them says that the declaration is wrong.
+    """
     try:
-        both = sorted(set(features).intersection(_declared_outputs(files, None)))
+        declared = set(_declared_outputs(files, xml))
     except InputError:  # The file declares no labels.
-        return []
-    text = "kept as features, but the XML or -C makes them labels"
-    return note_listing("label-as-feature", text, [files[0].attributes[i].name for i in both])
+        return set()
+    return set() if declared.isdisjoint(chosen) else declared.difference(chosen)
 
 
-def _is_id(file: ArffFile, index: int) -> bool:
-    n_rows = len(file.lines)
-    if not like_an_id(len(file.attributes[index].values), n_rows):
-        return False
-    return like_an_id(np.unique(dense_column(file.values, index)).size, n_rows)
+def _text_ids(files: Sequence[ArffFile]) -> list[int]:
+    """Return the string and key columns in which nearly every row has its own value."""
+    n_rows = sum(len(file.lines) for file in files)
+    return [
+        index
+        for index, attribute in enumerate(files[0].attributes)
+        if attribute.type == "text"
+        and like_an_id(len({cell for file in files for cell in _cells(file, index)}), n_rows)
+    ]

@@ -51,6 +51,10 @@ def read_matrices(
     features: str | None = None,
     labels: Labels | None = None,
     target: str | None = None,
+    ignore: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    groups: str | None = None,
+    case_sensitive: bool = False,
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order. A tree file replaces their own tree."""
     if isinstance(labels, int) or (labels and len(labels) > 1):
@@ -71,17 +75,25 @@ def read_matrices(
     origins = [RowOrigin(block.path, range(1, len(block.y) + 1), "row") for block in blocks]
     where = row_locator(origins)
     notes = list(dict.fromkeys(note for block in blocks for note in block.notes))
+    choices: dict[str, Any] = {
+        "ignore": ignore,
+        "keep": keep,
+        "groups": groups,
+        "case_sensitive": case_sensitive,
+    }
     if y.ndim == 2:
         if tree:
             raise InputError(f"{first.path}: 'tree' needs one class per row, not a label matrix")
-        data = multilabel_dataset(name, X, names, y, _numbered("label", y.shape[1]), notes)
+        data = multilabel_dataset(
+            name, X, names, y, _numbered("label", y.shape[1]), notes, **choices
+        )
     else:
         if tree and with_tree.tree:
             text = f"{tree.name} replaces the tree in {with_tree.path.name}"
             notes.append(Note("tree-replaced", text, tree.name))
         classes = y.tolist()
         hierarchy = read_tree(tree) if tree else with_tree.tree
-        data = hierarchical_dataset(name, X, names, classes, hierarchy, where, notes)
+        data = hierarchical_dataset(name, X, names, classes, hierarchy, where, notes, **choices)
     return with_own_split(data, origins)
 
 

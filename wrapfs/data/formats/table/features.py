@@ -5,17 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wrapfs.arrays import Array, Matrix
+from wrapfs.arrays import Array
 from wrapfs.data.columns import (
-    MAX_CATEGORIES,
+    MISSING_CATEGORY,
     Column,
     Role,
     categories,
-    encode_features,
-    place_features,
 )
+from wrapfs.data.features import Features, make_features
 from wrapfs.data.formats.table.delimited import Sheet
-from wrapfs.data.notes import is_id, kept_ids, listed, look_alikes, note_listing, text_as_categories
+from wrapfs.data.notes import listed, note_listing, text_as_categories
 from wrapfs.data.numerals import is_missing, looks_numeric
 from wrapfs.data.options import Nominal
 from wrapfs.errors import InputError
@@ -30,67 +29,48 @@ def cells_of(sheets: Sequence[Sheet], name: str) -> list[str]:
 
 
 def table_features(
-    sheets: Sequence[Sheet], roles: dict[int, Role], nominal: Nominal
-) -> tuple[Matrix, tuple[Column, ...], list[Note]]:
-    """Return X, the table's columns and any notes. A column with no role yet may be a feature."""
-    path = sheets[0].path
-    header = sheets[0].header
+    sheets: Sequence[Sheet],
+    roles: dict[int, Role],
+    nominal: Nominal,
+    keep: Sequence[str],
+    case_sensitive: bool,
+) -> Features:
+    """Return the table's features and columns. A column with no role yet may be a feature."""
+    first = sheets[0]
+    kept = set(map(first.index, keep))
     columns: list[Column] = []
-    values = np.empty((sum(len(sheet.lines) for sheet in sheets), len(header) - len(roles)))
-    n_features = 0
-    ids = []
-    left_out = []
+    values = np.zeros((sum(len(sheet.lines) for sheet in sheets), len(first.header)))
     notes = []
-    for index, name in enumerate(header):
+    empty = []
+    for index, name in enumerate(first.header):
         if index in roles:
             columns.append(Column(name, "text", role=roles[index]))
             continue
-        column, numbers, lost = _read_column(sheets, name)
-        unique = is_id(numbers)
-        if sheets[0].has_header and _is_row_index(column, numbers, len(sheets)):
+        column, numbers, missing_words = _read_column(sheets, name, case_sensitive)
+        if first.has_header and index not in kept and _is_row_index(column, numbers, len(sheets)):
             notes += note_listing("row-index", "left out, as the index of the rows", [name])
             columns.append(Column(name, "text" if column.values else "number", role="id"))
             continue
-        if unique and column.values:
-            left_out.append(name)
-            columns.append(Column(name, "text", role="id"))
-            continue
-        if nominal == "onehot" and len(column.values) > MAX_CATEGORIES:
-            raise InputError(
-                f"{path}: {name!r} has {len(column.values):,} different values, and one-hot "
-                f"encoding allows {MAX_CATEGORIES:,}; 'ignore' it, or set nominal to 'codes'"
-            )
-        if unique:
-            ids.append(name)
-        if lost:
+        if missing_words:
             text = (
-                f"read as missing in the text column {name!r}: {listed(lost)}; to keep a value, "
-                "give the option 'missing' without it"
+                f"in {name!r}, the missing values are the category {MISSING_CATEGORY!r}, which "
+                f"includes {listed(missing_words)}"
             )
-            notes.append(Note("category-as-missing", text, name))
-        values[:, n_features] = numbers
-        n_features += 1
+            notes.append(Note("missing-category", text, name))
+        if np.isnan(numbers).all():
+            empty.append(name)
+        values[:, index] = numbers
         columns.append(column)
-    if left_out and not n_features:
-        raise InputError(
-            f"{path}: expected a column of features, found only free text or IDs, which differ in "
-            f"nearly every row: {listed(left_out)}; first turn text into columns of numbers, "
-            "for example with scikit-learn's TfidfVectorizer"
-        )
-    if not n_features:
-        raise InputError(f"{path}: expected a column of features, found none")
-    placed = place_features(columns, nominal)
-    features = [column for column in placed if column.features]
-    notes += kept_ids(ids)
-    text = "left out, as nearly every row has its own value"
-    notes += note_listing("id-left-out", text, left_out)
-    notes += text_as_categories([column.name for column in features if column.values])
-    for column in features:
-        notes += look_alikes(f"values of {column.name!r}", column.values, column.name)
-    kept = zip(features, values.T, strict=False)
-    empty = [column.name for column, numbers in kept if np.isnan(numbers).all()]
+    try:
+        found = make_features(values, columns, nominal, keep, case_sensitive)
+    except InputError as error:
+        raise InputError(f"{first.path}: {error}") from None
+    names = {column.name for column in found.columns if column.features}
+    notes = [note for note in notes if note.code == "row-index" or note.subject in names]
+    notes += found.notes
+    notes += text_as_categories([column.name for column in found.columns if column.values])
     notes += note_listing("empty-column", "columns with no values", empty)
-    return encode_features(values, features), placed, notes
+    return found._replace(notes=notes)
 
 
 def _is_row_index(column: Column, numbers: Array, n_parts: int) -> bool:
@@ -100,7 +80,9 @@ def _is_row_index(column: Column, numbers: Array, n_parts: int) -> bool:
     return not column.values or n_parts * len(column.values) >= len(numbers)
 
 
-def _read_column(sheets: Sequence[Sheet], name: str) -> tuple[Column, Array, list[str]]:
+def _read_column(
+    sheets: Sequence[Sheet], name: str, case_sensitive: bool
+) -> tuple[Column, Array, list[str]]:
     """Read a column as numbers if at least half of its cells are, and otherwise as categories.
 
     Also return the words that may be categories, but were taken for missing values.
@@ -115,5 +97,7 @@ def _read_column(sheets: Sequence[Sheet], name: str) -> tuple[Column, Array, lis
         if 2 * sum(map(looks_numeric, known)) >= len(known):
             raise
     lost = set(cells).difference(known, ("", "?"), missing or ())
-    column, codes = categories(name, [None if is_missing(c, missing) else c for c in cells])
+    column, codes = categories(
+        name, [None if is_missing(c, missing) else c for c in cells], case_sensitive
+    )
     return column, codes, sorted(lost)

@@ -10,7 +10,7 @@ from wrapfs.data.formats.columns import Labels, without_ignored
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
 from wrapfs.data.formats.table.labels import numeric_truths, truth
-from wrapfs.data.notes import listed, note_listing
+from wrapfs.data.notes import listed, note_listing, other_label_notes
 from wrapfs.data.numerals import whole
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
@@ -19,7 +19,11 @@ _INDEX = "column 1"  # pandas and R write the row names as a first column with n
 
 
 def pair_tables(
-    sheets: Sequence[Sheet], labels: Sheet, given: Labels, ignore: Sequence[str]
+    sheets: Sequence[Sheet],
+    labels: Sheet,
+    given: Labels,
+    ignore: Sequence[str],
+    keep: Sequence[str],
 ) -> tuple[list[str], dict[int, Role], Array, list[Note]]:
     """Pair the data's rows with those of `labels`.
 
@@ -48,12 +52,17 @@ def pair_tables(
         outputs = outputs[:given] if given > 0 else outputs[given:]
     copies = [name for name in outputs if name in data and _is_own_name(name)]
     ignored = [name for name in ignore if name in data or name not in labels]
-    roles: dict[int, Role] = dict.fromkeys(map(data.index, keys), "id")
+    shared = [name for name in labels.header if name in data and _is_own_name(name)]
+    settled = set(map(data.index, [*keys, *copies, *ignored, *keep]))
+    other_labels = [name for name in shared if data.index(name) not in settled]
+    roles: dict[int, Role] = dict.fromkeys(map(data.index, other_labels), "unused")
+    roles |= dict.fromkeys(map(data.index, keys), "id")
     roles |= dict.fromkeys(map(data.index, copies), "target")
     roles |= dict.fromkeys(map(data.index, ignored), "ignored")
     how = f"by {listed(pairing)}, which is no feature" if keys else "in order"
     file = labels.path.name
     notes = [Note("rows-paired", f"the rows of {file} are paired with the data's {how}", file)]
+    notes += other_label_notes(other_labels)
     text = "left out of the features, as they are predicted"
     return outputs, roles, order, notes + note_listing("target-left-out", text, copies)
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -15,8 +15,9 @@ from wrapfs.data.columns import BOTH_NEGATIVES, TRUTH
 from wrapfs.data.formats.assemble import indicators
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
-from wrapfs.data.notes import listed, look_alikes, note_listing
+from wrapfs.data.notes import listed, note_listing
 from wrapfs.data.numerals import is_missing, looks_numeric, whole
+from wrapfs.data.spelling import respelling_notes, usual_spellings
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
@@ -33,7 +34,11 @@ _FRACTION = re.compile(r"0\.\d+|\d\.\d*e-\d+")
 
 
 def table_labels(
-    sheets: Sequence[Sheet], columns: list[str], separator: str | None, where: Where
+    sheets: Sequence[Sheet],
+    columns: list[str],
+    separator: str | None,
+    where: Where,
+    case_sensitive: bool,
 ) -> tuple[Array, list[str], list[Note]]:
     """The label matrix, the labels' names and any notes."""
     if separator is None:
@@ -51,7 +56,12 @@ def table_labels(
         )
     _check_converted(sheets[0], columns[0])
     return _from_lists(
-        columns[0], cells_of(sheets, columns[0]), separator, where, sheets[0].missing
+        columns[0],
+        cells_of(sheets, columns[0]),
+        separator,
+        where,
+        sheets[0].missing,
+        case_sensitive,
     )
 
 
@@ -118,7 +128,12 @@ def _check_converted(sheet: Sheet, name: str) -> None:
 
 
 def _from_lists(
-    name: str, cells: list[str], given: str | None, where: Where, missing: Collection[str] | None
+    name: str,
+    cells: list[str],
+    given: str | None,
+    where: Where,
+    missing: Collection[str] | None,
+    case_sensitive: bool,
 ) -> tuple[Array, list[str], list[Note]]:
     cells = list(map(_without_call, cells))
     separator = given or _separator(set(cells))
@@ -152,7 +167,9 @@ def _from_lists(
     rows = [items[cell] for cell in cells]
     if _are_vectors(list(items.values())):
         return _from_vectors(name, rows, where)
-    labels = sorted(set().union(*items.values()), key=lambda label: (whole(label) or 0, label))
+    spellings = usual_spellings(chain.from_iterable(rows), case_sensitive)
+    rows = [[spellings[tag] for tag in row] for row in rows]
+    labels = sorted(set(spellings.values()), key=lambda label: (whole(label) or 0, label))
     if not labels:
         raise InputError(f"{where(0)} and below: expected labels in {name!r}, found none")
     if not given and separator == " " and (phrase := _phrase(rows, cells)):
@@ -167,7 +184,7 @@ def _from_lists(
     if mixed and not (given and any(given in cell for cell in items)):
         text = "read as one label each, though they may be several"
         notes += note_listing("tags-not-split", text, mixed, name)
-    return indicators(rows, labels, where), labels, notes + look_alikes("labels", labels, name)
+    return indicators(rows, labels, where), labels, notes + respelling_notes(spellings, name)
 
 
 def _without_call(cell: str) -> str:

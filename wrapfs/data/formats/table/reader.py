@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wrapfs.data.classes import check_level_order, tree_of_levels
-from wrapfs.data.columns import Column, Role, names_of_features
+from wrapfs.data.columns import Column, Role
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.assemble import hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, no_labels_error
@@ -20,6 +21,7 @@ from wrapfs.data.formats.tree import read_tree
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import looks_numeric
 from wrapfs.data.options import Nominal
+from wrapfs.data.spelling import respelled
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
@@ -40,6 +42,8 @@ def read_csv(
     missing: Sequence[str] | None = None,
     sheet: str | int | None = None,
     groups: str | None = None,
+    keep: Sequence[str] = (),
+    case_sensitive: bool = False,
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order."""
     ignore = ignore if groups is None else [*ignore, groups]
@@ -63,7 +67,7 @@ def read_csv(
     roles: dict[int, Role]
     if label_file:
         label_sheets = [read(label_file, required)]
-        outputs, roles, order, notes = pair_tables(sheets, label_sheets[0], given, ignore)
+        outputs, roles, order, notes = pair_tables(sheets, label_sheets[0], given, ignore, keep)
     else:
         label_sheets = sheets
         ignored = set(map(first.index, ignore))
@@ -75,10 +79,9 @@ def read_csv(
         notes = []
     if groups is not None and groups in first:
         roles[first.index(groups)] = "group"
-    X, columns, feature_notes = table_features(sheets, roles, nominal)
+    X, names, columns, feature_notes = table_features(sheets, roles, nominal, keep, case_sensitive)
     if label_file:
-        columns += _label_file_columns(first, outputs, ignore, groups)
-    names = tuple(names_of_features(columns))
+        columns = (*columns, *_label_file_columns(first, outputs, ignore, groups))
     notes += feature_notes
     for table in dict.fromkeys([*sheets, *label_sheets]):
         if table.titles:
@@ -88,12 +91,17 @@ def read_csv(
         text = "the first row is taken for a header, though it is all numbers"
         notes.append(Note("numeric-header", text))
     where = row_locator([RowOrigin(table.path, table.lines, table.unit) for table in label_sheets])
+    choices: dict[str, Any] = {"keep": keep, "case_sensitive": case_sensitive}
     if target or levels:
         if target:
             classes = cells_of(label_sheets, target)
             hierarchy = read_tree(tree, encoding) if tree else None
         else:
-            cells = {level: cells_of(label_sheets, level) for level in levels}
+            cells = {}
+            for level in levels:
+                written = cells_of(label_sheets, level)
+                cells[level], level_notes = respelled(written, level, case_sensitive)
+                notes += level_notes
             classes, hierarchy = tree_of_levels(cells, where, missing)
             notes += check_level_order(cells, where, missing)
         classes = [classes[row] for row in order]
@@ -107,11 +115,14 @@ def read_csv(
             notes,
             columns,
             missing,
+            **choices,
         )
     else:
-        y, label_names, label_notes = table_labels(label_sheets, outputs, tag_separator, where)
+        y, label_names, label_notes = table_labels(
+            label_sheets, outputs, tag_separator, where, case_sensitive
+        )
         data = multilabel_dataset(
-            name, X, names, y[order], label_names, notes + label_notes, columns
+            name, X, names, y[order], label_names, notes + label_notes, columns, **choices
         )
     origins = [RowOrigin(table.path, table.lines) for table in sheets]
     if groups is not None and groups in first:
