@@ -90,9 +90,8 @@ def test_info_points_out_what_may_distort_results(cli, project, is_sparse):
     kinds = dict.fromkeys(["id", "flat", "gap", "hue", "p", "q", "r"], "real") | {"hue": "{r,g,b}"}
     header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
     (project / "a.arff").write_text(f"@relation a\n{header}@data\n{body}")
-    assert lines(cli("datasets", "info", "a.arff", "--labels", "-3")) >= {
+    assert lines(cli("datasets", "info", "a.arff", "--labels", "-3", "--keep", "id")) >= {
         "Features 4 (6 once one-hot encoded)",
-        "- kept as features, but nearly every row has its own value, as an ID: 'id'",
         "- constant features: 'flat'",
         "- features with missing values: 'gap'",
         "- labels with no positive row: 'r'",

@@ -14,7 +14,7 @@ from wrapfs import Dataset, MLkNN, load_dataset
 from wrapfs.doubts import Doubt, Remedy
 from wrapfs.notes import Note
 
-LABELS = ["--labels", "big,red,wet"]
+LABELS = ["--labels", "big,red,wet", "--keep", "hue,rain"]
 ROW = "id,size,hue,rain,side\nr1,1,red,no,left"
 
 

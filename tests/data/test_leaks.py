@@ -92,7 +92,7 @@ def test_a_running_number_in_a_doubled_table_is_a_doubt():
 def test_a_run_stops_until_the_entry_of_data_in_memory_settles_the_doubt():
     X, Y, patient = visits()
     data = Dataset(X.assign(patient=patient), Y)
-    with pytest.raises(InputError, match='groups: "patient"'):
+    with pytest.raises(InputError, match="groups: patient"):
         run({"datasets": [data], "methods": ["ridge"]})
     run({"datasets": [{"data": data, "groups": "patient"}], "methods": ["ridge"], "folds": 2})
 
@@ -105,7 +105,7 @@ def test_init_settles_the_doubts_and_the_run_scores_at_chance(project, cli):
     assert "--ignore c,copy" in cli("datasets", "info", *reading).output
     cli("init", *reading)
     text = Path("experiment.yaml").read_text()
-    assert '# keep: ["who"]' in text
+    assert "# keep: [who]" in text
     config = yaml.safe_load(text)
     assert config["datasets"][0]["groups"] == "who"
     assert config["datasets"][0]["ignore"] == ["c", "copy"]
@@ -116,7 +116,7 @@ def test_init_settles_the_doubts_and_the_run_scores_at_chance(project, cli):
 def test_init_only_suggests_parting_equal_rows(project, cli):
     Path("few.csv").write_text("x,p,q\n" + "0,0,1\n1,1,1\n0,1,0\n1,0,0\n" * 5)
     cli("init", "few.csv", "--labels", "p,q")
-    assert '# duplicates: "apart"' in Path("experiment.yaml").read_text()
+    assert "# duplicates: apart" in Path("experiment.yaml").read_text()
     cli("run", "experiment.yaml", status=2)
 
 

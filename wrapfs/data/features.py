@@ -11,6 +11,7 @@ from wrapfs.data.columns import (
     MAX_CATEGORIES,
     MISSING_CATEGORY,
     Column,
+    ColumnType,
     Role,
     encode_features,
     names_of_features,
@@ -51,7 +52,7 @@ def make_features(
         values = values.tocsc()
     settled = list(columns)
     for index in ids:
-        kind = "text" if columns[index].values else "number"
+        kind: ColumnType = "text" if columns[index].values else "number"
         settled[index] = Column(columns[index].name, kind, role="id")
     for index, column in enumerate(settled):
         if column.role != "feature" or not column.values:

@@ -32,7 +32,7 @@ class _Suspect(NamedTuple):
 
     lacks_id_name: bool
     disagreement: float
-    index: int
+    position: int
 
 
 def group_columns(data: "Dataset", columns: Sequence[Column]) -> list[str]:
@@ -47,7 +47,7 @@ def group_columns(data: "Dataset", columns: Sequence[Column]) -> list[str]:
     rows = _one_row_each(rows, data._row_codes)  # Equal rows stay together anyway.
     names = []
     while suspects := sorted(_suspects(data, columns, rows)):
-        likeliest, *columns = (columns[suspect.index] for suspect in suspects)
+        likeliest, *columns = (columns[suspect.position] for suspect in suspects)
         names.append(likeliest.name)
         rows = _one_row_each(rows, dense_column(codes_matrix(data.X, [likeliest]), 0))
     return names
