@@ -1,9 +1,10 @@
 """Calling a user's code so that it cannot change what wrapfs, or another call, then reads."""
 
+import random
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sklearn
@@ -12,40 +13,48 @@ from sklearn.utils.validation import has_fit_parameter
 
 from wrapfs.arrays import Array, Matrix
 
-
-class _Settings(NamedTuple):
-    sklearn: dict[str, Any]
-    numpy: dict[str, Any]
-
-
-_NONE = _Settings({}, {})
-_made = {"at import": _NONE, "in this task": _NONE}
+_users_settings: dict[str, dict[str, Any]] = {}  # by library
 
 
 @contextmanager
-def users_settings(importing: bool = False) -> Iterator[None]:
+def users_settings() -> Iterator[None]:
     """Apply the global settings that a user's code has made, in this block only.
 
-    The settings of scikit-learn and NumPy last to the end of the task. If a module made them as
-    it was imported, they last for good, since its classes may rely on them. Warning filters do
-    not last: a silenced warning would be a lost note.
+    The settings of scikit-learn and NumPy are kept for its next block, until they are forgotten.
+    Warning filters are not: a silenced warning would be a lost note.
     """
-    scope = "at import" if importing else "in this task"
     with (
-        sklearn.config_context(**_made["at import"].sklearn | _made[scope].sklearn),
-        np.errstate(**_made["at import"].numpy | _made[scope].numpy),
+        sklearn.config_context(**_users_settings.get("sklearn", {})),
+        np.errstate(**_users_settings.get("numpy", {})),
         warnings.catch_warnings(),
     ):
         try:
             yield
         finally:
-            _made[scope] = _Settings(sklearn.get_config(), dict(np.geterr()))
+            _users_settings.update(sklearn=sklearn.get_config(), numpy=dict(np.geterr()))
 
 
-def forget_users_settings(imports_too: bool = True) -> None:
-    _made["in this task"] = _NONE
-    if imports_too:
-        _made["at import"] = _NONE
+def forget_users_settings() -> None:
+    _users_settings.clear()
+
+
+def seed_generators(seed: int) -> None:
+    """Seed the global generators, which a user's code may draw from."""
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+
+
+@contextmanager
+def seeded_generators() -> Iterator[None]:
+    """Seed the global generators for this block, and then give the caller's back."""
+    pythons = random.getstate()
+    numpys = np.random.get_state()  # noqa: NPY002
+    seed_generators(0)
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        np.random.set_state(numpys)  # noqa: NPY002
 
 
 @contextmanager

@@ -162,7 +162,7 @@ def _rank(
     rank: Callable[..., Any], recipe: "Recipe", dataset: "Dataset", scaling: Any, top: int
 ) -> Any:
     from wrapfs.experiment.predict import groups_for_one_fit
-    from wrapfs.experiment.task import seed_generators
+    from wrapfs.isolation import seed_generators
     from wrapfs.protocols.base import Setup
     from wrapfs.protocols.preprocessing import Preprocessing
 

@@ -15,9 +15,9 @@ from wrapfs.experiment.methods.resolve import Entrant
 from wrapfs.experiment.resampling.base import Units, derive_seed
 from wrapfs.experiment.resampling.cross_validation import CrossValidation, inner_folds
 from wrapfs.experiment.resampling.together import rows_together
-from wrapfs.experiment.task import failure, seed_generators
+from wrapfs.experiment.task import failure
 from wrapfs.experiment.tuning import choose
-from wrapfs.isolation import is_ours
+from wrapfs.isolation import is_ours, seed_generators
 from wrapfs.notes import Note
 from wrapfs.protocols.base import Fitted, GridPoint, Protocol, Setup
 

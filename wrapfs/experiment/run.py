@@ -13,6 +13,7 @@ import numpy as np
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.executors.local import local_executor
+from wrapfs.experiment.executors.trial import try_imports
 from wrapfs.experiment.plan import Plan, make_plans
 from wrapfs.experiment.progress import progress
 from wrapfs.experiment.runner import Runner
@@ -50,8 +51,7 @@ def run_study(configs: list[Config], options: Options) -> dict[Path, Run]:
     """Check everything, then compute and save. Returns each config's run, by its folder."""
     # The caller may have asked NumPy to raise, where wrapfs expects a NaN.
     with orderly_stop(), np.errstate(all="ignore"), _executor(options) as executor:
-        plans = make_plans(configs, options.skip_unavailable)
-        _announce(plans)
+        plans = _checked_plans(configs, options, download=True)
         runner = Runner(plans, options.out, options.fresh, options.must_save, options.force)
         with progress(sum(len(plan.tasks) for plan in plans), options.verbose) as report:
             runs = runner.run(executor, report)
@@ -64,9 +64,16 @@ def run_study(configs: list[Config], options: Options) -> dict[Path, Run]:
 
 def survey_study(configs: list[Config], options: Options) -> Iterator[tuple[Path, Task, bool]]:
     """Yield each task with its folder, and whether it is cached. Nothing is run or fetched."""
-    plans = make_plans(configs, options.skip_unavailable, download=False)
-    _announce(plans)
+    plans = _checked_plans(configs, options, download=False)
     return Runner(plans, options.out, options.fresh).survey()
+
+
+def _checked_plans(configs: list[Config], options: Options, download: bool) -> list[Plan]:
+    if options.timeout:
+        try_imports(configs, options.timeout)
+    plans = make_plans(configs, options.skip_unavailable, download)
+    _announce(plans)
+    return plans
 
 
 def _announce(plans: list[Plan]) -> None:

@@ -20,7 +20,6 @@ from wrapfs.results.save import check_run_folder, prepare_folder, save_run
 Report = Callable[[Task, Outcome | Failure, bool], None]
 """Called with each task, its result, and whether that came from the cache."""
 
-_EDITED = Note("code-edited", "its code was edited during the run, or differs here: run it again")
 _NOT_CACHED = Note(
     "not-cached", "not cached, as its code is not in a module; move it to one to resume"
 )
@@ -54,7 +53,9 @@ class Runner:
         self._fresh = fresh
         self._must_save = must_save
         self._force = force
-        self._cache = Cache(out) if out else None
+        self._disk = Disk()
+        self._written: set[str] = set()  # by the users' code, in this run
+        self._cache = Cache(out, self._disk) if out else None
         self._ledgers: dict[Path, Ledger] = {}
         self._runs: dict[Path, Run] = {}
         computations: dict[Hashable, _Computation] = {}
@@ -62,7 +63,7 @@ class Runner:
             if not plan.tasks:
                 continue
             folder = self._open_ledger(plan)
-            for task in _by_owner(plan.tasks):
+            for task in plan.tasks:
                 key = None if task in plan.imported else key_of(task)
                 new = _Computation(key, plan.imported.get(task))
                 computation = computations.setdefault(key or task, new)
@@ -102,6 +103,7 @@ class Runner:
             for task, result in results:
                 if isinstance(result, Outcome):
                     self._keep(needed[task], result)
+                    result = self._if_unedited(result)
                 self._finish(needed[task], result, report, cached=False)
         return {folder: self._runs[folder] for folder in self._ledgers}
 
@@ -113,13 +115,28 @@ class Runner:
     def _keep(self, computation: _Computation, outcome: Outcome) -> None:
         assert outcome.code
         notes = outcome.record["notes"]
-        if not Disk().has_files(outcome.code):
-            notes.append(_EDITED.as_record())
-        elif self._cache and computation.key:
+        if not self._cache:
+            return
+        if absent := self._disk.lacks(outcome.code):
+            text = f"not cached, as it read {absent[0]}, which this machine does not have"
+            notes.append(Note("not-cached", text, absent[0]).as_record())
+        elif computation.key:
             with self._writing("a task was not cached"):
                 self._cache.store(computation.key, computation.task, outcome)
-        elif self._cache:
+        else:
             notes.append(_NOT_CACHED.as_record())
+
+    def _if_unedited(self, outcome: Outcome) -> Outcome | Failure:
+        """Fail a task that met another version of a file, as a run must not mix two."""
+        assert outcome.code
+        if not outcome.code.is_of_this_installation():
+            return Failure("wrapfs or a library changed after Python started: start it again")
+        self._written.update(outcome.code.written)
+        edited = [path for path in self._disk.differs(outcome.code) if path not in self._written]
+        if edited:
+            cause = "was edited during the run, or differs on the worker"
+            return Failure(f"{Path(edited[0]).name} {cause}: run it again")
+        return outcome
 
     def _finish(
         self, computation: _Computation, result: Outcome | Failure, report: Report, cached: bool
@@ -145,11 +162,3 @@ class Runner:
                 raise
             message = f"{consequence} in {self._out}: {error.strerror}"
             warnings.warn(message, RuntimeWarning, stacklevel=1)
-
-
-def _by_owner(tasks: list[Task]) -> list[Task]:
-    """Put the tasks that run the same user code together, as each change costs a new process."""
-    groups: dict[Hashable, list[Task]] = {}
-    for task in tasks:
-        groups.setdefault(task.owner, []).append(task)
-    return [task for group in groups.values() for task in group]

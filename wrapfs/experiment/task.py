@@ -1,9 +1,10 @@
 """The unit of work: one method on one fold of one data set."""
 
-import random
+import pickle
+import sys
 import time
 import traceback
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Collection, Generator
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
@@ -15,12 +16,14 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.experiment.cache.code import LoadedCode, is_users_file
+from wrapfs.experiment.methods.imports import place_of
 from wrapfs.experiment.methods.metrics import AddedMetric
+from wrapfs.experiment.methods.pickling import pickled
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.notes import warnings_as_notes
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.tuning import choose
-from wrapfs.isolation import forget_users_settings
+from wrapfs.isolation import forget_users_settings, seed_generators, users_settings
 from wrapfs.metrics import TIME_METRICS
 from wrapfs.protocols.base import Predictions, Protocol, Setup
 from wrapfs.results.files import json_values
@@ -56,11 +59,8 @@ class Task:
         return [recipe.source.folder for recipe in self.recipes if recipe.source.folder]
 
     @property
-    def owner(self) -> Hashable:
-        """A value that tasks share if they run the same user code, or None if it runs none."""
-        modules = frozenset().union(*(recipe.user_modules for recipe in self.recipes))
-        places = [recipe.source.places() for recipe in self.recipes]
-        return (modules, *self.folders, *places) if modules else None
+    def runs_users_code(self) -> bool:
+        return any(recipe.user_modules for recipe in self.recipes)
 
     @property
     def training_groups(self) -> Array | None:
@@ -99,43 +99,66 @@ Executor = Callable[[list[Task]], Generator[tuple[Task, Outcome | Failure], None
 """Yields each task with its result, in any order."""
 
 
-def attempt(task: Task) -> Outcome | Failure:
-    """Run a task. Its warnings become notes, and an exception becomes a Failure."""
+def attempt(task: Task, own_modules: Collection[str] = ()) -> Outcome | Failure:
+    """Run a task. Its warnings become notes, and an exception becomes a Failure.
+
+    `own_modules` are those that this process had before it unpickled the task.
+    """
     try:
-        _import_classes(task)
-        forget_users_settings(imports_too=False)
         with warnings_as_notes() as warned:
-            arrays, record, seconds = _run(task)
+            arrays, record, seconds = _run(task, own_modules or set(sys.modules))
         record["notes"] = list(dict.fromkeys([*record.pop("notes", ()), *warned]))
         return Outcome(arrays, json_values(record), seconds)
     except (Exception, SystemExit) as error:
         return failure(error)
+    finally:
+        forget_users_settings()
 
 
-def _import_classes(task: Task) -> None:
-    """Import the user's classes beforehand, so that it affects no seed, note or timing."""
+def _start(task: Task) -> Setup:
+    """Import the user's code beforehand, so that this affects no seed, note or timing of a fit."""
+    seed_generators(task.seed)
     with warnings_as_notes():
         for recipe in task.recipes:
             for point in recipe.points if recipe.user_modules else ():
                 recipe.source.build(recipe.params | point)
-
-
-def seed_generators(seed: int) -> None:
-    """Seed the global generators, which a user's class may draw from."""
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
-
-
-def _run(task: Task) -> tuple[Predictions, dict[str, Any], dict[str, float]]:
+        tune_by = task.tune_by.in_a_worker() if task.tune_by else None
     seed_generators(task.seed)
+    return replace(task.setup, tune_by=tune_by)
+
+
+def _restarter(task: Task, own_modules: Collection[str]) -> Callable[[], Setup]:
+    """Return a function that imports the user's files anew, and copies their objects anew."""
+    parts = {"recipe": task.recipe, "classifier": task.classifier, "tune_by": task.tune_by}
+    untouched = pickled(parts).content
+
+    def restart() -> Setup:
+        added = sys.modules.keys() - own_modules
+        places = {name: place_of(getattr(sys.modules[name], "__spec__", None)) for name in added}
+        for name, place in places.items():
+            if place and is_users_file(place):
+                del sys.modules[name]
+        with warnings_as_notes(), users_settings():
+            copies = pickle.loads(untouched)
+        return _start(replace(task, **copies))
+
+    return restart
+
+
+def _run(
+    task: Task, own_modules: Collection[str]
+) -> tuple[Predictions, dict[str, Any], dict[str, float]]:
+    restart = None
+    if task.runs_users_code and task.recipe.searches:
+        restart = _restarter(task, own_modules)
     protocol = task.protocol
-    setup = task.setup
+    setup = _start(task)
     X = task.data.X[task.split.train]
     y = task.data.y[task.split.train]
-    if task.tune_by:
-        setup = replace(setup, tune_by=task.tune_by.in_a_worker())
     clock = [time.perf_counter()]
-    chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed)
+    chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, restart)
+    if restart:
+        setup = restart()
     clock.append(time.perf_counter())
     fitted = protocol.fit(setup, chosen, X, y)
     clock.append(time.perf_counter())

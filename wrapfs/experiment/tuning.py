@@ -1,6 +1,7 @@
 """The grid search that is nested inside a training fold."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,11 +20,12 @@ def choose(
     X: Matrix,
     y: Array,
     seed: int,
+    restart: Callable[[], Setup] | None = None,
 ) -> GridPoint:
     """Return the grid point with the best merit on the inner folds. The first wins a tie."""
     if len(points) == 1:
         return points[0]
-    return points[int(grid_merits(protocol, setup, points, X, y, seed).argmax())]
+    return points[int(grid_merits(protocol, setup, points, X, y, seed, restart).argmax())]
 
 
 def grid_merits(
@@ -33,11 +35,17 @@ def grid_merits(
     X: Matrix,
     y: Array,
     seed: int,
+    restart: Callable[[], Setup] | None = None,
 ) -> Array:
-    """Return each point's mean merit over the inner folds."""
+    """Return each point's mean merit over the inner folds.
+
+    `restart` gives each fold a setup whose code remembers nothing of the other folds.
+    """
     folds = inner_folds(Units(len(y), setup.groups), seed)
     merits = np.full((len(folds), len(points)), np.nan)
     for row, (train, held_out) in zip(merits, folds, strict=True):
+        if restart:
+            setup = restart()
         X_train, X_held_out = prepare(X[train], X[held_out], setup.scaling)
         fold = Fold(X_train, y[train], X_held_out, y[held_out])
         for position, merit in protocol.grid_merits(setup.for_rows(train), points, fold):

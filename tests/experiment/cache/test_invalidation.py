@@ -1,6 +1,7 @@
 """The cache never answers for code that has changed, however that code was reached."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -165,12 +166,67 @@ def test_other_library_code_counts_only_for_a_users_class(cli, monkeypatch):
     assert stale(cli) == MINE | {"Theirs toy", "Theirs other"}
 
 
-def test_a_task_whose_code_is_edited_while_it_runs_is_not_cached(cli):
-    rewrite = "open('helper.py', 'w').write('ALPHA = 2')"
+def test_a_run_never_mixes_two_versions_of_a_file(cli):
+    rewrite = "import os; os.system('echo ALPHA = 2 > helper.py')"  # as an editor would
     write("mine.py", "import helper\n" + CLASS.format(lazy=rewrite))
     only_mine()
-    assert "edited during the run" in cli("run", "c.yaml", "--jobs", 1).stderr
-    assert not list(Path("results").rglob("*.npz"))
+    assert (
+        "helper.py was edited during the run" in cli("run", "c.yaml", "--jobs", 1, status=1).stderr
+    )
+    assert "3 of 4 tasks came from the cache" in cli("run", "c.yaml").stderr
+
+
+def write_hdf5(alpha):
+    with pytest.importorskip("h5py").File("alpha.h5", "w") as file:
+        file["alpha"] = alpha
+    os.utime("alpha.h5", (0, 0))
+
+
+@pytest.mark.parametrize(
+    "at_import, in_fit, save",
+    [
+        ("helper.ALPHA = np.loadtxt('al' + PHA)[()]", "", None),
+        ("", "helper.ALPHA = float(pd.read_csv('al' + PHA).columns[0])", None),
+        ("", "helper.ALPHA = float(open('al' + PHA, 'r+').read())", None),
+        ("import h5py", "helper.ALPHA = h5py.File('alpha.h5')['alpha'][()]", write_hdf5),
+    ],
+    ids=["NumPy at import", "pandas", "open for update", "a C library"],
+)
+def test_an_edited_data_file_counts(cli, at_import, in_fit, save):
+    save = save or (lambda alpha: write("alpha.txt", str(alpha)))
+    imports = "import helper, numpy as np, pandas as pd\nPHA = 'pha.txt'\n"
+    write("mine.py", imports + at_import + CLASS.format(lazy=in_fit))
+    only_mine()
+    save(1)
+    cli("run", "c.yaml", "--jobs", 1)
+    assert stale(cli) == set()
+    save(9)
+    assert stale(cli) == MINE
+
+
+WRITER = """
+import helper, os, pathlib, psutil, tempfile
+
+def scribble():
+    psutil.virtual_memory()
+    with open("fit.log", "a+") as log:
+        print(os.getpid(), file=log)
+    count = pathlib.Path("count")
+    count.write_text(count.read_text() + "1")
+    os.system(f"echo {os.getpid()} > answer")
+    open("answer").read()
+    with tempfile.TemporaryDirectory() as folder:
+        pathlib.Path(folder, "rows").write_text("1")
+        pathlib.Path(folder, "rows").read_text()
+"""
+
+
+def test_the_files_that_a_class_writes_do_not_count(cli):
+    write("count", "")
+    write("mine.py", WRITER + CLASS.format(lazy="scribble()"))
+    only_mine()
+    cli("run", "c.yaml", "--jobs", 2)
+    assert stale(cli) == set()
 
 
 def test_prune_removes_only_what_no_run_can_use(cli, monkeypatch):

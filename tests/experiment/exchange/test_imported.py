@@ -10,6 +10,7 @@ import wrapfs
 from tests import generated
 from tests.splits import make_splits
 from wrapfs import InputError
+from wrapfs.experiment.exchange.folds_file import folds_csv
 
 _, Y = generated.multilabel(labels=3)
 LABELS = ["a-b", "c", "d"]
@@ -79,7 +80,7 @@ def test_every_form_of_file_gives_the_scores_of_its_matrix(project, write, suffi
         (lambda f, path: f[::-1].to_csv(path, index_label="row"), "csv", "this fold's test rows"),
         (lambda f, path: f[::-1].to_csv(path), "csv", "line 3: expected the rows in rising order"),
         (lambda f, path: f.rename(columns={"c": "z"}).to_csv(path), "csv", "unknown label 'z'"),
-        (lambda f, path: plain(4 * f - 2, path), "csv", "look like margins"),
+        (lambda f, path: plain(4 * f - 2, path), "csv", "threshold: 0  # if they are margins"),
         (lambda f, path: np.savetxt(path, SCORES[:30]), "csv", "holds the same scores as"),
         (lambda f, path: Path(path).touch(), "csv", "found nothing"),
         (lambda f, path: None, "csv", r"0.csv: no such file \(2 of 2"),
@@ -90,10 +91,12 @@ def test_bad_files_are_named(project, write, suffix, message):
         run(write_files(write, suffix))
 
 
-def test_files_for_other_folds_are_refused_or_noted(project):
+def test_files_for_other_folds_are_refused(project):
     pattern = write_files()
-    assert not any("chance" in note for note in run(pattern).notes)
-    assert any("chance" in note for note in run(pattern, seed=3).notes)
+    run(pattern)
+    with pytest.raises(InputError, match=r"(?s)as by chance.*checked: true"):
+        run(pattern, seed=3)
+    assert not any("chance" in note for note in run(pattern, {"checked": True}, seed=3).notes)
     with pytest.raises(InputError, match="would serve both"):
         run(pattern, repeats=2)
     pd.DataFrame({"row": range(60), "fold": np.arange(60) % 2}).to_csv("my_set/folds.csv")
@@ -117,6 +120,47 @@ def test_bad_entries_are_refused(project, pattern, entry, keys, message):
         run(pattern, entry, **keys)
 
 
+@pytest.mark.parametrize(
+    "rescale, line",
+    [
+        (lambda f: 100 * f, "threshold: 50"),
+        (lambda f: 1 + 4 * f, "your own cut"),
+        (lambda f: f / 100, "your own cut"),
+        (lambda f: (f - 0.5) / 2, "threshold: 0 "),
+        (np.log, "threshold: -0.693"),
+    ],
+)
+def test_scores_on_another_scale_need_a_threshold(project, rescale, line):
+    expected = run(write_files()).table("hamming_loss")
+    pattern = write_files(lambda frame, path: plain(rescale(frame), path))
+    with pytest.raises(InputError, match=line):
+        run(pattern)
+    assert run(pattern, {"threshold": float(rescale(0.5))}).table("hamming_loss").equals(expected)
+    assert len(run(pattern, {"threshold": 0.5}).notes) == 1
+
+
+@pytest.mark.parametrize(
+    "rescale", [lambda f: 1.6 * f - 0.3, lambda f: f / 2, lambda f: 2 * f.round() - 1]
+)
+def test_regressions_low_probabilities_and_decisions_need_none(project, rescale):
+    results = run(write_files(lambda frame, path: plain(rescale(frame), path)))
+    assert results.table("macro_auc")["theirs"].item() > 0.7
+
+
+@pytest.mark.parametrize("proof", ["row", "index", "folds.csv"])
+def test_weak_scores_pass_if_their_rows_are_known(project, proof):
+    rng = np.random.default_rng(1)
+
+    def write(frame, path):
+        frame[:] = rng.random(frame.shape)
+        frame.to_csv(path, index=proof != "folds.csv", index_label="row" if proof == "row" else "")
+
+    pattern = write_files(write)
+    if proof == "folds.csv":
+        Path("my_set/folds.csv").write_text(folds_csv(SPLITS))
+    assert run(pattern).table("macro_auc")["theirs"].item() < 0.58
+
+
 def test_own_splits_keep_their_numbers_in_files_and_results(project):
     tested = np.isin(range(60), SPLITS[1].test) + 1
     pd.DataFrame({"row": range(60), "fold": tested}).to_csv("mine.csv", index=False)
@@ -135,6 +179,9 @@ def test_an_import_is_marked_ranked_and_neither_cached_nor_timed(project, cli):
     ]
     before = run(pattern, methods=methods, out="r").table("hamming_loss")
     write_files(lambda frame, path: plain(1 - frame, path))
+    with pytest.raises(InputError, match="far below chance"):
+        run(pattern)
+    methods = [method | {"checked": True} for method in methods]
     after = run(pattern, methods=methods, out="r").table("hamming_loss")
     assert after["theirs"].item() == pytest.approx(1 - before["theirs"].item())
     record = json.loads(Path("r/study/run.json").read_text())["methods"]["theirs"]

@@ -12,8 +12,10 @@ import pytest
 from distributed import Client
 
 import wrapfs
+from tests.forked import forked
 from tests.waiting import wait_for
 from wrapfs import InputError
+from wrapfs.cli import main
 from wrapfs.experiment.executors import cluster, waiting
 from wrapfs.experiment.executors.plugin import compare_versions, versions
 
@@ -23,7 +25,11 @@ import pathlib, psutil, time
 from sklearn.linear_model import Ridge
 
 class Mine(Ridge):
+    fits = []
+
     def fit(self, X, y):
+        self.fits.append(1)
+        assert len(self.fits) == 1
         from parts.lazy import SIGNALS
         for ancestor in psutil.Process().parents():
             (SIGNALS / f"{ancestor.pid}.pid").touch()
@@ -63,13 +69,9 @@ def held_run(address, workers):
     for file in Path().glob("*.pid"):
         file.unlink()
     Path("hold").touch()
-    command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--fresh", "--scheduler", address]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
-        try:
-            wait_for(lambda: any(map(_has_begun, workers)))
-            yield run
-        finally:
-            run.kill()
+    with forked(main, ["run", "c.yaml", "--fresh", "--scheduler", address]) as run:
+        wait_for(lambda: any(map(_has_begun, workers)))
+        yield run
 
 
 def test_a_cluster_through_a_stop_and_the_loss_of_each_part(project, cli, dask, monkeypatch):
@@ -91,8 +93,8 @@ def test_a_cluster_through_a_stop_and_the_loss_of_each_part(project, cli, dask, 
 def check_that_sigterm_leaves_nothing_on_the_cluster(address, workers):
     with held_run(address, workers) as run:
         assert _our_processes(workers)
-        run.terminate()
-        assert run.wait(60) == 143
+        psutil.Process(run.pid).terminate()
+        assert run.wait() == 143
     with Client(address, set_as_default=False) as client:
         plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
     assert not [name for names in plugins.values() for name in names if "wrapfs" in name]
@@ -103,7 +105,7 @@ def check_that_a_lost_worker_changes_no_score(cli, address, workers):
     with held_run(address, workers) as run:
         next(filter(_has_begun, workers)).kill()
         Path("hold").unlink()
-        assert run.wait(120) == 0
+        assert run.wait() == 0, run.errors
     assert "0 to run" in cli("run", "c.yaml", "--dry-run").stdout
     cli("run", "c.yaml", "--out", "local")
     for name in ("scores.csv", "run.json"):

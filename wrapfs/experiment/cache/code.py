@@ -1,16 +1,17 @@
-"""The code that a task ran, as its worker saw it, and whether that is still the code on disk."""
+"""The code that a task ran and the files that it read, and whether they are still so on disk."""
 
 import ast
+import hashlib
 import os
 import sys
 import sysconfig
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import invalidate_caches, metadata
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wrapfs.experiment.cache.installation import INSTALLATION, PACKAGE, WHOLE_INSTALLATION, sha
 from wrapfs.experiment.methods.imports import place_of
@@ -20,8 +21,12 @@ _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 class LoadedCode(NamedTuple):
     installation: dict[str, str]
-    files: dict[str, str]  # the digest of each other file that the task ran
+    files: dict[str, str]  # the digest of each other file that it ran or read; "" if absent
     modules: dict[str, str]  # each module that it imported, or tried to, with its origin
+    written: Sequence[str] = ()  # the files that it changed itself
+
+    def is_of_this_installation(self) -> bool:
+        return self.installation in (INSTALLATION, WHOLE_INSTALLATION)
 
 
 def is_library_file(path: str) -> bool:
@@ -29,11 +34,11 @@ def is_library_file(path: str) -> bool:
 
 
 def is_users_file(path: str) -> bool:
-    return _is_third_party(path) and not is_library_file(path)
+    return is_third_party(path) and not is_library_file(path)
 
 
 @cache
-def _is_third_party(path: str) -> bool:
+def is_third_party(path: str) -> bool:
     """Return whether a file belongs to neither Python nor wrapfs."""
     if path.startswith("<"):  # such as <string>
         return False
@@ -45,12 +50,12 @@ def _is_third_party(path: str) -> bool:
 def digest(path: str) -> str:
     """Hash a file, or return "" if it is gone. In a user's Python, only the code counts."""
     try:
-        content = Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            if path.endswith(".py") and not is_library_file(path):
+                return _digest_of_source(file.read())
+            return hashlib.file_digest(file, "sha256").hexdigest()[:20]
     except OSError:
         return ""
-    if path.endswith(".py") and not is_library_file(path):
-        return _digest_of_source(content)
-    return sha(content)[:20]
 
 
 @lru_cache(maxsize=4096)
@@ -63,54 +68,6 @@ def _digest_of_source(source: bytes) -> str:
 class _WithoutDocstrings(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
         return None if isinstance(node.value, ast.Constant) else node
-
-
-class Watch:
-    """Records, in a worker, each Python file as it is run or read, and each import that fails."""
-
-    def __init__(self) -> None:
-        self._files: dict[str, str] = {}
-        self._absent: set[str] = set()
-        self._started = False
-
-    def start(self) -> None:
-        if not self._started:
-            sys.addaudithook(self._on_audit_event)
-            sys.meta_path.append(self)
-        self._started = True
-
-    def _on_audit_event(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "exec":
-            self._record(getattr(arguments[0], "co_filename", "<none>"))
-        elif event == "open" and isinstance(arguments[0], str | Path):
-            file, _, flags = arguments
-            if str(file).endswith(".py") and not flags & (os.O_WRONLY | os.O_RDWR):
-                self._record(str(file))
-
-    def find_spec(self, name: str, *_: Any) -> None:
-        """Record a failed import. Python asks this finder last, when the others found nothing."""
-        self._absent.add(name)
-
-    def _record(self, file: str) -> None:
-        if _is_third_party(file):
-            path = str(Path(file).absolute())
-            if path not in self._files:
-                self._files[path] = ""  # taking its digest opens it again
-                self._files[path] = digest(path)
-
-    def loaded(self) -> LoadedCode:
-        """Return what was recorded, and add extensions and earlier imports from sys.modules."""
-        modules = dict.fromkeys(self._absent, "")
-        for name, module in list(sys.modules.items()):
-            file = getattr(module, "__dict__", {}).get("__file__")
-            if name.startswith("__") or not isinstance(file, str) or not _is_third_party(file):
-                continue
-            modules[name.partition(".")[0]] = ""
-            if not is_library_file(file):
-                modules[name] = ""
-                self._record(file)
-        files = {path: found for path, found in self._files.items() if found}
-        return LoadedCode(WHOLE_INSTALLATION, files, modules)
 
 
 def _distributions() -> Mapping[str, list[str]]:
@@ -136,8 +93,15 @@ class Disk:
         self._distributions = cache(_distributions)
 
     def has_files(self, code: LoadedCode) -> bool:
-        same_files = all(self._digest(path) == found for path, found in code.files.items())
-        return same_files and code.installation in (INSTALLATION, WHOLE_INSTALLATION)
+        return code.is_of_this_installation() and not (self.lacks(code) or self.differs(code))
+
+    def lacks(self, code: LoadedCode) -> list[str]:
+        """Return the files that the task found, and that are not here."""
+        return [path for path, found in code.files.items() if found and not self._digest(path)]
+
+    def differs(self, code: LoadedCode) -> list[str]:
+        """Return the files that are here, but not as the task found them."""
+        return [path for path, found in code.files.items() if self._digest(path) not in ("", found)]
 
     def has(self, code: LoadedCode, folders: list[Path]) -> bool:
         return self.has_files(code) and code == self.with_origins(code, folders)

@@ -25,9 +25,9 @@ class Entry(NamedTuple):
 
 
 class Cache:
-    def __init__(self, out: Path) -> None:
+    def __init__(self, out: Path, disk: Disk | None = None) -> None:
         self.folder = out / LOCAL / "cache"
-        self._disk = Disk()
+        self._disk = disk or Disk()
 
     def load(self, key: str, task: Task) -> Outcome | None:
         """Return the outcome, or None if it is absent or damaged or its code has changed."""

@@ -213,6 +213,7 @@ class MethodEntry(_Section):
     estimator: Estimator = Field(default=None, exclude=True)
     predictions: str | None = None
     threshold: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    checked: bool | None = None
     name: Name | None = None
     params: dict[str, Any] = {}
     grid: dict[str, Values] | None = None
@@ -234,8 +235,9 @@ class MethodEntry(_Section):
                 "a method needs either 'method' or 'class', or 'predictions'; from Python, "
                 "'estimator'"
             )
-        if self.threshold is not None and not self.predictions:
-            raise ValueError("'threshold' is for the scores of 'predictions'")
+        for key in ("threshold", "checked"):
+            if getattr(self, key) is not None and not self.predictions:
+                raise ValueError(f"{key!r} is for the scores of 'predictions'")
         for key in ("params", "grid", "sweep", "scaling", "trace"):
             if self.predictions and getattr(self, key):
                 raise ValueError(f"{key!r} has no effect on 'predictions', which are already made")

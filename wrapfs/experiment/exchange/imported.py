@@ -1,50 +1,55 @@
 """Scores that another program made: a file for each fold, checked before anything runs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
+from wrapfs.doubts import Doubt, stop_at
 from wrapfs.errors import InputError
 from wrapfs.experiment.cache.code import sha
 from wrapfs.experiment.config.load import relative_to
 from wrapfs.experiment.exchange.folds_file import FOLDS_FILE, folder_name, holds_other_folds
+from wrapfs.experiment.exchange.score_doubts import CUT, chance_doubts, scale_doubts
 from wrapfs.experiment.exchange.scores_file import read_scores
 from wrapfs.experiment.methods.sources import Imported
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.task import Outcome, Task
-from wrapfs.metrics import multilabel
 from wrapfs.notes import Note
-
-_CUT = 0.5  # for probabilities, and for regression on 0 and 1
-_NEAR_CHANCE = 0.55  # an AUC
 
 
 def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outcome]:
     """Read and check the scores for all the tasks of one imported method."""
     paths = {task: _path(source, task.data, task.split.repeat, task.split.fold) for task in tasks}
     _require_a_file_each(paths)
-    threshold = _CUT if source.threshold is None else source.threshold
+    threshold = CUT if source.threshold is None else source.threshold
     outcomes = {}
+    doubts: list[Doubt] = []
     for data in dict.fromkeys(task.data for task in tasks):
         own = [task for task in tasks if task.data is data]
         splits = [task.split for task in own]
         _check_numbering(source, data, splits, set(paths.values()))
-        _check_folds_nearby(data, splits, {paths[task].parent for task in own})
-        scores = [read_scores(paths[task], task.split.test, data.label_names) for task in own]
+        folders = {paths[task].parent for task in own}
+        _check_folds_nearby(data, splits, folders)
+        files = [read_scores(paths[task], task.split.test, data.label_names) for task in own]
+        scores = [file.matrix for file in files]
         _refuse_copies([paths[task] for task in own], scores)
+        if source.threshold is None:
+            doubts += scale_doubts(data, np.vstack(scores))
+        if not source.checked:
+            beside_folds = all(_holds_these_folds(folder, data, splits) for folder in folders)
+            rows_are_known = beside_folds or all(file.names_its_rows for file in files)
+            doubts += chance_doubts(data, splits, scores, rows_are_known)
         origin = f"imported from {source.name}; wrapfs did not see how these scores were made"
-        notes = [
-            Note("imported", origin),
-            *_threshold_notes(np.vstack(scores), threshold, source),
-            *_chance_notes(data, splits, scores),
-        ]
+        notes = [Note("imported", origin)]
         for task, matrix in zip(own, scores, strict=True):
             arrays = {"scores": matrix, "predicted": matrix > threshold}
             outcomes[task] = Outcome(arrays, {"chosen": {}, "notes": notes}, seconds={})
+    stop_at(doubts)
     return outcomes
 
 
@@ -98,6 +103,13 @@ def _check_folds_nearby(data: Dataset, splits: list[Split], folders: set[Path]) 
             )
 
 
+def _holds_these_folds(folder: Path, data: Dataset, splits: list[Split]) -> bool:
+    path = folder / FOLDS_FILE
+    with suppress(InputError):  # it may be another program's file of that name
+        return path.is_file() and not holds_other_folds(path, splits, len(data.y))
+    return False
+
+
 def _refuse_copies(paths: list[Path], scores: list[Array]) -> None:
     first_paths: dict[str, Path] = {}
     for path, matrix in zip(paths, scores, strict=True):
@@ -105,32 +117,3 @@ def _refuse_copies(paths: list[Path], scores: list[Array]) -> None:
         # A few values may recur by chance, as in 0/1 predictions for small folds.
         if first != path and len(np.unique(matrix, axis=0)) > 5:
             raise InputError(f"{path} holds the same scores as {first}, though for another fold")
-
-
-def _threshold_notes(scores: Array, threshold: float, source: Imported) -> Iterator[Note]:
-    # Regression on 0 and 1 also gives negative scores, but few of them far below 0.
-    are_margins = np.mean(scores < -0.25) > 0.25
-    if are_margins and threshold == _CUT:
-        problem = (
-            f"its scores run from {scores.min():.3g} to {scores.max():.3g} and look like margins "
-            f"or log-odds, which need 'threshold: 0' instead of {_CUT}"
-        )
-        if source.threshold is None:
-            raise InputError(f"{source.name}: {problem}; give the 'threshold'")
-        yield Note("scores-like-margins", problem)
-    elif not scores.min() <= threshold < scores.max():
-        text = f"all its scores lie on one side of the 'threshold', {threshold:g}"
-        yield Note("one-sided-scores", text)
-
-
-def _chance_notes(data: Dataset, splits: list[Split], scores: list[Array]) -> Iterator[Note]:
-    pairs = zip(splits, scores, strict=True)
-    aucs = [multilabel.macro_auc(data.y[split.test], matrix) for split, matrix in pairs]
-    defined = [auc for auc in aucs if not np.isnan(auc)]
-    if defined and np.mean(defined) < _NEAR_CHANCE:
-        yield Note(
-            "scores-at-chance",
-            f"its macro AUC is {np.mean(defined):.2f}, and chance gives 0.5: were the files made "
-            "for these folds, with rows and labels in order, and higher scores for likelier "
-            "labels?",
-        )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,13 +20,18 @@ from wrapfs.text import read_text, unpacked
 _INDEX = "column 1"  # what a Sheet calls the unnamed row names of R and pandas
 
 
-def read_scores(path: Path, rows: Array, labels: Sequence[str]) -> Array:
+class Scores(NamedTuple):
+    matrix: Array
+    names_its_rows: bool  # the file says which rows of the data they are for
+
+
+def read_scores(path: Path, rows: Array, labels: Sequence[str]) -> Scores:
     """Read the scores of the data's `rows`, with the columns in the order of `labels`."""
     read = _from_matlab if unpacked(path).suffix.lower() == ".mat" else _from_table
     return read(path, rows, labels)
 
 
-def _from_matlab(path: Path, rows: Array, labels: Sequence[str]) -> Array:
+def _from_matlab(path: Path, rows: Array, labels: Sequence[str]) -> Scores:
     variables = read_variables(path, ".*")
     matrices = {
         name: dense(value).astype(float)
@@ -43,25 +49,27 @@ def _from_matlab(path: Path, rows: Array, labels: Sequence[str]) -> Array:
     if np.isnan(scores).any():
         row, column = np.argwhere(np.isnan(scores))[0]
         raise InputError(f"{path}, row {row + 1}: the score of {labels[column]!r} is NaN")
-    return scores
+    return Scores(scores, stated_rows is not None)
 
 
-def _from_table(path: Path, rows: Array, labels: Sequence[str]) -> Array:
+def _from_table(path: Path, rows: Array, labels: Sequence[str]) -> Scores:
     sheet = read_delimited(path, header=_has_header(path, len(rows), labels))
     extras = {_INDEX, "row"}.difference(labels) if sheet.has_header else set()
     columns = [name for name in sheet.header if name not in extras]
     _check_shape(path, (len(sheet.lines), len(columns)), rows, labels)
-    if "row" in extras.intersection(sheet.header):
+    names_its_rows = "row" in extras.intersection(sheet.header)
+    if names_its_rows:
         _check_rows(path, "row", sheet.numbers("row"), rows)
     elif _INDEX in extras.intersection(sheet.header):
         _check_rising(sheet)
+        names_its_rows = _are_the_rows(list(sheet.column(_INDEX)), rows)
     if sheet.has_header:
         columns = _in_order(path, columns, labels)
     scores = np.column_stack([sheet.numbers(name) for name in columns])
     if np.isnan(scores).any():
         row, column = np.argwhere(np.isnan(scores))[0]
         raise sheet.error(row, f"the score of {labels[column]!r} is NaN or missing")
-    return scores
+    return Scores(scores, names_its_rows)
 
 
 def _has_header(path: Path, n_rows: int, labels: Sequence[str]) -> bool:
@@ -122,6 +130,11 @@ def _check_rows(path: Path, name: str, stated: Array, rows: Array) -> None:
             f"{path}: expected {name!r} to be this fold's test rows, counted from 0 and rising "
             f"({', '.join(map(str, rows[:3]))}, ...); was it made for other folds?"
         )
+
+
+def _are_the_rows(names: list[str], rows: Array) -> bool:
+    """Tell whether row names are the data's row numbers, from 0 as in pandas or 1 as in R."""
+    return any(names == [str(row + first) for row in rows] for first in (0, 1))
 
 
 def _check_rising(sheet: Sheet) -> None:

@@ -46,7 +46,7 @@ class RunPlugin(WorkerPlugin):
         self.tasks = tasks
         self.versions = versions()
         self._timeout = timeout
-        folders = {folder for task in tasks if task.owner for folder in task.folders}
+        folders = {folder for task in tasks if task.runs_users_code for folder in task.folders}
         self._modules = {folder: _modules_under(folder) for folder in folders}
 
     def setup(self, worker: Any) -> None:

@@ -3,19 +3,39 @@
 import os
 import pickle
 import sys
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
 from typing import IO
 
 from threadpoolctl import threadpool_limits
 
 import wrapfs.protocols.registry  # noqa: F401  (every task holds a protocol)
-from wrapfs.experiment.cache.code import LoadedCode, Watch
+from wrapfs.experiment.cache.code import LoadedCode
 from wrapfs.experiment.cache.installation import INSTALLATION
+from wrapfs.experiment.cache.watch import Watch
+from wrapfs.experiment.methods.imports import search_first
 from wrapfs.experiment.task import Failure, Outcome, Task, attempt, failure
-from wrapfs.isolation import users_settings
+from wrapfs.isolation import forget_users_settings, seed_generators, users_settings
 
 READY = b"wrapfs is ready\n"
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass(frozen=True)
+class TrialImport:
+    """A request to import a user's module, only to see whether that ever ends."""
+
+    module: str
+    folder: Path
+    runs_users_code = True
+
+    def run(self) -> Outcome:
+        search_first(self.folder)
+        with suppress(Exception, SystemExit):  # the plan reports these
+            import_module(self.module)
+        return Outcome({}, {}, {})
 
 
 def serve(incoming: int, outgoing: int = 1) -> None:
@@ -46,17 +66,26 @@ def _take_over_streams(pipes: set[int]) -> None:
 
 
 def _run_next(tasks: IO[bytes], watch: Watch) -> Outcome | Failure:
+    # It is pickled twice, so that a task which cannot be unpickled is still read to its end.
+    watched, content = pickle.load(tasks)
+    own_modules = set(sys.modules)
+    forget_users_settings()
+    seed_generators(0)
+    if watched:  # unpickling may import a user's module, which may read files
+        watch.start()
     try:
-        # It is pickled twice, so that a task which cannot be unpickled is still read to its end.
-        with users_settings(importing=True):
-            task: Task = pickle.loads(pickle.load(tasks))
+        with users_settings():
+            task: Task | TrialImport = pickle.loads(content)
     except Exception as error:
         return failure(error)
-    if task.folders:
-        watch.start()
+    del content
+    if isinstance(task, TrialImport):
+        return task.run()
     with threadpool_limits(1):
-        result = attempt(task)
+        result = attempt(task, own_modules)
     if isinstance(result, Failure):
         return result
-    code = watch.loaded() if task.folders else LoadedCode(INSTALLATION, {}, {})
-    return replace(result, code=code)
+    if not watched:
+        return replace(result, code=LoadedCode(INSTALLATION, {}, {}))
+    settings = [[recipe.fixed_params(), recipe.grid] for recipe in task.recipes]
+    return replace(result, code=watch.loaded(settings))

@@ -3,13 +3,12 @@
 import pickle
 import signal
 import threading
-from collections.abc import Hashable
 from contextlib import suppress
 
 import cloudpickle
 
 from wrapfs.experiment.executors.process import Process
-from wrapfs.experiment.executors.serve import READY
+from wrapfs.experiment.executors.serve import READY, TrialImport
 from wrapfs.experiment.executors.template import Template
 from wrapfs.experiment.task import Failure, Outcome, Task
 
@@ -19,8 +18,7 @@ _EXIT_SECONDS = 5
 class Worker:
     """Runs tasks in turn. A process that dies or times out fails only its own task.
 
-    A process that has run one user module runs no other method. That module therefore cannot
-    change another method, and the modules that the process holds are those that its tasks need.
+    A process that has run a user's code ends with that task, so no other task meets its state.
     """
 
     def __init__(self, timeout: float | None, template: Template) -> None:
@@ -28,22 +26,22 @@ class Worker:
         self._template = template
         self._process: Process | None = None
         self._ready = False
-        self._owner: Hashable = None
         self._timed_out = False
         self._closed = False
         self._lock = threading.Lock()  # `close` comes from another thread
 
-    def run(self, task: Task) -> Outcome | Failure:
-        if self._timed_out or self._owner not in (None, task.owner):
+    def run(self, task: Task | TrialImport) -> Outcome | Failure:
+        if self._timed_out:
             self._end_process()
         with self._lock:
             if self._closed:
                 return Failure("the run has ended")
             process = self._process = self._process or Process(self._template)
-        self._owner = task.owner
         result = self._exchange(process, task)
         if result is None:
             result = Failure(self._cause_of_death(process))
+            self._end_process()
+        elif task.runs_users_code:
             self._end_process()
         return result
 
@@ -52,7 +50,7 @@ class Worker:
             self._closed = True
         self._end_process()
 
-    def _exchange(self, process: Process, task: Task) -> Outcome | Failure | None:
+    def _exchange(self, process: Process, task: Task | TrialImport) -> Outcome | Failure | None:
         """Send a task and return its result, or None if the process has ended."""
         timer = threading.Timer(self._timeout or 0, self._time_out, [process])
         timer.daemon = True
@@ -61,7 +59,8 @@ class Worker:
             self._ready = self._ready or any(line.endswith(READY) for line in process.results)
             if self._timeout:
                 timer.start()
-            pickle.dump(cloudpickle.dumps(task), process.tasks)
+            watched = isinstance(task, Task) and bool(task.folders)
+            pickle.dump((watched, cloudpickle.dumps(task)), process.tasks)
             process.tasks.flush()
             return pickle.load(process.results)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -93,5 +92,4 @@ class Worker:
                 self._process.end()
             self._process = None
             self._ready = False
-            self._owner = None
             self._timed_out = False

@@ -32,7 +32,7 @@ def import_object(dotted: str, folder: Path, kind: Literal["class", "function"])
     if module_name not in sys.modules:
         search_first(folder)
     try:
-        with users_settings(importing=True):
+        with users_settings():
             module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
         raise InputError(

@@ -17,9 +17,10 @@ from wrapfs.experiment.methods.imports import (
     search_first,
     temporary_imports,
 )
+from wrapfs.experiment.methods.pickling import copier
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
-from wrapfs.isolation import users_settings
+from wrapfs.isolation import seeded_generators, users_settings
 from wrapfs.metrics import TIME_METRICS, Metric, metric_name
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.descriptions import known_metrics
@@ -55,12 +56,16 @@ class AddedMetric:
         return replace(self.metric, function=partial(_call, function))
 
     def in_this_process(self) -> Metric:
-        """Return the metric for this process, where its folder is importable only during a call."""
+        """Return the metric for this process. Each call gets the function as it was at first."""
         if not self.recipe:
             return self.metric
+        try:
+            params = copier(self.recipe.params)
+        except Exception as error:
+            raise InputError(f"cannot copy {self.metric.title} for each fold: {error}") from None
         with temporary_imports():
-            function = self.in_a_worker().function
-        return replace(self.metric, function=partial(_call_in, self.recipe.source.folder, function))
+            self.in_a_worker()  # a wrong name is reported here, and not by a call
+        return replace(self.metric, function=partial(_call_afresh, self.recipe.source, params))
 
 
 def resolve_metric(entry: MetricEntry, folder: Path, protocols: Sequence[Protocol]) -> AddedMetric:
@@ -118,7 +123,7 @@ def _call(function: Callable[..., Any], Y: Array, scores: Array, predicted: Arra
     return float(value)
 
 
-def _call_in(folder: Any, function: Any, *arrays: Array) -> float:
-    with temporary_imports():
-        search_first(folder)
-        return function(*arrays)
+def _call_afresh(source: Any, params: Callable[[], dict[str, Any]], *arrays: Array) -> float:
+    with temporary_imports(), seeded_generators():
+        search_first(source.folder)
+        return _call(source.build(params()), *arrays)

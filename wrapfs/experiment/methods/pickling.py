@@ -1,11 +1,17 @@
 """Objects from Python, packed for the workers. No pickle is ever stored, or read from a file."""
 
 import io
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+
+from wrapfs.experiment.cache.code import is_users_file
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,37 @@ def pickled(value: Any) -> Pickle:
     pickler = _Pickler(content)
     pickler.dump(value)
     return Pickle(content.getvalue(), pickler.modules, pickler.holds_code)
+
+
+def copier(value: Any) -> Callable[[], Any]:
+    """Return a function that copies a value as it is now, for use in this process.
+
+    A user's function is copied with the variables that it reads. Classes and modules are shared,
+    since unpickling a notebook's class would change the original.
+    """
+    shared: list[Any] = []
+
+    class Packer(cloudpickle.Pickler):
+        def persistent_id(self, part: Any) -> int | None:
+            if not isinstance(part, type | ModuleType):
+                return None
+            shared.append(part)
+            return len(shared) - 1
+
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, position: int) -> Any:
+            return shared[position]
+
+    names = pickled(value).modules - cloudpickle.list_registry_pickle_by_value()
+    files = {name: getattr(sys.modules.get(name), "__file__", None) for name in names}
+    content = io.BytesIO()
+    with ExitStack() as cleanup:
+        for name, file in files.items():
+            if file and is_users_file(file):
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                cleanup.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        Packer(content).dump(value)
+    return lambda: Unpacker(io.BytesIO(content.getvalue())).load()
 
 
 class _Pickler(cloudpickle.Pickler):

@@ -16,7 +16,12 @@ from wrapfs.protocols.preprocessing import Scaling
 
 MAX_COMBINATIONS = 10_000
 SET_BY_THE_DATA = {"hierarchy": "tree", "n_features_to_select": "budgets"}
-_TRUSTED = {"wrapfs", "sklearn", "scipy", "numpy", "cloudpickle", *sys.stdlib_module_names}
+# These carry nothing from one fit to the next, so their tasks need no process of their own.
+_TRUSTED = {
+    *("wrapfs", "sklearn", "scipy", "numpy", "cloudpickle"),
+    *("xgboost", "lightgbm", "catboost"),
+    *sys.stdlib_module_names,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +49,10 @@ class Recipe:
 
     @cached_property
     def user_modules(self) -> frozenset[str]:
-        """The top-level modules that it names, except those trusted to change no global state."""
+        """The modules that it names, except those trusted to change no global state."""
         values = [self.params, self.grid]
         modules = {*self.source.modules(), *named_modules(values), *pickled(values).modules}
-        return frozenset(name.partition(".")[0] for name in modules) - _TRUSTED
+        return frozenset(name for name in modules if not is_trusted(name))
 
     def build(self, seed: int, point: GridPoint) -> Any:
         """Make an unfitted estimator. Each `random_state` that is left open gets `seed`."""
@@ -76,6 +81,10 @@ class Recipe:
                 Note("coarser-search", f"a coarser search, of {points} points instead of {usual}")
             ]
         return []
+
+
+def is_trusted(module: str) -> bool:
+    return module.partition(".")[0] in _TRUSTED
 
 
 def combinations(values: dict[str, list[Any]]) -> list[GridPoint]:

@@ -136,7 +136,7 @@ def _imported(
     protocol = next(takes_scores, None)
     if protocol is None:
         raise InputError("'predictions' are scores of labels, for multi-label classification only")
-    source = Imported(pattern, base=folder, threshold=entry.threshold)
+    source = Imported(pattern, base=folder, threshold=entry.threshold, checked=bool(entry.checked))
     return Entrant(Recipe(entry.name or "imported", source), protocol)
 
 

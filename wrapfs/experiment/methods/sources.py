@@ -34,10 +34,6 @@ class Source:
         """Return the modules outside wrapfs that it names."""
         return set()
 
-    def places(self) -> tuple[tuple[str, str], ...]:
-        """Return each top-level module of the user's that it needs, with its file or folder."""
-        return ()
-
     def identity(self) -> Any:
         """Return what tells it from any other source, apart from its code."""
         return [self.name, str(self.folder)]
@@ -70,6 +66,7 @@ class Imported(Source):
     FIELD: ClassVar[str] = r"\{([^{}]*)\}"
     base: Path  # what the pattern is relative to
     threshold: float | None
+    checked: bool = False  # the user vouches for the files' rows, columns and direction
 
     def own_params(self) -> dict[str, Any]:
         return {} if self.threshold is None else {"threshold": self.threshold}
@@ -149,7 +146,7 @@ class GivenObject(Source):
             search_first(self.folder)  # a cluster's worker has copies there
         for place in absent.values():
             search_first(Path(place).parent)
-        with users_settings(importing=True):
+        with users_settings():
             estimator = pickle.loads(self.pickle.content)
         for name, place in self.module_paths:
             found = place_of(getattr(sys.modules.get(name), "__spec__", None))
@@ -162,9 +159,6 @@ class GivenObject(Source):
 
     def identity(self) -> Any:
         return [self.pickle, self.module_paths]
-
-    def places(self) -> tuple[tuple[str, str], ...]:
-        return self.module_paths
 
     def own_params(self) -> dict[str, Any]:
         return self.build({}).get_params(deep=False)
