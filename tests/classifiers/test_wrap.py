@@ -136,8 +136,8 @@ def test_bad_parameters_and_labels_are_named():
         WRAP().fit(X, 2 * Y - 1)
 
 
-def test_a_feature_that_drowns_the_others_is_named():
+def test_a_feature_that_drowns_the_others_is_refused():
     X, Y = generated.multilabel()
     X[:, 2] *= 1e8
-    with pytest.warns(UserWarning, match="feature 2 .* scale the features"):
+    with pytest.raises(InputError, match=r"feature 2 .* scale the features"):
         WRAP().fit(X, Y)

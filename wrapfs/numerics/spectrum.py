@@ -4,7 +4,6 @@ There the features Z satisfy Z'Z = diag(values), so a penalised least-squares pr
 division, for any penalty, and nothing that follows has to touch the rows again.
 """
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from scipy.linalg import eigh
 
 from wrapfs import memory
 from wrapfs.arrays import Array, Matrix
-from wrapfs.notes import Note
+from wrapfs.errors import InputError
 from wrapfs.numerics.linalg import (
     centred,
     column_means,
@@ -84,13 +83,12 @@ def kernel_spectrum(K: Array) -> Spectrum:
     return Spectrum(values, axes, mean)
 
 
-def _warn_if_one_dominates(ranges: Array) -> None:
+def _stop_if_one_dominates(ranges: Array) -> None:
     if ranges.any() and ranges.max() > _WIDEST_RATIO * np.median(ranges[ranges > 0]):
-        message = (
+        raise InputError(
             f"feature {ranges.argmax()} is so much larger than the others that it drowns them "
             "in rounding errors; scale the features"
         )
-        warnings.warn(Note("dominant-feature", message), stacklevel=6)
 
 
 def linear_spectrum(X: Matrix) -> Spectrum:
@@ -101,7 +99,7 @@ def linear_spectrum(X: Matrix) -> Spectrum:
     mean = column_means(X)
     ranges = column_ranges(X)
     warn_if_negligible(ranges)
-    _warn_if_one_dominates(ranges)
+    _stop_if_one_dominates(ranges)
     if X.shape[1] <= X.shape[0]:
         # X'HX = axes diag(values) axes'
         values, axes = _positive_part(scatter(X), 0.0)
