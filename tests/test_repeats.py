@@ -35,7 +35,7 @@ def test_there_are_no_groups_if_every_row_is_alone():
 
 
 def test_a_single_group_cannot_be_held_out():
-    assert fit_groups(REPEATED, ["a"] * 4) is None
+    assert fit_groups(REPEATED, ["a"] * 4).tolist() == [0, 1, 0, 2]
     assert fit_groups(np.ones((4, 2)), None) is None
 
 
@@ -44,6 +44,12 @@ def test_a_single_group_cannot_be_held_out():
 def test_rows_of_a_few_binary_features_are_equal_by_chance(form, n_features):
     X = np.random.default_rng(0).integers(2, size=(300, n_features))
     assert fit_groups(form(X), None) is None
+
+
+@pytest.mark.parametrize("rows", [np.arange(200) % 100, np.arange(200) // 2])
+def test_copies_are_found_in_any_order(rows):
+    X = np.random.default_rng(0).integers(2, size=(100, 30))
+    assert fit_groups(X[rows], None).tolist() == rows.tolist()
 
 
 def test_a_common_value_is_no_group_among_true_copies():

@@ -17,7 +17,7 @@ def fit_groups(X: Matrix, groups: ArrayLike | None) -> Array | None:
     """Number from 0 the groups that a fit must hold out whole; None if every row is alone.
 
     They are the given groups, or else the copies of each row. A single group cannot be held out,
-    so its rows count as alone.
+    so it is the same as none.
     """
     codes = group_codes(X, groups)
     return None if codes.max() + 1 == len(codes) else codes
@@ -25,8 +25,11 @@ def fit_groups(X: Matrix, groups: ArrayLike | None) -> Array | None:
 
 def group_codes(X: Matrix, groups: ArrayLike | None) -> Array:
     """Return the numbers of `fit_groups`, which are the rows' own if every row is alone."""
-    codes = _copy_codes(X) if groups is None else given_codes(groups, X.shape[0])
-    return codes if codes.any() else np.arange(len(codes))
+    if groups is not None:
+        codes = given_codes(groups, X.shape[0])
+        if codes.any():
+            return codes
+    return _copy_codes(X)
 
 
 def given_codes(groups: ArrayLike, n_rows: int) -> Array:
@@ -67,34 +70,38 @@ def merged(one: Array, other: Array) -> Array:
 
 
 def _copy_codes(X: Matrix) -> Array:
-    """Give equal rows one number, unless they are a common value, which new rows will take too.
+    """Give the copies of a row one number, unless chance explains half of them.
 
-    They are if the table has its repeats by chance, as a few binary features do, or if they number
-    more than the root of the row count, as empty documents may.
+    It does on a few binary features, and new rows will then equal the training rows too.
+    """
+    codes = _uncommon_codes(X)
+    n_repeats = _n_repeats(codes)
+    if n_repeats and _n_repeats(_uncommon_codes(_with_columns_shuffled(X))) < n_repeats / 2:
+        return codes
+    return np.arange(len(codes))
+
+
+def _uncommon_codes(X: Matrix) -> Array:
+    """Give equal rows one number, unless they number more than the root of the row count.
+
+    So many are a common value, such as the empty document, rather than copies of one case.
     """
     codes = row_codes(X)
     n_rows = len(codes)
-    alone = np.arange(n_rows)
-    n_repeats = _n_repeats(codes)
-    if n_repeats == 0 or _n_repeats(row_codes(_with_columns_rotated(X))) > n_repeats / 2:
-        return alone
     is_common = np.bincount(codes)[codes] ** 2 > n_rows
-    return pd.factorize(np.where(is_common, n_rows + alone, codes))[0]
+    return pd.factorize(np.where(is_common, n_rows + np.arange(n_rows), codes))[0]
 
 
 def _n_repeats(codes: Array) -> int:
     return len(codes) - int(codes.max()) - 1
 
 
-def _with_columns_rotated(X: Matrix) -> Matrix:
-    """Move each column down by its own distance, which parts copies but leaves chance repeats."""
-    n_rows, n_columns = X.shape
-    distances = np.random.RandomState(0).randint(n_rows, size=n_columns)
-    if not sparse.issparse(X):
-        return np.column_stack(list(map(np.roll, X.T, distances)))
-    entries = X.tocoo()
-    rows = (entries.row + distances[entries.col]) % n_rows
-    return sparse.csr_matrix((entries.data, (rows, entries.col)), X.shape)
+def _with_columns_shuffled(X: Matrix) -> Matrix:
+    """Shuffle each column on its own, which parts copies but leaves as many repeats by chance."""
+    rng = np.random.default_rng(0)
+    columns = sparse.csc_matrix(X)
+    rows = [rng.choice(X.shape[0], size, replace=False) for size in np.diff(columns.indptr)]
+    return sparse.csc_matrix((columns.data, np.concatenate(rows), columns.indptr), X.shape)
 
 
 def _row_bytes(X: Matrix) -> Iterator[bytes]:
