@@ -8,6 +8,7 @@ from wrapfs.numerics import left_out
 from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.ridge import PENALTIES, fit_ridge
 from wrapfs.numerics.spectrum import linear_spectrum
+from wrapfs.repeats import row_codes
 
 X, Y = generated.multilabel(600)
 ROWS = np.arange(600)
@@ -24,7 +25,9 @@ def test_a_group_too_large_to_leave_out_is_split_into_its_repeats_or_its_rows():
     assert Groups.of(X, Y, np.zeros(600)).are_single
     assert (Groups.of(X[ROWS // 2], Y, np.zeros(600)).sizes == 2).all()
     mostly_equal = X[np.maximum(ROWS // 2, 289)]
-    assert_array_equal(Groups.of(mostly_equal, Y, None).sizes, [1] * 580 + [2] * 20)
+    assert_array_equal(
+        Groups.of(mostly_equal, Y, row_codes(mostly_equal)).sizes, [1] * 580 + [2] * 20
+    )
 
 
 def test_a_sample_takes_small_groups_whole_and_a_part_of_each_large_one():
