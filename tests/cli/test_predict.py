@@ -181,7 +181,7 @@ def test_a_table_with_few_distinct_rows_is_learned(cli, table, method):
 
 
 def test_ids_come_through_as_they_are(cli):
-    ids = ["007", "-5", "1e3", "1.50"]
+    ids = ["NA", "007", "-5", "1e3", "1.50"]
     rows = [f"{each},1,red,no,left" for each in ids]
     Path("new.csv").write_text("\n".join(["id,size,hue,rain,side", *rows]))
     options = [*LABELS, "--ignore", "id", "--method", "ridge"]
