@@ -6,6 +6,8 @@ import pytest
 import wrapfs
 from tests.generated import ladder, write_run
 from wrapfs import shipped
+from wrapfs.report.names import Names
+from wrapfs.results.pool import gather
 
 MARKED = "emotions (sample of 100)"
 
@@ -95,3 +97,13 @@ def test_one_file_under_nine_names_counts_once(project):
     assert result["datasets"] == ["a"] and "significantly" not in result["verdict"]
     assert sum(result["win_tie_loss"]["y"]["corrected"]) == 1
     assert "Not ranked: b, c, d and 5 more, with the data of a" in " ".join(result["notes"])
+
+
+def test_a_name_is_split_only_where_wrapfs_marked_it(quoted):
+    write_run("r", ladder(["ours (quoted)"], ["emotions", "d (sample of 5)"]))
+    edit_run("r", catalog=True)
+    Path("names.yaml").write_text("{ours: Ours, theirs: Theirs, d: D}")
+    names = Names.read(gather([Path("r"), Path(quoted)]), Path("names.yaml"))
+    assert names.method("theirs (quoted)") == "Theirs (quoted)"
+    assert names.method("ours (quoted)") == "ours (quoted)"
+    assert names.dataset("d (sample of 5)") == "d (sample of 5)"
