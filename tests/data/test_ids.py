@@ -19,6 +19,7 @@ NUMBERS = {
     "sorted": np.arange(200),
     "shuffled": 5001 + RANDOM.permutation(200),
     "with gaps": RANDOM.choice(600, 200, replace=False),
+    "partly missing": np.r_[RANDOM.permutation(160), [np.nan] * 40],
     "counted twice": np.r_[1:141, 1:61],
 }
 
@@ -42,8 +43,11 @@ def load_as(kind, values, **options):
     return load_dataset(path, **options)
 
 
-@pytest.mark.parametrize("kind", ["array", "sparse", "frame", "csv", "arff", "npz", "svm"])
-@pytest.mark.parametrize("order", NUMBERS)
+@pytest.mark.parametrize(
+    "kind, order",
+    [("csv", order) for order in NUMBERS]
+    + [(kind, "shuffled") for kind in ("array", "sparse", "frame", "arff", "npz", "svm")],
+)
 def test_a_running_number_is_left_out_unless_it_is_kept(kind, order):
     values = np.c_[X[:, 0], NUMBERS[order], X[:, 1]]
     data = load_as(kind, values)

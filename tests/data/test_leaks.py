@@ -81,6 +81,12 @@ def test_a_column_that_follows_the_patient_is_no_second_doubt():
     assert doubted(data) == [("group-column", ["patient"])]
 
 
+def test_groups_that_are_numbered_in_the_order_of_their_labels():
+    X, _, patient = visits()
+    data = Dataset(X.assign(v7=patient), np.c_[patient < 20, patient < 10])
+    assert doubted(data) == [("group-column", ["v7"])]
+
+
 def test_a_running_number_in_a_doubled_table_is_a_doubt():
     X, Y, _ = visits()
     doubled = pd.concat([X.assign(n=range(len(X)))] * 2, ignore_index=True).sample(

@@ -85,9 +85,12 @@ def _suspects(data: "Dataset", columns: Sequence[Column], rows: Array) -> Iterat
         block = np.ascontiguousarray(_dense(codes[:, start : start + width]).T)
         order = np.argsort(block, axis=1, kind="stable")
         steps = np.diff(np.take_along_axis(block, order, axis=1), axis=1)
-        are_categories = [bool(column.values) for column in columns[start : start + width]]
-        shares = answers.disagreement(order, steps, np.array(are_categories))
         n_values = 1 + (steps > 0).sum(axis=1)
+        # Counts and measurements never give every value the same number of rows.
+        even_ends = np.arange(1, len(rows)) % (len(rows) // n_values)[:, None] == 0
+        are_codes = ((steps > 0) == even_ends).all(axis=1)
+        are_codes |= [bool(column.values) for column in columns[start : start + width]]
+        shares = answers.disagreement(order, steps, are_codes)
         have_ties = (steps == 0).any(axis=1)
         for offset, values in enumerate(block):
             column = columns[start + offset]
@@ -124,7 +127,7 @@ class _Answers:
         differences = codes[:, 1:] ^ codes[:, :-1]
         return np.bitwise_count(differences) if self._are_bits else differences != 0
 
-    def disagreement(self, order: Array, steps: Array, are_categories: Array) -> Array:
+    def disagreement(self, order: Array, steps: Array, are_codes: Array) -> Array:
         """Return how much rows of one value disagree, as a share of what other rows do.
 
         Each line of `order` sorts the rows by a column, and `steps` has the differences of its
@@ -140,4 +143,4 @@ class _Answers:
             is_real = chance - same > _STANDARD_ERRORS * self._by_chance.std() / np.sqrt(n_same)
             error = distances.std(axis=1) * np.sqrt(1 / n_same + 1 / n_next)
             jumps = (following > chance / 2) & (following - same > _STANDARD_ERRORS * error)
-            return np.where(is_real & (are_categories | jumps), same / chance, 1)
+            return np.where(is_real & (are_codes | jumps), same / chance, 1)

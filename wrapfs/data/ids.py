@@ -68,7 +68,8 @@ def find_ids(values: Matrix, columns: Sequence[Column], exempt: Collection[str])
             continue
         cells = dense_column(values, index)
         if column.values or has_id_name(column.name):
-            if like_an_id(np.unique(cells).size, cells.size) or is_running_number(cells):
+            known = cells[~np.isnan(cells)]
+            if like_an_id(np.unique(known).size, known.size) or is_running_number(cells):
                 found.append(index)
         elif is_running_number(cells) and not holds_dates(column, cells):
             running.append(index)
@@ -103,7 +104,7 @@ def is_running_number(cells: Array) -> bool:
     if np.count_nonzero(np.diff(known) != 1) <= _MOST_RESTARTS:
         return True
     distinct = np.unique(known)
-    if not like_an_id(distinct.size, cells.size):
+    if not like_an_id(distinct.size, known.size):
         return False
     span = distinct[-1] - distinct[0] + 1
     ties = known.size - distinct.size
