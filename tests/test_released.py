@@ -205,7 +205,10 @@ def test_a_config_that_names_no_protocol_means_what_it_did(cli, tmp_path):
         **dict.fromkeys(["fisher", "SelectKBest", "relief", "all-features"], "selection"),
         **dict.fromkeys(["ridge", "KNeighborsClassifier", "mlknn"], "classification"),
     }
-    newer = {"scores": True, "datasets": {"__all__": {"cardinality", "label_sets", "depth"}}}
+    newer = {
+        "scores": True,
+        "datasets": {"__all__": {"baseline", "cardinality", "label_sets", "depth"}},
+    }
     newer["config"] = {"methods"}  # which now spell out their scaling
     old, new = (in_format_1(run.manifest.model_dump(exclude=newer)) for run in (stored, again))
     assert new == old

@@ -23,7 +23,7 @@ from wrapfs.report.tables.summary import summary_tables
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool, gather
 from wrapfs.results.run import LABEL_COLUMNS, SCORE_COLUMNS
-from wrapfs.stats.pooled import Choices, analyse_pool
+from wrapfs.stats.pooled import Choices, analyse_pool, headline_alarms
 from wrapfs.terminal import visible
 
 _OPTIONS = (
@@ -90,9 +90,10 @@ class Results:
 
     @property
     def notes(self) -> list[Note]:
-        """What failed, what was left out, and what the fits warned of."""
+        """What failed, which scores win nothing, what was left out, and what the fits warned of."""
         runs = self._pool.runs.values()
         notes = [note for run in runs for note in failure_notes(run)]
+        notes += headline_alarms(replace(self._pool, waiting=[]))
         notes += self._pool.notes
         notes += [note for run in runs for note in fit_notes(run)]
         return list(dict.fromkeys(notes))

@@ -81,7 +81,9 @@ def _summarise(result: "Run", folder: Path) -> None:
     from wrapfs.report.notes import fit_notes
     from wrapfs.report.renderers.plain import as_text
     from wrapfs.report.tables.summary import summary_tables
+    from wrapfs.results.pool import pool_of
+    from wrapfs.stats.pooled import headline_alarms
 
     show(f"\n{as_text(summary_tables(result))}\n")
-    tell_notes(fit_notes(result))
+    tell_notes([*fit_notes(result), *headline_alarms(pool_of({folder: result}))])
     tell(f"Saved in {folder}")

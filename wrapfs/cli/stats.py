@@ -32,12 +32,12 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     from wrapfs.report.tables import statistics
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
-    from wrapfs.stats.pooled import all_notes, analyse_pool
+    from wrapfs.stats.pooled import alarm_notes, all_notes, analyse_pool, leading
 
     choices = choices_of(**options)
     pool = gather(paths).holding(choices.metrics)
     analyses = analyse_pool(pool, choices)
-    tell_notes(all_notes(pool, analyses))
+    tell_notes([*alarm_notes(analyses), *all_notes(pool, analyses)])
     if format_ == "json":
         show(json.dumps({a.table.key: a.as_dict() for a in analyses}, indent=2))
     elif format_ == "csv":
@@ -46,7 +46,7 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
         analyses = list(map(Names.of(pool.runs.values()).analysis, analyses))
         brief = format_ == "text" and not options["metric"]
         blocks: list[Block] = []
-        for analysis in statistics.leading(analyses) if brief else analyses:
+        for analysis in leading(analyses) if brief else analyses:
             with_std = format_ != "text" or len(analysis.datasets) < 5  # a terminal is narrow
             blocks += statistics.details(analysis, with_std)
         if len(analyses) > 1:

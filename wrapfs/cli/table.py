@@ -33,7 +33,7 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     from wrapfs.report.tables.paper import paper_numbers, paper_tables
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
-    from wrapfs.stats.pooled import analyse_pool
+    from wrapfs.stats.pooled import alarm_notes, analyse_pool
 
     style = take_style(options)
     names_file = options.pop("names")
@@ -42,6 +42,7 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     names = Names.read(pool, names_file)
     notes = [*pool.notes, *names.check(pool)]
     analyses = analyse_pool(pool, choices)
+    notes += alarm_notes(analyses)
     notes += [note for analysis in analyses for note in analysis.notes_on_scores]
     tell_notes(dict.fromkeys(notes))
     if format_ == "csv":

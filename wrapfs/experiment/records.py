@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from wrapfs.experiment.baseline import baseline_scores
 from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_name
 from wrapfs.experiment.inputs import Input
@@ -31,6 +32,7 @@ def data_record(config: Config, given: Input) -> DataRecord:
         groups_hash=_groups_hash(given),
         folds=[_fold_record(split) for split in given.splits],
         notes=given.notes,
+        baseline=baseline_scores(given),
     )
     if given.entry.select_on and given.select_on:
         record.select_on = SelectOnRecord(

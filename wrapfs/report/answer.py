@@ -1,4 +1,4 @@
-"""What a report opens with: for each protocol, who ranks first and how surely."""
+"""A report's answer: for each protocol, who ranks first and how surely."""
 
 import math
 from collections import Counter
@@ -10,9 +10,10 @@ from wrapfs.report.figures.canvas import (
 )
 from wrapfs.report.figures.standing import standing
 from wrapfs.report.notes import MOST_NAMES
-from wrapfs.report.tables.statistics import leading, title_of
+from wrapfs.report.tables.statistics import title_of
 from wrapfs.stats.analysis import Analysis, listed
 from wrapfs.stats.paired import TEST_NAMES
+from wrapfs.stats.pooled import leading
 
 
 def answers(analyses: Sequence[Analysis]) -> Iterator[Block]:
@@ -20,7 +21,8 @@ def answers(analyses: Sequence[Analysis]) -> Iterator[Block]:
     for analysis in leading(analyses):
         protocol = analysis.table.protocol
         yield Heading(f"Who wins: {protocol.name}")
-        if len(analysis.ranks) < 2:
+        yield from (alarm.note for alarm in analysis.alarms)
+        if len(analysis.ranks) < 2 or analysis.is_too_perfect:
             yield analysis.verdict
             if analysis.points:
                 yield (

@@ -17,7 +17,7 @@ from wrapfs.report.sections import Sections
 from wrapfs.report.table_files import table_entries
 from wrapfs.report.tables.paper import Style
 from wrapfs.results.pool import Pool, pool_of
-from wrapfs.stats.pooled import Choices, all_notes, analyse_pool
+from wrapfs.stats.pooled import Choices, alarm_notes, all_notes, analyse_pool
 
 
 def write_report(
@@ -37,7 +37,7 @@ def write_report(
     if only_studies and choices.metrics:
         choices.tables(_all_scores(pool))  # refuses a metric that no run has
     folder = ReportFolder(out, force)
-    notes = [*all_notes(pool, analyses), *unused_names]
+    notes = [*alarm_notes(analyses), *all_notes(pool, analyses), *unused_names]
     return notes + folder.write(_render(Sections(pool, analyses, choices, names, style)))
 
 

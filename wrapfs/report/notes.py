@@ -1,4 +1,4 @@
-"""The notes on a run's fits and failures, and how a report folds those of one kind."""
+"""The notes on a run's data, fits and failures, and how a report folds those of one kind."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -83,6 +83,23 @@ def failure_notes(run: Run) -> Iterator[Note]:
 
 def _folds(run: Run, method: str, dataset: str, count: int) -> str:
     return f"{method} on {dataset}, {count} of {len(run.manifest.datasets[dataset].folds)} folds"
+
+
+def data_notes(pool: Pool, analyses: Sequence[Analysis], names: Names) -> Iterator[str]:
+    """Yield a paragraph on each data set that has notes, if the analyses or a study show it."""
+    shown = {
+        pair
+        for analysis in analyses
+        for pair in analysis.table.per_budget.value_counts(["source", "saved_as"]).index
+    }
+    by_dataset: dict[str, list[Note]] = {}
+    for folder, run in pool.runs.items():
+        manifest = run.manifest
+        for name, data in manifest.datasets.items():
+            if data.notes and ((str(folder), name) in shown or manifest.role == "analysis"):
+                by_dataset.setdefault(names.dataset(manifest.marked(name)), []).extend(data.notes)
+    for dataset, notes in by_dataset.items():
+        yield f"{dataset}: {'; '.join(note.removesuffix('.') for note in dict.fromkeys(notes))}."
 
 
 def failures(pool: Pool, names: Names) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What a report says, from its answer to its notes."""
+"""What a report says, from the notes on its data to those on its fits."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from wrapfs.report.document import Block, Heading, Picture, file_name
 from wrapfs.report.figures import cd_diagram, curves
 from wrapfs.report.figures.canvas import picture
 from wrapfs.report.names import Names
-from wrapfs.report.notes import failures, report_notes
+from wrapfs.report.notes import data_notes, failures, report_notes
 from wrapfs.report.studies import Studies
 from wrapfs.report.table_files import Entry
 from wrapfs.report.tables import statistics
@@ -38,6 +38,9 @@ class Sections:
 
     def blocks(self) -> Iterator[Block]:
         yield from failures(self.pool, self.names)
+        if about_data := list(data_notes(self.pool, self.analyses, self.names)):
+            yield Heading("About the data")
+            yield from about_data
         yield from self._scores()
         yield from self._studies()
         cells = published.compare(self.pool)

@@ -79,6 +79,10 @@ class SelectOnRecord(_Record):
     data_hash: str
 
 
+Baseline = dict[str, dict[str, list[float | None]]]
+"""The constant predictor's scores by convention and metric, in the order of the folds."""
+
+
 class DataRecord(_Record):
     data_kind: Kind = Field(alias="task")
     catalog: bool
@@ -97,6 +101,7 @@ class DataRecord(_Record):
     folds: Annotated[list[FoldSize], Field(min_length=1)]
     notes: list[StoredNote]
     select_on: SelectOnRecord | None = None
+    baseline: Baseline | None = None
 
     @property
     def test_share(self) -> float:

@@ -10,6 +10,7 @@ from wrapfs.notes import Note
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.variants import copies
 from wrapfs.stats import ranks as rank_tests
+from wrapfs.stats.alarms import BASELINES, NO_BETTER, TOO_PERFECT, Alarm
 from wrapfs.stats.paired import TEST_NAMES, PairedTest, paired_tests, tally
 from wrapfs.stats.wilcoxon import Wilcoxon, wilcoxon
 
@@ -36,8 +37,30 @@ class Analysis:
     wilcoxon: list[Wilcoxon] = field(default_factory=list)
     nemenyi_cd: float = math.nan
     dunn_cd: float = math.nan
-    verdict: str = ""
+    conclusion: str = ""  # of the ranks and tests alone
     notes: list[Note] = field(default_factory=list)
+    alarms: list[Alarm] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> str:
+        if self.is_too_perfect:
+            where = listed(self._alarmed(TOO_PERFECT), most=4)
+            return f"No winner is declared: the scores on {where} are too perfect to believe."
+        if unbeaten := self._alarmed(NO_BETTER):
+            baseline = BASELINES[self.table.protocol.data_kind]
+            where = listed(unbeaten, most=4)
+            return f"{self.conclusion} On {where}, it is not shown to beat {baseline}."
+        return self.conclusion
+
+    @property
+    def is_too_perfect(self) -> bool:
+        """Tell whether the ranks rest on perfect scores, on half of the data sets or more."""
+        return 2 * len(self._alarmed(TOO_PERFECT)) >= len(self.datasets) > 0
+
+    def _alarmed(self, code: str) -> list[str]:
+        """Return the ranked data sets that have an alarm of this kind."""
+        alarmed = [alarm.dataset for alarm in self.alarms if alarm.code == code]
+        return [name for name in self.datasets if name in alarmed and self.ranks]
 
     @property
     def paired(self) -> list[PairedTest]:
@@ -126,6 +149,9 @@ class Analysis:
         result.picked = self.picked
         _fill(result, method(self.control) if self.control else None)
         result.stands_in = self.stands_in
+        result.alarms = [
+            replace(a, method=method(a.method), dataset=dataset(a.dataset)) for a in self.alarms
+        ]
         return result
 
     def as_dict(self) -> dict[str, Any]:
@@ -156,7 +182,7 @@ class Analysis:
             "win_tie_loss": records,
             "paired_tests": [asdict(t) | {"p": t.p(self.paired_test)} for t in self.paired],
             "verdict": self.verdict,
-            "notes": self.notes,
+            "notes": [*(alarm.note for alarm in self.alarms), *self.notes],
         }
 
 
@@ -194,11 +220,11 @@ def _fill(result: Analysis, control: str | None) -> None:
     result.notes = [*table.notes, *_gap_notes(gaps, missing), *_sweep_notes(result.points)]
     result.notes += _copy_notes(repeated)
     if result.points and not table.rivals:
-        result.verdict = "Nothing is ranked: there are only the points of a sweep."
+        result.conclusion = "Nothing is ranked: there are only the points of a sweep."
         return
     if rivals.empty:
         result.control = control if control in table.rivals else ""
-        result.verdict = "Nothing is ranked: no data set has a score for every method."
+        result.conclusion = "Nothing is ranked: no data set has a score for every method."
         return
     ranks = rank_tests.mean_ranks(rivals, table.metric.higher_is_better)
     result.ranks = ranks
@@ -217,9 +243,9 @@ def _fill(result: Analysis, control: str | None) -> None:
         text = f"Where {control} is not ranked, {result.control} is the control."
         result.notes.append(Note("other-control", text, result.control))
     if k < 2:
-        result.verdict = "There is one method, so there is nothing to compare."
+        result.conclusion = "There is one method, so there is nothing to compare."
     elif n < 2:
-        result.verdict = (
+        result.conclusion = (
             f"{result.who_leads()} on {result.datasets[0]}. Friedman's test compares ranks "
             "across data sets, so it cannot be made with one data set."
         )
@@ -228,7 +254,7 @@ def _fill(result: Analysis, control: str | None) -> None:
         result.wilcoxon = wilcoxon(rivals, result.control, higher, result.alpha, result.picked)
         _test_ranks(result, k, n)
         finding = _finding_for_two(result) if k == 2 else _finding(result)
-        result.verdict = f"{result.who_leads()}; {finding}."
+        result.conclusion = f"{result.who_leads()}; {finding}."
 
 
 def _sweep_notes(points: Sequence[str]) -> Iterator[Note]:

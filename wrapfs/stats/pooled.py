@@ -1,15 +1,17 @@
 """From a pool of scores and the user's choices to an analysis for each metric."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import CONVENTIONS, metric_name
 from wrapfs.notes import Note
-from wrapfs.protocols.descriptions import DESCRIPTIONS
+from wrapfs.protocols.descriptions import DESCRIPTIONS, protocol_named
 from wrapfs.results.metric_table import MetricTable, find_method, metric_tables
 from wrapfs.results.pool import Pool
+from wrapfs.stats.alarms import no_better, too_perfect
 from wrapfs.stats.analysis import Analysis, analyse
 from wrapfs.stats.paired import TEST_NAMES
 from wrapfs.stats.sweeps import sweep_points
@@ -60,10 +62,40 @@ def analyse_pool(pool: Pool, choices: Choices) -> list[Analysis]:
     tables = choices.tables(pool)
     controls = _controls(tables, choices.controls, pool)
     points = sweep_points(pool, [*choices.methods, *choices.controls])
-    return [
+    analyses = [
         analyse(table, control, choices.alpha, choices.missing, choices.paired, points)
         for table, control in zip(tables, controls, strict=True)
     ]
+    for each in analyses:
+        each.alarms += too_perfect(each.table, pool)
+        each.alarms += no_better(each.table, pool, each.ranks, each.alpha, each.paired_test)
+    return analyses
+
+
+def leading(analyses: Sequence[Analysis]) -> list[Analysis]:
+    """Return one analysis for each protocol, to stand for the others in a short output."""
+    chosen: dict[str, Analysis] = {}
+    for analysis in sorted(
+        analyses, key=lambda a: a.table.metric.name != a.table.protocol.headline
+    ):
+        chosen.setdefault(analysis.table.protocol.name, analysis)
+    return list(chosen.values())
+
+
+def alarm_notes(analyses: Sequence[Analysis]) -> list[Note]:
+    return [alarm.note for analysis in leading(analyses) for alarm in analysis.alarms]
+
+
+def headline_alarms(pool: Pool) -> list[Note]:
+    """Return the alarms on each protocol's headline metric, or its first if that is undefined."""
+    notes = []
+    for name, scores in pool.scores.groupby("protocol", sort=False) if len(pool.scores) else ():
+        present = list(scores["metric"].unique())
+        headline = protocol_named(name).headline
+        metric = headline if headline in present else present[0]
+        with suppress(InputError):  # scores that cannot be ranked have no winner
+            notes += alarm_notes(analyse_pool(pool, Choices([metric], protocol=name)))
+    return notes
 
 
 def by_protocol(analyses: Sequence[Analysis]) -> list[list[Analysis]]:

@@ -8,9 +8,8 @@ import pandas as pd
 
 from wrapfs.errors import InputError
 from wrapfs.report.document import Cell, Table, heading_row, score_cells, spread
-from wrapfs.report.tables.statistics import leading
 from wrapfs.stats.analysis import Analysis
-from wrapfs.stats.pooled import by_protocol
+from wrapfs.stats.pooled import by_protocol, leading
 from wrapfs.stats.ranks import rank_scores
 
 MAX_DIGITS = 8  # scores.csv holds no more

@@ -30,17 +30,9 @@ def overview(analyses: Sequence[Analysis]) -> Table:
 
 
 def _first(analysis: Analysis) -> str:
+    if analysis.is_too_perfect:
+        return "none: too perfect"
     return "a tie" if len(analysis.leaders) > 3 else ", ".join(analysis.leaders) or "-"
-
-
-def leading(analyses: Sequence[Analysis]) -> list[Analysis]:
-    """Return one analysis for each protocol, to stand for the others in a short output."""
-    chosen: dict[str, Analysis] = {}
-    for analysis in sorted(
-        analyses, key=lambda a: a.table.metric.name != a.table.protocol.headline
-    ):
-        chosen.setdefault(analysis.table.protocol.name, analysis)
-    return list(chosen.values())
 
 
 def stem_of(analysis: Analysis) -> str:

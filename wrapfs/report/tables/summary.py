@@ -29,20 +29,22 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
         over = protocol.qualified(_tested_on(run.manifest, dataset), shown)
         metrics = [*protocol.all_metrics, *run.own_metrics]
         marked = protocol.titled(run.manifest.marked(dataset))
-        if rows["n_features"].isna().all():
-            yield from _by_metric(rows, list(methods), metrics, f"{marked}: {over}")
-            continue
         references = [method for method, record in methods.items() if record.reference]
+        unranked = references + [method for method, record in methods.items() if record.sweep]
+        if rows["n_features"].isna().all():
+            yield from _by_metric(rows, list(methods), metrics, f"{marked}: {over}", unranked)
+            continue
+        rows = rows.assign(reference=rows["method"].isin(references))
         scored = [metric for metric in metrics if (rows["metric"] == metric.name).any()]
         by_budget = [metric for metric in scored if protocol.shows_by_budget(metric)]
         for metric in by_budget or scored[:1]:  # with one label, the headline is undefined
             some = rows[rows["metric"] == metric.name]
             title = f"{marked}: {metric.heading} by number of features, {over}"
-            yield budget_table(some, list(methods), references, metric, title)
+            yield budget_table(some, list(methods), unranked, metric, title)
         if len(by_budget) < len(scored):
             folds = rows.groupby(["method", "metric", "repeat", "fold"], as_index=False)
             title = f"{marked}: averaged over feature budgets, {over}"
-            yield from _by_metric(folds["value"].mean(), list(methods), metrics, title, references)
+            yield from _by_metric(folds["value"].mean(), list(methods), metrics, title, unranked)
 
 
 def _tested_on(manifest: Manifest, dataset: str) -> str:
@@ -59,7 +61,7 @@ def _by_metric(
     methods: list[str],
     metrics: list[Metric],
     title: str,
-    references: Sequence[str] = (),
+    unranked: Sequence[str],
 ) -> Iterator[Table]:
     grouped = rows.groupby(["method", "metric"])["value"]
     means = grouped.mean().unstack().reindex(methods)
@@ -67,7 +69,7 @@ def _by_metric(
     metrics = [metric for metric in metrics if metric.name in means]
     for first in range(0, len(metrics), _METRICS_PER_TABLE):
         columns = {
-            m.heading: score_cells(means[m.name], stds[m.name], m.higher_is_better, references)
+            m.heading: score_cells(means[m.name], stds[m.name], m.higher_is_better, unranked)
             for m in metrics[first : first + _METRICS_PER_TABLE]
         }
         yield Table.of_columns("" if first else title, methods, columns)
@@ -87,14 +89,14 @@ def budget_tables(table: MetricTable, digits: int | None = None) -> dict[str, Ta
 def budget_table(
     rows: pd.DataFrame,
     methods: list[str],
-    references: list[str],
+    unranked: list[str],
     metric: Metric,
     title: str,
     digits: int | None = None,
 ) -> Table:
     """Tabulate methods by numbers of features, with their mean, for one data set and metric."""
     whole = rows.groupby("method")["n_features"].transform("nunique") == 1
-    whole &= rows["method"].isin(references)  # all-features: one score, whatever the budget
+    whole &= rows["reference"].astype(bool)  # all-features: one score, whatever the budget
     chosen = rows if whole.all() else rows[~whole]
     parts = {str(budget): some for budget, some in chosen.groupby("n_features")}
     if len(parts) > 1 or whole.any():
@@ -106,6 +108,6 @@ def budget_table(
         if "std" in some:  # quoted means come with their std
             summary["std"] = summary["std"].fillna(some.groupby("method")["std"].first())
         columns[heading] = score_cells(
-            summary["mean"], summary["std"], metric.higher_is_better, references, digits
+            summary["mean"], summary["std"], metric.higher_is_better, unranked, digits
         )
     return Table.of_columns(title, methods, columns)

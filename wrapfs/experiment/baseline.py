@@ -1,0 +1,33 @@
+"""The scores of a predictor that ignores the features, which every method should beat."""
+
+import math
+
+import numpy as np
+
+from wrapfs.arrays import Array
+from wrapfs.data.target import Classes, Target
+from wrapfs.experiment.inputs import Input
+from wrapfs.metrics import hierarchical, multilabel
+from wrapfs.results.files import as_saved
+from wrapfs.results.manifest import Baseline
+
+
+def baseline_scores(given: Input) -> Baseline:
+    """Fit the constant predictor to each training fold, and score it on the test fold."""
+    baseline: Baseline = {}
+    for split in given.splits:
+        for convention, values in _scores(given.data.target, split.train, split.test).items():
+            for metric, value in values.items():
+                by_fold = baseline.setdefault(convention, {}).setdefault(metric, [])
+                by_fold.append(None if math.isnan(value) else as_saved(value))
+    return baseline
+
+
+def _scores(target: Target, train: Array, test: Array) -> dict[str, dict[str, float]]:
+    """Score the most frequent class, or the labels' frequencies with a cut at one half."""
+    if isinstance(target, Classes):
+        classes = target.hierarchy._positions(target.y)
+        predicted = np.full(len(test), np.bincount(classes[train]).argmax())
+        return {"standard": hierarchical.evaluate(target.hierarchy, classes[test], predicted)}
+    frequencies = np.tile(target.y[train].mean(axis=0), (len(test), 1))
+    return multilabel.evaluate(target.y[test], frequencies, frequencies > 0.5)
