@@ -139,3 +139,12 @@ def test_the_points_of_a_sweep_are_ranked_only_if_named(project, cli, others, op
     assert "m[a=2]" in set(rows["method"])
     for command in ("stats", "table"):
         assert "m[a=2]" in cli(command, "r", *options).stdout
+
+
+def test_the_later_tests_claim_nothing_if_the_first_finds_nothing(project):
+    # Four wins in four have a chance of 1 in 8, but z = 2 by the normal approximation.
+    write_run("r", ladder(["a", "b"], list("wxyz")))
+    stats = wrapfs.load_results("r").stats("one_error", "a")
+    (step,) = stats["holm"]
+    assert step["p"] < 0.05 and not step["significant"]
+    assert stats["nemenyi"]["groups"] == [["a", "b"]] == [stats["bonferroni_dunn"]["group"]]

@@ -101,20 +101,15 @@ def _diagrams(analysis: Analysis) -> Iterator[Picture]:
         return
     ranks = analysis.ranks
     name = statistics.stem_of(analysis)
-    caveat = ""
-    if len(ranks) == 2:
-        caveat = " For two methods, go by Wilcoxon's test."
-    elif analysis.friedman.p >= analysis.alpha:
-        caveat = " Friedman's test finds no difference, so none is claimed."
-    bars = f"Nemenyi's test at {analysis.alpha:g} does not separate methods on one bar."
-    outside = f"Methods outside the bar differ from {analysis.control}"
-    yield picture(
-        cd_diagram.all_pairs(ranks, analysis.nemenyi_groups, analysis.nemenyi_cd),
-        file_name("cd", name),
-        f"Mean ranks. {bars}{caveat}",
-    )
-    yield picture(
-        cd_diagram.against_control(ranks, analysis.control, analysis.dunn_cd),
-        file_name("cd-control", name),
-        f"{outside}, by the Bonferroni-Dunn test.{caveat}",
-    )
+    caption = f"Nemenyi's test at {analysis.alpha:g} does not separate methods on one bar."
+    if not analysis.methods_differ:
+        test = "Wilcoxon's" if len(ranks) == 2 else "Friedman's"
+        caption = f"{test} test at {analysis.alpha:g} finds no difference, so all share one bar."
+    figure = cd_diagram.all_pairs(ranks, analysis.nemenyi_groups, analysis.nemenyi_cd)
+    yield picture(figure, file_name("cd", name), f"Mean ranks. {caption}")
+    if analysis.methods_differ:
+        yield picture(
+            cd_diagram.against_control(ranks, analysis.control, analysis.dunn_cd),
+            file_name("cd-control", name),
+            f"Methods outside the bar differ from {analysis.control}, by the Bonferroni-Dunn test.",
+        )

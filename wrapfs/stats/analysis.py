@@ -107,14 +107,25 @@ class Analysis:
         return [name for name, rank in self.ranks.items() if rank == min(self.ranks.values())]
 
     @property
+    def methods_differ(self) -> bool:
+        """Tell whether Friedman's test, or between two methods Wilcoxon's, finds a difference.
+
+        Unless it does, the later tests on the ranks claim none.
+        """
+        if len(self.ranks) == 2:
+            return any(test.significant for test in self.wilcoxon)
+        return bool(self.friedman and self.friedman.p < self.alpha)
+
+    @property
     def nemenyi_groups(self) -> list[list[str]]:
-        return rank_tests.groups(self.ranks, self.nemenyi_cd)
+        return rank_tests.groups(self.ranks, self.nemenyi_cd if self.methods_differ else math.inf)
 
     @property
     def dunn_group(self) -> list[str]:
         """Return the methods that Bonferroni-Dunn does not tell from the control."""
         own = self.ranks[self.control]
-        return [name for name, rank in self.ranks.items() if abs(rank - own) < self.dunn_cd]
+        cd = self.dunn_cd if self.methods_differ else math.inf
+        return [name for name, rank in self.ranks.items() if abs(rank - own) < cd]
 
     def differing(self, worse: bool) -> list[str]:
         """Return the methods that both Friedman and Holm find worse, or better, than the control.
@@ -124,8 +135,6 @@ class Analysis:
         if len(self.ranks) == 2:
             tests = (test for test in self.wilcoxon if test.significant)
             return [test.method for test in tests if (test.ranks_won > test.ranks_lost) == worse]
-        if not self.friedman or self.friedman.p >= self.alpha:
-            return []
         return [step.method for step in self.holm if step.significant and (step.z < 0) == worse]
 
     def record(self, method: str, paired: str | None = None) -> tuple[int, int, int]:
@@ -295,7 +304,8 @@ def _test_ranks(result: Analysis, k: int, n: int) -> None:
     ranks = result.ranks
     alpha = result.alpha
     result.friedman = rank_tests.friedman(ranks, n, alpha)
-    result.holm = rank_tests.holm(ranks, result.control, n, alpha, result.picked)
+    steps = rank_tests.holm(ranks, result.control, n, alpha, result.picked)
+    result.holm = [replace(s, significant=s.significant and result.methods_differ) for s in steps]
     result.nemenyi_cd = rank_tests.nemenyi_cd(k, n, alpha)
     result.dunn_cd = rank_tests.bonferroni_dunn_cd(k, n, alpha, result.picked)
     result.notes += _test_notes(result, k, n)
