@@ -22,7 +22,12 @@ def parts(project):
 
 def test_the_options_are_the_same_everywhere():
     reading = set(inspect.signature(load_dataset).parameters) - {"source"}
-    assert {option.name for option in init.params} == reading | {"data", "out", "own_split", "force"}
+    assert {option.name for option in init.params} == reading | {
+        "data",
+        "out",
+        "own_split",
+        "force",
+    }
     assert set(DatasetEntry.model_fields) == reading | {
         "name",
         "path",

@@ -36,14 +36,16 @@ def write_study(noise):
 @pytest.mark.parametrize(("noise", "flags"), [(0.01, [PERFECT]), (0.5, []), (1e3, [UNBEATEN])])
 def test_every_command_flags_perfect_scores_and_those_at_chance(project, cli, drawn, noise, flags):
     write_study(noise)
+    headline = "results", "--metric", "average_precision"
     texts = [cli("run", "study.yaml", "--jobs", 1).stderr]
-    texts += [cli(command, "results").stderr for command in ("stats", "table", "report")]
+    texts += [cli(command, *headline).stderr for command in ("stats", "table", "report")]
     results = wrapfs.load_results("results")
     texts += [" ".join(results.notes), results.stats("average_precision")["verdict"]]
     page = Path("report/report.md").read_text("utf-8")
     texts += [page.partition("## Overview")[0], Path("report/report.tex").read_text("utf-8")]
     for text in texts:
         assert [flag for flag in (PERFECT, UNBEATEN) if flag in " ".join(text.split())] == flags
+    assert (PERFECT in results.stats("hamming_loss")["verdict"]) == (flags == [PERFECT])
     assert ("ranks first" in page or "tie for first" in page) == (flags != [PERFECT])
 
 

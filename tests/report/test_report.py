@@ -96,7 +96,8 @@ def test_real_runs_give_every_kind_of_figure_and_no_name_leaves_the_folder(proje
         "- {method: ridge, sweep: {alpha: [0.1, 1]}}\n"
     )
     Path("select.yaml").write_text(
-        "folds: 2\ndatasets: [{name: glass, budgets: [2, 5]}]\nmethods: [fisher, rfs, all-features]"
+        "folds: 2\nduplicates: apart\nscaling: none\n"
+        "datasets: [{name: glass, budgets: [2, 5]}]\nmethods: [fisher, rfs, all-features]"
     )
     cli("run", "study.yaml", "select.yaml", "--jobs", 1)
     cli("report", "results")

@@ -38,7 +38,7 @@ def cross_validated(n_datasets, n_methods, repeats):
 def table_of(rows):
     means = rows.pivot_table("value", "method", "dataset")
     protocol = protocol_named("selection")
-    rows = rows.assign(n_features=np.nan, quoted=False, data=rows["dataset"], difference="")
+    rows = rows.assign(n_features=np.nan, quoted=False, data=rows["dataset"], is_sample=False)
     rows["saved_as"] = rows["dataset"]
     return MetricTable(protocol, METRICS["accuracy"], "standard", means, means, rows, rows, [], [])
 

@@ -8,6 +8,7 @@ import pandas as pd
 from wrapfs.data.target import CLASSES, LABEL_SETS
 from wrapfs.metrics import METRICS
 from wrapfs.notes import Note
+from wrapfs.results.manifest import DataRecord
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool
 from wrapfs.results.run import PAIR
@@ -61,11 +62,15 @@ def no_better(
     """
     higher_is_better = table.metric.higher_is_better
     ours = table.per_fold[table.per_fold["folds"] != ""]
+    origins = table.per_budget.drop_duplicates(PAIR).set_index(PAIR)
+    manifests = {str(folder): run.manifest for folder, run in pool.runs.items()}
     for dataset, rows in ours.groupby("dataset", sort=False):
         means = rows.groupby("method")["value"].mean().sort_values(ascending=not higher_is_better)
         winner = next((name for name in ranks if name in means), means.index[0])
         own = rows[rows["method"] == winner]
-        constant = _baseline_rows(table, pool, own)
+        origin = origins.loc[dataset, winner]
+        data = manifests[origin["source"]].datasets[origin["saved_as"]]
+        constant = _baseline_rows(table, data, own)
         if constant.empty:
             continue
         baseline = constant["value"].mean()
@@ -82,11 +87,8 @@ def no_better(
         yield Alarm(NO_BETTER, dataset, winner, finding)
 
 
-def _baseline_rows(table: MetricTable, pool: Pool, own: pd.DataFrame) -> pd.DataFrame:
+def _baseline_rows(table: MetricTable, data: DataRecord, own: pd.DataFrame) -> pd.DataFrame:
     """Return a method's rows of `per_fold` with the constant predictor's scores, if it has any."""
-    origin = table.per_budget.merge(own[PAIR][:1]).iloc[0]
-    manifests = {str(folder): run.manifest for folder, run in pool.runs.items()}
-    data = manifests[origin["source"]].datasets[origin["saved_as"]]
     values = (data.baseline or {}).get(table.convention, {}).get(table.metric.name, [])
     folds = [(fold.repeat, fold.fold) for fold in data.folds]
     by_fold = dict(zip(folds, values, strict=False))
