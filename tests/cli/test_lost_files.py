@@ -107,6 +107,14 @@ def test_a_config_that_is_extended_and_a_users_module_are_inputs(cli):
     assert "is an input" in errors and "Fitted" not in errors
 
 
+def test_folds_spares_the_scores_that_its_config_imports(cli):
+    method = "{predictions: 'out/{dataset}/{repeat}-{fold}.mat'}"
+    Path("c.yaml").write_text(f"datasets: [toy.arff]\nmethods: [{method}]\nfolds: 2\n")
+    Path("out/toy").mkdir(parents=True)
+    Path("out/toy/0-1.mat").write_text("scores")
+    assert "is an input" in cli(*COMMANDS["out/toy/0-1.mat"], "--force", status=2).stderr
+
+
 def test_other_options_replace_own_output_but_not_another_commands(cli):
     cli(*SELECT, "--out", "top.csv")
     cli(*SELECT, "-k", 3, "--out", "top.csv")

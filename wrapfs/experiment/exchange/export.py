@@ -15,9 +15,12 @@ from wrapfs.experiment.exchange.folds_file import (
     folds_csv,
     holds_other_folds,
 )
+from wrapfs.experiment.exchange.imported import scores_path
 from wrapfs.experiment.inputs import Input, load_inputs
 from wrapfs.experiment.loader import Loader
-from wrapfs.files_read import separate_record
+from wrapfs.experiment.methods.resolve import resolve
+from wrapfs.experiment.methods.sources import Imported
+from wrapfs.files_read import record_file, separate_record
 from wrapfs.results.files import to_csv
 from wrapfs.results.writer import Writer, check_target
 
@@ -27,11 +30,12 @@ def export_folds(
 ) -> Iterator[tuple[Input, Path]]:
     """Check every data set, then yield each with its folder once that is written.
 
-    The methods are not looked at, and need not exist yet.
+    The methods are not loaded, and need not exist yet.
     """
     loaded = load_inputs(config, Loader(skip_unavailable=False, download=True))
     folders = {each: out / folder_name(each.name) for each in loaded if isinstance(each, Input)}
     _check_names(folders)
+    _record_predictions(config, list(folders))
     writers = {
         given: Writer.in_users_folder(folder, "folds", force) for given, folder in folders.items()
     }
@@ -41,6 +45,19 @@ def export_folds(
         for name, content in _files(given, data_format):
             writer.write({name: content})
         yield given, writer.folder
+
+
+def _record_predictions(config: Config, inputs: list[Input]) -> None:
+    """Count the config's files of imported scores as inputs, though none of them is read."""
+    for position, entry in enumerate(config.settings.methods):
+        if not entry.predictions:
+            continue
+        with config.blame("methods", position):
+            source = resolve(entry, config.folder("methods", position))[0].recipe.source
+        assert isinstance(source, Imported)
+        for given in inputs:
+            for split in given.splits:
+                record_file(scores_path(source, given.data, split.repeat, split.fold))
 
 
 def _check_names(folders: dict[Input, Path]) -> None:

@@ -24,7 +24,9 @@ from wrapfs.notes import Note
 
 def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outcome]:
     """Read and check the scores for all the tasks of one imported method."""
-    paths = {task: _path(source, task.data, task.split.repeat, task.split.fold) for task in tasks}
+    paths = {
+        task: scores_path(source, task.data, task.split.repeat, task.split.fold) for task in tasks
+    }
     _require_a_file_each(paths)
     threshold = CUT if source.threshold is None else source.threshold
     outcomes = {}
@@ -53,7 +55,7 @@ def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outco
     return outcomes
 
 
-def _path(source: Imported, data: Dataset, repeat: int, fold: int) -> Path:
+def scores_path(source: Imported, data: Dataset, repeat: int, fold: int) -> Path:
     values = {"dataset": folder_name(data.name), "repeat": str(repeat), "fold": str(fold)}
     written = re.sub(Imported.FIELD, lambda field: values[field[1]], source.name)
     return relative_to(source.base, written)
@@ -72,13 +74,13 @@ def _require_a_file_each(paths: dict[Task, Path]) -> None:
 
 def _check_numbering(source: Imported, data: Dataset, splits: list[Split], used: set[Path]) -> None:
     """Refuse missing files, and files counted from 1, which would be scored on other rows."""
-    paths = [_path(source, data, split.repeat, split.fold) for split in splits]
+    paths = [scores_path(source, data, split.repeat, split.fold) for split in splits]
     missing = [path for path in paths if not path.is_file()]
     last = splits[-1]
     beyond = [(last.repeat, last.fold + 1)]
     if missing:  # Otherwise further repeats do no harm, as they leave the first ones as they are.
         beyond += [(last.repeat + 1, last.fold), (last.repeat + 1, last.fold + 1)]
-    candidates = (_path(source, data, repeat, fold) for repeat, fold in beyond)
+    candidates = (scores_path(source, data, repeat, fold) for repeat, fold in beyond)
     extra = next((path for path in candidates if path not in used and path.is_file()), None)
     problems = []
     if missing:
