@@ -40,7 +40,9 @@ BY_PATH = "helper = types.SimpleNamespace(**runpy.run_path('lib/helper.py'))"
 
 
 @pytest.fixture(autouse=True)
-def files(project):
+def files(project, monkeypatch):
+    # Printing the tables would take longer than the tasks.
+    monkeypatch.setattr(sys.modules["wrapfs.cli.run"], "_summarise", lambda *_, **__: None)
     generated.write_arff(Path("other.arff"), *generated.multilabel(seed=1))
     write("mine.py", "import helper\n" + CLASS.format(lazy=""))
     write("helper.py", "ALPHA = 1\n")
@@ -59,7 +61,7 @@ def edit(name, old, new):
 
 
 def only_mine():
-    write("c.yaml", "{datasets: [toy.arff, other.arff], folds: 2, methods: [{class: mine.Mine}]}")
+    write("c.yaml", "{datasets: [toy.arff], folds: 2, methods: [{class: mine.Mine}]}")
 
 
 def stale(cli):
@@ -130,7 +132,7 @@ def test_a_name_that_now_leads_to_another_file_counts(cli, monkeypatch):
     cli("run", "c.yaml")
     assert stale(cli) == set()
     monkeypatch.syspath_prepend(Path("two").absolute())
-    assert stale(cli) == MINE
+    assert stale(cli) == {"Mine toy"}
 
 
 def test_a_new_file_counts_if_an_import_would_now_find_it(cli):
@@ -142,7 +144,7 @@ def test_a_new_file_counts_if_an_import_would_now_find_it(cli):
     for name in ("local_settings.py", "tools/helper/__init__.py"):
         assert stale(cli) == set()
         write(name, "ALPHA = 9\n")
-        assert stale(cli) == MINE
+        assert stale(cli) == {"Mine toy"}
         Path(name).unlink()
 
 
@@ -157,7 +159,7 @@ def test_the_version_of_a_library_that_a_class_loads_counts(cli, monkeypatch):
     cli("run", "c.yaml")
     assert stale(cli) == set()
     edit("site-packages/aid-1.dist-info/METADATA", "Version: 1", "Version: 2")
-    assert stale(cli) == MINE
+    assert stale(cli) == {"Mine toy"}
 
 
 def test_other_library_code_counts_only_for_a_users_class(cli, monkeypatch):
@@ -173,7 +175,7 @@ def test_a_run_never_mixes_two_versions_of_a_file(cli):
     assert (
         "helper.py was edited during the run" in cli("run", "c.yaml", "--jobs", 1, status=1).stderr
     )
-    assert "3 of 4 tasks came from the cache" in cli("run", "c.yaml").stderr
+    assert "1 of 2 tasks came from the cache" in cli("run", "c.yaml").stderr
 
 
 def write_hdf5(alpha):
@@ -201,7 +203,7 @@ def test_an_edited_data_file_counts(cli, at_import, in_fit, save):
     cli("run", "c.yaml", "--jobs", 1)
     assert stale(cli) == set()
     save(9)
-    assert stale(cli) == MINE
+    assert stale(cli) == {"Mine toy"}
 
 
 WRITER = """

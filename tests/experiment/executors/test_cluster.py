@@ -52,10 +52,11 @@ def dask(tmp_path_factory):
 
     try:
         scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        options = ["--scheduler-file", "scheduler.json", "--nthreads", "1", "--no-nanny"]
+        workers = [start("worker", *options) for _ in "ab"]
         file = folder / "scheduler.json"
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
-        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in "ab"]
         yield address, scheduler, workers
     finally:
         for process in processes:
@@ -87,6 +88,7 @@ def test_a_cluster_through_a_stop_and_the_loss_of_each_part(project, cli, dask, 
     check_that_sigterm_leaves_nothing_on_the_cluster(address, workers)
     check_that_a_lost_worker_changes_no_score(cli, address, workers)
     check_that_a_lack_of_workers_is_told(address, workers, monkeypatch)
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 3)  # also how long it tries to reconnect
     check_that_a_lost_scheduler_is_one_clear_error(address, scheduler)
 
 
@@ -129,16 +131,13 @@ def check_that_a_lack_of_workers_is_told(address, workers, monkeypatch):
 
 
 def check_that_a_lost_scheduler_is_one_clear_error(address, scheduler):
-    command = [sys.executable, "-m", "wrapfs", "run", "c.yaml", "--fresh", "--scheduler", address]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as run:
-        try:
-            with Client(address, set_as_default=False) as client:
-                wait_for(lambda: _has_tasks(client))
-            scheduler.kill()
-            errors = run.communicate(timeout=120)[1].decode()
-        finally:
-            run.kill()
-    assert run.returncode == 1 and "Traceback" not in errors, errors
+    with forked(main, ["run", "c.yaml", "--fresh", "--scheduler", address]) as run:
+        with Client(address, set_as_default=False) as client:
+            wait_for(lambda: _has_tasks(client))
+        scheduler.kill()
+        status = run.wait()
+    errors = run.errors
+    assert status == 1 and "Traceback" not in errors, errors
     assert errors.splitlines()[-1].startswith("Error: lost the Dask scheduler")
 
 
