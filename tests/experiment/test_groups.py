@@ -73,7 +73,8 @@ def test_what_groups_rule_out_is_refused_early():
 @pytest.mark.parametrize(
     ("groups", "message"),
     [
-        ("patient", "a value for each of the 60 rows"),
+        ("patient", "unknown column 'patient'"),
+        (["a"], "a value for each of the 60 rows"),
         (["a"] * 59 + [np.nan], "the group of row 59 is missing"),
         (pd.Series(GROUPS)[::-1], "different orders"),
     ],

@@ -117,7 +117,8 @@ def test_a_users_metric_is_scored_at_each_budget_and_tunes():
         metric = {"function": errors, "higher_is_better": higher_is_better}
         method = {"estimator": Columns(), "grid": {"reverse": [False, True]}}
         X, Y = generated.multilabel(90)
-        data = {"data": Dataset(np.hstack([Y, X]), Y), "budgets": [3, 5]}
+        copies = ["f1", "f2", "f3", "f4", "f5"]
+        data = {"data": Dataset(np.hstack([Y, X]), Y, keep=copies), "budgets": [3, 5]}
         keys = {"metrics": [metric], "tune_by": "errors", "protocol": NAME}
         scores = wrapfs.run(datasets=[data], methods=[method], folds=2, jobs=1, **keys).scores
         return scores.pivot(index=["fold", "n_features"], columns="metric", values="value")
