@@ -35,17 +35,22 @@ class Alarm:
         return Note(self.code, f"On {self.dataset}, {self.method} {self.finding}", self.dataset)
 
 
-def too_perfect(table: MetricTable, pool: Pool) -> Iterator[Alarm]:
-    """Yield an alarm for each data set on which one of the table's runs has a perfect score.
+def perfect_scores(pool: Pool) -> pd.DataFrame:
+    """Return the protocol, data set, method and metric of each of our means that prints as 1."""
+    scores = pool.scores[pool.scores["metric"].isin(_TELLING_METRICS) & ~pool.scores["quoted"]]
+    scores = scores[scores["convention"] == "standard"]
+    means = scores.groupby(["protocol", *PAIR, "metric"], sort=False)["value"].mean()
+    return means[means >= _PERFECT].index.to_frame(index=False)
+
+
+def too_perfect(table: MetricTable, perfect: pd.DataFrame) -> Iterator[Alarm]:
+    """Yield an alarm for each data set on which one of the table's runs has a `perfect` score.
 
     A leak spoils every metric, so that score may be of another metric than the table's.
     """
-    scores = pool.scores[pool.scores["metric"].isin(_TELLING_METRICS) & ~pool.scores["quoted"]]
-    scores = scores[scores["convention"] == "standard"]
-    scores = scores.merge(table.per_budget[[*PAIR, "protocol"]].drop_duplicates())
-    means = scores.groupby([*PAIR, "metric"], sort=False, as_index=False)["value"].mean()
-    perfect = means[means["value"] >= _PERFECT].drop_duplicates("dataset")
-    for dataset, method, metric, _ in perfect.itertuples(index=False):
+    shown = perfect["dataset"].isin(table.means.columns) & perfect["method"].isin(table.means.index)
+    own = perfect[shown & (perfect["protocol"] == table.protocol.name)].drop_duplicates("dataset")
+    for _, dataset, method, metric in own.itertuples(index=False):
         finding = (
             f"scores 1.000 ({METRICS[metric].title}), which is too perfect to believe. Look for a "
             "column that gives the answer away, or for rows that belong together."

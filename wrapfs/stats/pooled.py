@@ -11,7 +11,7 @@ from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import DESCRIPTIONS, protocol_named
 from wrapfs.results.metric_table import MetricTable, find_method, metric_tables
 from wrapfs.results.pool import Pool
-from wrapfs.stats.alarms import no_better, too_perfect
+from wrapfs.stats.alarms import no_better, perfect_scores, too_perfect
 from wrapfs.stats.analysis import Analysis, analyse
 from wrapfs.stats.paired import TEST_NAMES
 from wrapfs.stats.sweeps import sweep_points
@@ -66,8 +66,9 @@ def analyse_pool(pool: Pool, choices: Choices) -> list[Analysis]:
         analyse(table, control, choices.alpha, choices.missing, choices.paired, points)
         for table, control in zip(tables, controls, strict=True)
     ]
+    perfect = perfect_scores(pool)
     for each in analyses:
-        each.alarms += too_perfect(each.table, pool)
+        each.alarms += too_perfect(each.table, perfect)
         each.alarms += no_better(each.table, pool, each.ranks, each.alpha, each.paired_test)
     return analyses
 
