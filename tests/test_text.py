@@ -5,6 +5,7 @@ import lzma
 import pytest
 
 from wrapfs import InputError, load_dataset, text
+from wrapfs.experiment.config.yaml_file import read_yaml
 
 PACKERS = {".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
 
@@ -18,53 +19,45 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize(
-    "content",
-    [
-        "",
-        "é",
-        "x,c\n1,€\n2,£",
-        "x,c\n1,€€\n2,€€€\n3,££",
-        "élevé,pää",
-        "a,b\n0.1±0.2,0.3±0.1",
-        "c,x\nAÇÃO,1\nNÃO,2\nação,3",
-    ],
-)
-def test_the_usual_encodings_need_no_option(read, content, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("content", ["", "é", "x,c\n1,€\n2,猫"])
+def test_unicode_needs_no_option(read, content, encoding):
     assert read(content.encode(encoding)) == content
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    ("words", "encoding"),
-    [
-        ("山鸢尾 变色鸢尾", "gbk"),
-        ("男 女", "gbk"),
-        ("ねこ いぬ", "shift_jis"),
-        ("кошка собака", "cp1251"),
-    ],
+    ("word", "encoding"),
+    [("élevé", "cp1252"), ("żółw", "cp1250"), ("男", "gbk"), ("кошка", "cp1251")],
 )
-def test_another_encoding_must_be_named(read, words, encoding):
-    content = "x,c\n1,{0}\n2,{1}\n3,{0}\n".format(*words.split())
-    assert read(content.encode(encoding), encoding) == content
-    with pytest.raises(InputError, match=r"save it as UTF-8.*'encoding'"):
-        read(content.encode(encoding))
+def test_another_encoding_must_be_named(read, word, encoding, ending):
+    content = f"x,c\n1,a\n2,{word}\n"
+    raw = content.replace("\n", ending).encode(encoding)
+    assert read(raw, encoding) == content
+    with pytest.raises(InputError, match=r"line 3: .*UTF-8.*'encoding'.*--encoding cp1252"):
+        read(raw)
 
 
-def test_another_script_is_noticed_among_many_numbers(read):
-    def table(words):
-        return "".join("0.123456," * 20 + f"{word}\n" for word in words * 100)
-
-    western = table(["«é»", "þú"])
-    assert read(western.encode("cp1252")) == western
-    with pytest.raises(InputError, match="'encoding'"):
-        read(table(["正常", "异常"]).encode("gbk"))
+def test_a_config_is_unicode_whatever_it_says_of_its_data(tmp_path):
+    path = tmp_path / "a.yaml"
+    path.write_bytes("encoding: cp1252\ntarget: espèce".encode())
+    assert read_yaml(path).content["target"] == "espèce"
+    path.write_bytes("encoding: cp1252\ntarget: espèce".encode("cp1252"))
+    with pytest.raises(InputError, match=r"line 2: .*0xe8; save the file as UTF-8$"):
+        read_yaml(path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "klingon", "hex"])
 def test_a_wrong_encoding_is_refused(read, encoding):
-    with pytest.raises(InputError, match=f"with 'encoding' '{encoding}'"):
+    with pytest.raises(InputError, match=f"(?i)(?=.*'encoding').*{encoding}"):
         read(b"caf\xe9", encoding)
+
+
+def test_a_line_has_a_limit(read, monkeypatch):
+    monkeypatch.setattr(text, "MAX_LINE", 3)
+    assert read(b"abc\r\nabc") == "abc\nabc"
+    with pytest.raises(InputError, match="line 2: a line may have at most 3 "):
+        read(b"abc\nabcd\n")
 
 
 @pytest.mark.parametrize("suffix", PACKERS)

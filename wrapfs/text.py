@@ -4,15 +4,12 @@ import bz2
 import gzip
 import io
 import lzma
-import math
 import re
 import zlib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
-
-from charset_normalizer import from_bytes
 
 from wrapfs.errors import InputError
 from wrapfs.files_read import record_file
@@ -27,10 +24,7 @@ _OPENERS: dict[bytes, Callable[..., Any]] = {
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
 }
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # by preference, as nearly any bytes fit the last
-# charset_normalizer finds as much chaos in "élevé" or "0.1±0.2" as in misread Chinese, but only
-# other scripts have whole words with no ASCII letter.
-_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\x9f\xa1-\xff]{2,}+(?![A-Za-z])")
+UNICODE = "unicode"  # the encoding of a file that takes no such option: UTF-8, or UTF-16
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -80,44 +74,44 @@ def _decompress(path: str | Path, raw: bytes) -> bytes:
         return stream.read(size)
 
 
-def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """Read a plain or compressed file, with every line ending as "\\n"."""
+def read_text(path: str | Path, encoding: str | None = UNICODE) -> str:
+    """Read a plain or compressed file, with every line ending as "\\n".
+
+    An `encoding` of None means that the file has that option, and that the user did not set it.
+    """
     try:
-        return "".join(decode_lines(path, read_bytes(path), encoding))
+        text = _decode(path, read_bytes(path), encoding).removeprefix("\N{BYTE ORDER MARK}")
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     except MemoryError:
         raise memory_error(path) from None
+    if "\0" in text:
+        raise InputError(f"{path}: expected text, found binary data; save it as UTF-8")
+    if long := re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
+        line = text.count("\n", 0, long.start()) + 1
+        raise InputError(f"{path}, line {line}: a line may have at most {MAX_LINE:,} characters")
+    return text
 
 
-def decode_lines(path: str | Path, raw: bytes, encoding: str | None = None) -> Iterator[str]:
-    """The lines of the file that holds `raw`. By default it is UTF-8, UTF-16 or Windows-1252."""
-    encoding = encoding or find_encoding(path, raw)
+def _decode(path: str | Path, raw: bytes, encoding: str | None) -> str:
+    unicode = "utf-16" if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"
+    codec = unicode if encoding is None or encoding == UNICODE else encoding
     try:
-        stream = io.TextIOWrapper(io.BytesIO(raw), encoding)
-        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
-            if "\0" in line:
-                raise InputError(f"{path}: expected text, found binary data")
-            if len(line) > MAX_LINE and not line.endswith("\n"):
-                limit = f"a line may have at most {MAX_LINE:,} characters"
-                raise InputError(f"{path}, line {number}: {limit}")
-            yield line.removeprefix("\N{BYTE ORDER MARK}")
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read with 'encoding' {encoding!r}: {error}") from None
+        return raw.decode(codec)
+    except UnicodeDecodeError as error:
+        line = len(re.findall("\r\n?|\n", raw[: error.start].decode(codec, "replace"))) + 1
+        problem = f"expected text in {codec.upper()}, found the byte {raw[error.start]:#04x}"
+        advice = "save the file as UTF-8"
+        if encoding != UNICODE:
+            advice += (
+                ", or name its encoding with the option 'encoding': Excel in Western Europe and "
+                "the Americas writes cp1252 (--encoding cp1252)"
+            )
+        raise InputError(f"{path}, line {line}: {problem}; {advice}") from None
+    except (LookupError, ValueError):
+        problem = f"expected 'encoding' to be one such as cp1252 or gbk, found {encoding!r}"
+        raise InputError(f"{path}: {problem}") from None
 
 
-def find_encoding(path: str | Path, raw: bytes) -> str:
-    if raw.isascii():  # spares a large table a decoded copy
-        return "ascii"
-    matches = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or (match.encoding == "cp1252" and _has_foreign_word(raw, match.chaos)):
-        raise InputError(
-            f"{path}: expected text in UTF-8, UTF-16 or Windows-1252, found another encoding or "
-            "binary data; save it as UTF-8 or, for a data set, give the option 'encoding'"
-        )
-    return match.encoding
-
-
-def _has_foreign_word(raw: bytes, chaos: float) -> bool:
-    """Counting different bytes spares "€€". Many numbers dilute the chaos of any script to 0."""
-    fewest = 2 if chaos else 4
-    return any(len(set(word)) >= fewest for word in _FOREIGN_WORD.findall(raw))
+def lines_of(text: str) -> Iterator[str]:
+    """Yield each line with its ending, without a second copy of the text."""
+    return (line[0] for line in re.finditer(".+\n?|\n", text))

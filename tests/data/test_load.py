@@ -135,7 +135,7 @@ def test_parts_must_agree(tmp_path, old, new, message):
         load_dataset([first, second])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_line_endings_and_gzip(tmp_path, encoding, newline):
     path = tmp_path / "toy.arff.gz"

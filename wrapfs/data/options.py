@@ -132,7 +132,7 @@ OPTIONS = (
         "The variable of a .mat or .npz file that holds the features.",
         "`labels` or `target` then names the variable to predict.",
     ),
-    Option("encoding", NAME, "The text's encoding, if not UTF-8, UTF-16 or Windows-1252."),
+    Option("encoding", NAME, "The text's encoding, such as cp1252, if not UTF-8 or UTF-16."),
     Option(
         "header",
         FLAG,

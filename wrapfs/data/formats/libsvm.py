@@ -19,7 +19,7 @@ from wrapfs.data.formats.origins import RowOrigin, row_locator, with_own_split
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
-from wrapfs.text import decode_lines, read_bytes, read_text
+from wrapfs.text import lines_of, read_text
 
 # The extreme classification repository starts a file with its rows, features and labels.
 _SIZES = re.compile(r"(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})")
@@ -35,7 +35,7 @@ class _File(NamedTuple):
 
 def is_libsvm(path: Path, encoding: str | None) -> bool:
     """Return whether one of the first thousand lines starts as a LIBSVM row does."""
-    lines = decode_lines(path, read_bytes(path), encoding)
+    lines = lines_of(read_text(path, encoding))
     return any(map(_ROW_START.match, islice(lines, 1000)))
 
 

@@ -19,7 +19,7 @@ def read(tmp_path, monkeypatch, request):
 
 
 @pytest.mark.parametrize("columns", [(), ("A",)])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
     [

@@ -18,7 +18,7 @@ from wrapfs.data.formats.table import layout
 from wrapfs.data.formats.table.layout import SEPARATOR, folded
 from wrapfs.data.formats.table.source import Source, table_source
 from wrapfs.errors import InputError, unknown
-from wrapfs.text import BLOCK, decode_lines, find_encoding
+from wrapfs.text import BLOCK, UNICODE, lines_of, read_text
 
 _SAMPLE = 50_000  # cells, from which the columns of numbers are guessed
 _SMALL = BLOCK  # bytes: up to here every cell is kept as text, so that a pipe is read only once
@@ -40,15 +40,18 @@ class Sheet:
     def __init__(
         self, source: Source, wanted: set[str], header: bool | None, missing: Collection[str] | None
     ) -> None:
-        raw = source.content()
+        is_text = source.unit == "line"
+        self._text = (
+            read_text(source.path, source.encoding) if is_text else source.content().decode()
+        )
+        raw = self._text.encode()
         self.path = source.path
         self.unit = source.unit
         self.has_header = source.has_own_names or header is not False
         self.missing = missing
         self.lines: list[int] = []
         self._source = source
-        self._encoding = source.encoding or find_encoding(self.path, raw)
-        lines = partial(decode_lines, self.path, raw, self._encoding)
+        lines = partial(lines_of, self._text)
         self._delimiter, titles, head = layout.find_header(
             self.path, lines, wanted, source.delimiter
         )
@@ -143,7 +146,7 @@ class Sheet:
 
     @cached_property
     def _all_text(self) -> list[Array]:
-        text = self._parse(self._source.content(), floats=[])
+        text = self._parse(b"", floats=[])
         return [text[i] for i in self._kept]
 
     @cached_property
@@ -156,7 +159,7 @@ class Sheet:
 
     def _records(self, raw: bytes) -> Iterator[tuple[int, str]]:
         """The header and the rows."""
-        lines = decode_lines(self.path, raw, self._encoding)
+        lines = lines_of(self._text)
         first_number = 0 if self._source.has_own_names else 1
         records = layout.records(self.path, lines, self._delimiter, first_number)
         return islice(records, self.titles, None)
@@ -254,7 +257,7 @@ class _Stream(io.TextIOBase):
 def read_delimited(
     path: str | Path,
     columns: Sequence[str] = (),
-    encoding: str | None = None,
+    encoding: str | None = UNICODE,
     header: bool | None = True,
     missing: Collection[str] | None = None,
     sheet: str | int | None = None,
