@@ -1,5 +1,7 @@
+import shlex
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -36,6 +38,15 @@ def write(text, name="t.csv"):
         "dataset,A,Rank,B,Rank.1\nd,.1,1,.2,2\ne,.3,1,.4,2",
         "dataset,A,B\nd,.1,.2\ne,.3,.4\nFriedman rank,1,2\n#Best,2,0\nStd,.1,.1\n* p < 0.05,,",
         "| dataset | A | B |\n|:--|--:|--:|\n| d | **.1** | .2 |\n| e | **.3** | .4 |",
+        "dataset,Kind,A,B\nd,audio,.1,.2\ne,text,.3,.4",
+        "dataset,A,Std. dev. A,B,sd_B\nd,.1,.01,.2,.01\ne,.3,.01,.4,.01",
+        "dataset,A,B\nd,-.1,-.2\ne,-.3,-.4",
+        ",Method,d,e\nOneError,A,.1,.3\n,B,.2,.4",
+        "dataset,Coverage,,One-error,\n,A,B,A,B\nd,0,0,.1,.2\ne,0,0,.3,.4",
+        ",A,A,B,B\nData set,Coverage,One-error,Coverage,One-error\nd,0,.1,0,.2\ne,0,.3,0,.4",
+        "metric,one_error,one_error\nmethod,A,B\ndataset,,\nd,.1,.2\ne,.3,.4",
+        ",,coverage,coverage,one_error,one_error\n,,mean,std,mean,std\ndataset,method,,,,\n"
+        "d,A,0,0,.1,0\nd,B,0,0,.2,0\ne,A,0,0,.3,0\ne,B,0,0,.4,0",
         "A,B,dataset\n.1,.2,d\n.3,.4,e",
         ",dataset,A,B\n0,d,.1,.2\n1,e,.3,.4",
         "dataset,method,value\nd,A,10%\nd,B,20 %\ne,A,30%\ne,B,0.4\nMean,A,20%",
@@ -49,10 +60,135 @@ def test_layouts(text):
 
 
 @pytest.mark.parametrize(
-    "text", [",BR,B\nd,.1,.2\ne,.3,.4", "x,yeast,e\nA,.1,.3\nB,.2,.4", "Dataset,Yeast\nA,.1\nB,.2"]
+    "text, options",
+    [
+        (",A,B\nd,.1,.2\ne,.3,.4", {"rows": "dataset"}),
+        ("One-error,d,e\nA,.1,.3\nB,.2,.4", {"rows": "method"}),
+        ("Dataset,d,e\nA,.1,.3\nB,.2,.4", {"rows": "method"}),
+        ("Task,A,B\nd,.1,.2\ne,.3,.4", {"columns": {"dataset": "task"}}),
+        (
+            "Model,Task,Learner,Err\nx,d,A,.1\nx,d,B,.2\nx,e,A,.3\nx,e,B,.4",
+            {"columns": {"dataset": "Task", "method": "Learner", "value": "Err"}},
+        ),
+    ],
 )
-def test_known_names_tell_the_sides_apart(text):
-    assert load_results(write(text)).table("one_error").columns[1] == "B"
+def test_a_stated_layout_is_obeyed(text, options):
+    assert load_results(write(text), **options).table("one_error").to_dict() == MEANS
+
+
+def test_names_never_turn_a_table_round():
+    table = load_results(write("Data,yeast,B,C\nBR,.1,.2,.5\ne,.3,.4,.1")).table("one_error")
+    assert list(table.index) == ["BR", "e"]
+    stated = load_results(write("dataset,yeast\nd,.1"), rows="dataset").table("one_error")
+    assert list(stated) == ["yeast"]
+
+
+def test_rows_without_names_are_numbered():
+    table = load_results(write("A,B\n.1,.2\n.3,.4"), rows="dataset").table("one_error")
+    assert table["B"].to_dict() == {"row 1": 0.2, "row 2": 0.4}
+
+
+@pytest.mark.parametrize("command", ["stats", "table", "report"])
+def test_the_option_in_a_refusal_reads_the_file(cli, command):
+    text = "Úloha,Learner,Test error\nd,Řez,.1\nd,B,.2\ne,Řez,.3\ne,B,.4"
+    Path("t.csv").write_text(text, "cp1250")
+    arguments = command, "t.csv", "--metric", "one_error", "--encoding", "cp1250"
+    option = shlex.split(cli(*arguments, status=2).stderr.rpartition(" add ")[2])
+    assert option == ["--columns", "dataset=Úloha,method=Learner,value=Test error"]
+    shown = cli(*arguments, *option).stdout
+    assert "Řez" in (Path("report/report.md").read_text("utf-8") if command == "report" else shown)
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"rows": "methods"}, "expected 'dataset' or 'method'"),
+        ({"columns": {"score": "A"}}, "dataset, method, metric"),
+        ({"columns": {"value": "Los"}}, "unknown column 'Los'"),
+        ({"rows": "dataset"}, "u.csv: --rows contradicts"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(options, message):
+    files = write(",A\nd,.1"), write("method,d\nB,.2", "u.csv")
+    with pytest.raises(InputError, match=message):
+        load_results(*files[::-1], **{"rows": "method"} | options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dataset,method,Seed,value\nd,A,7,.1\nd,A,9,.3\nd,B,7,.2\nd,B,9,.6",
+        "dataset,method,fold,value\nd,A,one,.1\nd,A,two,.3\nd,B,one,.2\nd,B,two,.6\nd,B,std,.3",
+        "dataset,fold,A,B\nd,1,.1,.2\n,2,.3,.6",
+        "Fold,A,B\n1,.1,.2\n2,.3,.6\nMean,.2,.4",
+        "dataset,A,B\nFold 1,.1,.2\nFold 2,.3,.6",
+        "dataset,A,B\nd_run1,.1,.2\nd_run2,.3,.6",
+        "model,split0_test_score,split1_test_score,mean_test_score\nA,.1,.3,.2\nB,.2,.6,.4",
+        "dataset,method,metric,Run 1,Run 2\nd,A,one_error,.1,.3\nd,B,one_error,.2,.6",
+        "dataset,A (fold 1),A (fold 2),B (fold 1),B (fold 2)\nd,.1,.3,.2,.6",
+    ],
+)
+def test_folds_are_averaged_and_never_counted_as_data_sets(text):
+    table = load_results(write(text, "d.csv")).table("one_error")
+    assert table.round(9).to_dict() == {"A": {"d": 0.2}, "B": {"d": 0.4}}
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize("extra", ["Moyenne", "Ours over BR", "Average of all", None])
+def test_a_mean_or_a_difference_is_not_ranked_whatever_its_name(extra, transposed):
+    values = np.random.default_rng(0).uniform(0.1, 0.6, (5, 4)).round(3)
+    clean = pd.DataFrame(values, list("defgh"), ["Ours", "BR", "Mean Teacher", "GAIN"])
+    table = clean.copy()
+    if extra == "Ours over BR":
+        table[extra] = table["Ours"] - table["BR"]
+    elif extra:
+        table.loc[extra] = table.mean() if extra == "Moyenne" else 0.5
+    table = table.T.rename_axis("method") if transposed else table.rename_axis("dataset")
+    results = load_results(write(table.round(3).to_csv(), "one_error.csv"))
+    assert results.table("one_error").to_dict() == clean.to_dict()
+    assert any(repr(extra) in note for note in results.notes) == bool(extra)
+
+
+@pytest.mark.parametrize("heading, first", [("Energy (↓)", "A"), ("Energy ↑", "B")])
+def test_an_arrow_gives_a_new_metric_its_direction(heading, first):
+    results = load_results(write(f"dataset,method,{heading}\nd,A,3\nd,B,14"))
+    assert results.stats("energy")["ranks"][first] == 1
+
+
+@pytest.mark.parametrize(
+    "header, middle", [("Data set,One-error", ""), ("data,metric,mean", "OneError,")]
+)
+def test_a_file_for_each_method(header, middle):
+    files = [
+        write("\n".join([header, *(f"{d},{middle}{v}" for d, v in means.items())]), f"{name}.csv")
+        for name, means in MEANS.items()
+    ]
+    assert load_results(*files).table("one_error").to_dict() == MEANS
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("value", "score"),
+        (",", ";"),
+        (",0,", ",0.5,"),
+        (",0,", ",x,"),
+        ("\nd", '\n"d'),
+        ("d", "\xff"),
+    ],
+)
+def test_a_damaged_scores_file_is_named(old, new):
+    write_run("r", pd.DataFrame(MEANS).T)
+    file = Path("r/scores.csv")
+    file.write_text(file.read_text().replace(old, new, 1), "latin-1")
+    with pytest.raises(InputError, match=r"scores\.csv: expected the columns"):
+        load_results("r")
+
+
+def test_a_run_keeps_names_that_look_like_missing_values_or_numbers():
+    write_run("r", pd.DataFrame({"NA": {"null": 0.1, "=1": 0.2}, "007": {"null": 0.1, "=1": 0.2}}))
+    table = load_results("r").table("one_error")
+    assert (list(table.index), list(table)) == (["NA", "007"], ["null", "=1"])
 
 
 @pytest.mark.parametrize(
@@ -79,8 +215,15 @@ def test_cells(cell, std):
 @pytest.mark.parametrize(
     "text, message",
     [
-        (",A,B\nd,.1,.2\ne,.3,.4", "cannot tell which names are data sets"),
-        ("BR,B\n.1,.2\n.3,.4", "expected a column 'dataset' or 'method'"),
+        (",A,B\nd,.1,.2\ne,.3,.4", "--rows dataset if 'd' is a data set"),
+        (",BR,ECC\nyeast,.1,.2", "--rows dataset if 'yeast'"),
+        ("Dataset,Yeast\nA,.1\nB,.2", "--rows method"),
+        ("dataset,A,B\nd,-.1,.2", "one_error of A on d is negative"),
+        ("Task,method,value\nd,A,.1\ne,A,.2", "--columns dataset=Task"),
+        ("dataset,method,i,value\nd,A,1,.1\nd,A,2,.2", "--columns fold=i"),
+        ("dataset,method,metric,Score\nd,A,one_error,.1", "--columns value=Score"),
+        (",x,x,y,y\ndataset,A,B,A,B\nd,.1,.2,.3,.4", "metrics in one of the two rows"),
+        ("BR,B\n.1,.2\n.3,.4", "--rows dataset if each row"),
         ("method,10,20\nA,.1,.2\nB,.3,.4", "n_features"),
         ("dataset,Ours,OURS\nd,.1,.2", "'Ours' and 'OURS' differ only in case"),
         ("dataset,A,B\nd,.1,.2\nD,.3,.4", "line 3: the datasets 'd' and 'D'"),

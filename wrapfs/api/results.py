@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -22,6 +22,7 @@ from wrapfs.report.tables.statistics import score_table
 from wrapfs.report.tables.summary import summary_tables
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool, gather
+from wrapfs.results.quoted.layout import Layout
 from wrapfs.results.run import LABEL_COLUMNS, SCORE_COLUMNS
 from wrapfs.stats.pooled import Choices, analyse_pool, headline_alarms
 from wrapfs.terminal import visible
@@ -243,7 +244,11 @@ class Results:
 
 
 def load_results(
-    *paths: str | os.PathLike[str], convention: Literal["standard", "paper"] | None = None
+    *paths: str | os.PathLike[str],
+    convention: Literal["standard", "paper"] | None = None,
+    rows: Literal["dataset", "method"] | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> Results:
     """Read saved runs and quoted figures, as `wrapfs stats` does.
 
@@ -253,6 +258,12 @@ def load_results(
         Folders with runs beneath them, and CSV files of scores.
     convention : {"standard", "paper"}, optional
         The one that the results show. By default "standard", unless all scores follow "paper".
+    rows : {"dataset", "method"}, optional
+        What the rows of a wide table of scores are. By default its corner cell says.
+    columns : dict, optional
+        A table's own names for its columns, such as ``{"dataset": "Benchmark", "value": "Loss"}``.
+    encoding : str, optional
+        That of the tables of scores, if they are not Unicode.
 
     Returns
     -------
@@ -274,7 +285,8 @@ def load_results(
     Choices(convention=convention)  # checks it
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError("expected one or more paths, each as an argument of its own")
-    return Results._of(gather([Path(path).expanduser() for path in paths]), convention)
+    layout = Layout(rows, columns or {}, encoding)
+    return Results._of(gather([Path(path).expanduser() for path in paths], layout), convention)
 
 
 def _names(names: str | Iterable[str] | None) -> list[str]:

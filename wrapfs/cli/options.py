@@ -43,6 +43,13 @@ def _names(value: str) -> list[str]:
     return [name.strip() for name in names if name.strip()]
 
 
+def _roles(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [pair.partition("=") for value in values for pair in _names(value)]
+    if not all(role and heading for role, _, heading in pairs):
+        raise click.BadParameter("expected pairs such as dataset=Benchmark,value=Loss")
+    return {role.strip(): heading.strip() for role, _, heading in pairs}
+
+
 def data_source(data: tuple[str, ...]) -> str | tuple[str, ...]:
     """Return DATA... as `load_dataset` takes it: only a lone argument can be a catalog name."""
     return data[0] if len(data) == 1 else data
@@ -79,6 +86,21 @@ format_option = click.option(
     type=click.Choice(["text", "markdown", "latex", "csv", "json"]),
     default="text",
     show_default=True,
+)
+layout_options = _together(
+    click.option(
+        "--rows",
+        type=click.Choice(["dataset", "method"]),
+        help="What the rows of a wide table of scores are.  [default: as its corner cell says]",
+    ),
+    click.option(
+        "--columns",
+        metavar="dataset=A,method=B,value=C",
+        multiple=True,
+        callback=_roles,
+        help="The columns of a table of scores, if it has other names for them.",
+    ),
+    click.option("--encoding", metavar="NAME", help="Of tables of scores that are not Unicode."),
 )
 table_options = _together(
     click.option("--ranks", is_flag=True, help="Give each cell its rank, and add the mean ranks."),

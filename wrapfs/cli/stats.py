@@ -9,18 +9,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wrapfs.cli.force import force_option
-from wrapfs.cli.options import analysis_options, format_option, paths_argument, table_options
+from wrapfs.cli.options import (
+    analysis_options,
+    format_option,
+    layout_options,
+    paths_argument,
+    table_options,
+)
 from wrapfs.errors import InputError
 from wrapfs.terminal import show, tell, tell_notes
 
 if TYPE_CHECKING:
     from wrapfs.report.document import Block
     from wrapfs.report.tables.paper import Style
+    from wrapfs.results.quoted.layout import Layout
     from wrapfs.stats.pooled import Choices
 
 
 @click.command()
 @paths_argument
+@layout_options
 @analysis_options
 @format_option
 def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
@@ -34,8 +42,9 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     from wrapfs.results.pool import gather
     from wrapfs.stats.pooled import alarm_notes, all_notes, analyse_pool, leading
 
+    layout = take_layout(options)
     choices = choices_of(**options)
-    pool = gather(paths).holding(choices.metrics)
+    pool = gather(paths, layout).holding(choices.metrics)
     analyses = analyse_pool(pool, choices)
     tell_notes([*alarm_notes(analyses), *all_notes(pool, analyses)])
     if format_ == "json":
@@ -58,8 +67,9 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 
 @click.command()
 @paths_argument
+@layout_options
 @format_option
-def compare(paths: tuple[Path, ...], format_: str) -> None:
+def compare(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     """Put the scores beneath PATH beside those of WRAP's, HiFSOT's and Hier-FS's authors."""
     from wrapfs.report.names import Names
     from wrapfs.report.tables.comparison import comparison
@@ -67,7 +77,7 @@ def compare(paths: tuple[Path, ...], format_: str) -> None:
     from wrapfs.results.pool import gather
     from wrapfs.stats import published
 
-    pool = gather(paths)
+    pool = gather(paths, take_layout(options))
     tell_notes(pool.notes)
     cells = published.compare(pool)
     if cells.empty:
@@ -83,6 +93,7 @@ def compare(paths: tuple[Path, ...], format_: str) -> None:
 
 @click.command()
 @paths_argument
+@layout_options
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -101,8 +112,16 @@ def report(
     from wrapfs.results.pool import gather
 
     style = take_style(options)
-    tell_notes(write_report(gather(paths), choices_of(**options), out, style, names, force))
+    layout = take_layout(options)
+    tell_notes(write_report(gather(paths, layout), choices_of(**options), out, style, names, force))
     tell(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
+
+
+def take_layout(options: dict[str, Any]) -> "Layout":
+    """Remove the options that describe files of scores from `options`, and return them."""
+    from wrapfs.results.quoted.layout import Layout
+
+    return Layout(options.pop("rows"), options.pop("columns"), options.pop("encoding"))
 
 
 def take_style(options: dict[str, Any]) -> "Style":

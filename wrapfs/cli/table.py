@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from wrapfs.cli.options import analysis_options, paths_argument, table_options
-from wrapfs.cli.stats import choices_of, take_style
+from wrapfs.cli.options import analysis_options, layout_options, paths_argument, table_options
+from wrapfs.cli.stats import choices_of, take_layout, take_style
 from wrapfs.terminal import show, tell_notes
 
 
 @click.command()
 @paths_argument
+@layout_options
 @analysis_options
 @table_options
 @click.option(
@@ -36,9 +37,10 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     from wrapfs.stats.pooled import alarm_notes, analyse_pool
 
     style = take_style(options)
+    layout = take_layout(options)
     names_file = options.pop("names")
     choices = choices_of(**options)
-    pool = gather(paths).holding(choices.metrics)
+    pool = gather(paths, layout).holding(choices.metrics)
     names = Names.read(pool, names_file)
     notes = [*pool.notes, *names.check(pool)]
     analyses = analyse_pool(pool, choices)

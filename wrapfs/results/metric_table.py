@@ -10,9 +10,9 @@ from wrapfs.metrics import TIME_METRICS, Metric, metric_name
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, known_metrics, protocol_named
 from wrapfs.results.pool import Pool
-from wrapfs.results.quoted import QUOTED
+from wrapfs.results.quoted import QUOTED, QuotedFile
 from wrapfs.results.quoted.headings import known_metric
-from wrapfs.results.run import PAIR
+from wrapfs.results.run import PAIR, Run
 from wrapfs.results.unlike import on_shared_folds, require_alike, require_known_convention
 
 
@@ -147,12 +147,11 @@ def find_method(name: str, known: Sequence[str]) -> str:
 
 
 def _metric(pool: Pool, protocol: Description, name: str, directions: Mapping[str, bool]) -> Metric:
-    """Return the metric of this name: a built-in one, a run's own, or one given a direction."""
-    own = [
-        metric for run in pool.runs.values() for metric in run.own_metrics if metric.name == name
-    ]
+    """Return the metric of this name: a built-in one, a source's own, or one given a direction."""
+    sources: list[Run | QuotedFile] = [*pool.runs.values(), *pool.files]
+    own = [metric for source in sources for metric in source.own_metrics if metric.name == name]
     if len({metric.higher_is_better for metric in own}) > 1:
-        raise InputError(f"these runs disagree on whether a higher {name!r} is better")
+        raise InputError(f"these results disagree on whether a higher {name!r} is better")
     if metric := protocol.metric(name) or TIME_METRICS.get(name) or next(iter(own), None):
         if directions.get(name, metric.higher_is_better) != metric.higher_is_better:
             raise InputError(f"the direction of {name} is fixed: {metric.heading}")

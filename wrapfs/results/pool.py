@@ -14,6 +14,7 @@ from wrapfs.results.files import PRECISION
 from wrapfs.results.folds import fold_keys
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.quoted import QuotedFile, quoted_scores, read_quoted
+from wrapfs.results.quoted.layout import Layout
 from wrapfs.results.read import find_runs, read_run
 from wrapfs.results.run import PAIR, SCORE_KEY, TASK_COLUMNS, Run
 from wrapfs.results.variants import catalog_difference, is_other_data, variant_notes
@@ -89,7 +90,7 @@ def _seconds(run: Run) -> pd.DataFrame:
     return times
 
 
-def gather(paths: Sequence[Path]) -> Pool:
+def gather(paths: Sequence[Path], layout: Layout | None = None) -> Pool:
     """Read and pool the runs beneath the given folders, and the given CSV files of scores."""
     places: dict[Path, tuple[int, Path]] = {}  # each run's least depth, and its folder as given
     files: list[Path] = []
@@ -104,7 +105,7 @@ def gather(paths: Sequence[Path]) -> Pool:
             places[folder.resolve()] = min(place, places.get(folder.resolve(), place))
     depths = {folder: depth for depth, folder in places.values()}
     runs = {folder: read_run(folder) for folder in depths}
-    quoted = [read_quoted(path, runs.values()) for path in dict.fromkeys(files)]
+    quoted = read_quoted(list(dict.fromkeys(files)), layout or Layout())
     return pool_of(runs, depths, quoted)
 
 
@@ -131,9 +132,9 @@ def pool_of(
     quoted = []
     for file in files:
         if file.lacks_metric and not metric:
-            pool.waiting.append(file.sheet.path)
-            text = f"{_ask_for_metric(file.sheet.path)}. Until then it is left out."
-            pool.notes.append(Note("metric-not-named", text, str(file.sheet.path)))
+            pool.waiting.append(file.path)
+            text = f"{_ask_for_metric(file.path)}. Until then it is left out."
+            pool.notes.append(Note("metric-not-named", text, str(file.path)))
         else:
             quoted.append(quoted_scores(file, metric, ours, len(files) > 1, pool.notes))
     if ours or quoted:

@@ -1,13 +1,14 @@
 """Find and read saved runs."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from wrapfs.data.formats.table.delimited import read_delimited
 from wrapfs.errors import InputError
-from wrapfs.results.files import LOCAL
+from wrapfs.results.files import LOCAL, unshield
 from wrapfs.results.manifest import Manifest, read_manifest
 from wrapfs.results.run import (
     COMMITTED,
@@ -19,8 +20,11 @@ from wrapfs.results.run import (
     TRACE_COLUMNS,
     Run,
 )
-from wrapfs.results.score_file import names, read_scores
 from wrapfs.results.timings import read_timings
+from wrapfs.text import read_bytes
+
+_TEXTS = (*PAIR, "convention", "metric", "label")
+_COUNTS = ("repeat", "fold", "n_features")
 
 
 def find_runs(path: Path) -> Iterator[tuple[Path, int]]:
@@ -41,7 +45,7 @@ def read_run(folder: Path) -> Run:
     manifest = read_manifest(_newest(folder, "run.json"))
     scores = pd.DataFrame(columns=SCORE_COLUMNS)
     if any(method.fits for method in manifest.methods.values()):
-        scores = read_scores(_newest(folder, "scores.csv"))
+        scores = _read_table(_newest(folder, "scores.csv"), SCORE_COLUMNS)
     _check_whole(scores, manifest, folder)
     traces = _read_optional(_newest(folder, "traces.csv"), TRACE_COLUMNS)
     labels = _read_optional(_newest(folder, "label-scores.csv"), LABEL_COLUMNS)
@@ -57,10 +61,27 @@ def _newest(folder: Path, name: str) -> Path:
 def _read_optional(path: Path, columns: list[str]) -> pd.DataFrame:
     if not path.is_file() or not path.stat().st_size:
         return pd.DataFrame(columns=columns)
-    sheet = read_delimited(path, columns)
-    texts = [*PAIR, "label"]
-    cells = {name: names(sheet, name) if name in texts else sheet.numbers(name) for name in columns}
-    return pd.DataFrame(cells)
+    return _read_table(path, columns)
+
+
+def _read_table(path: Path, columns: list[str]) -> pd.DataFrame:
+    content = io.BytesIO(read_bytes(path))
+    try:
+        table = pd.read_csv(content, dtype=str, keep_default_na=False)[columns]
+        for name in columns:
+            if name in _TEXTS:
+                table[name] = table[name].map(unshield)
+            else:
+                numbers = table[name].where(table[name] != "").astype(float)
+                if np.isinf(numbers).any():
+                    raise ValueError(f"{name!r} is infinite")
+                table[name] = numbers.astype("Int64") if name in _COUNTS else numbers
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path}: expected the columns {','.join(columns)} as wrapfs wrote them "
+            f"({str(error).strip()[:100]}); restore the file, or run the config again"
+        ) from None
+    return table
 
 
 def _check_whole(scores: pd.DataFrame, manifest: Manifest, folder: Path) -> None:

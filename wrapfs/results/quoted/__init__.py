@@ -1,132 +1,117 @@
 """Other people's figures, made ready to stand beside our runs."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from wrapfs.data import catalog
-from wrapfs.data.formats.table.delimited import Sheet
-from wrapfs.errors import InputError
-from wrapfs.metrics import metric_name
+from wrapfs.errors import InputError, unknown
+from wrapfs.metrics import Metric
 from wrapfs.notes import Note
-from wrapfs.protocols.descriptions import protocol_for_data, protocol_for_metric, protocol_named
-from wrapfs.results.quoted.headings import known_metric, letters, with_protocol
-from wrapfs.results.quoted.layout import read_layout
-from wrapfs.results.quoted.scales import on_one_scale
-from wrapfs.results.run import PAIR, SCORE_COLUMNS, Run
-from wrapfs.results.score_file import without_repeats
+from wrapfs.protocols.descriptions import protocol_for_data, protocol_named
+from wrapfs.results.quoted.headings import ROLES, is_metric, letters, with_folds, with_metrics
+from wrapfs.results.quoted.layout import NAMES, Layout, ScoreTable
+from wrapfs.results.quoted.values import computed_names, described, on_one_scale
+from wrapfs.results.run import PAIR, SCORE_COLUMNS, SCORE_KEY
 
 QUOTED = " (quoted)"
 _REFERENCES = ["all-features", "random-features"]
-_USUAL_METHODS = ["wrap", "br", "ecc", "rakel", "mlknn", "lift", "hifsot", "fisher", "relieff"]
 
 
-@dataclass(frozen=True, eq=False)
 class QuotedFile:
     """A file as it was read, before it meets other results."""
 
-    sheet: Sheet
-    scores: pd.DataFrame
-    notes: list[Note]
-    dataset_is_made_up: bool
+    def __init__(self, table: ScoreTable) -> None:
+        self.path = path = table.sheet.path
+        self.goes_by_corner = table.goes_by_corner
+        self.notes: list[Note] = []
+        scores = table.scores()
+        if "metric" not in scores:
+            scores["metric"] = next(filter(is_metric, [table.headings.iloc[0], path.stem]), "")
+        scores = with_folds(scores.assign(**{n: scores.get(n, "") for n in PAIR}), "dataset")
+        self.lacks_metric = not all(scores["metric"])
+        self.lacks_dataset = not all(scores["dataset"])
+        for role, word in (("dataset", "data set"), ("method", "method")):
+            if not all(scores[role]):
+                scores[role] = scores[role].replace("", path.stem)
+                text = f"{path.name} names no {word}, so the file's name stands for it."
+                self.notes.append(Note(f"{role}-not-named", text, path.name))
+        self.scores = _without_repeats(with_metrics(scores, path), table)
+        arrows = self.scores[["metric", "arrow"]].dropna().drop_duplicates().to_numpy()
+        self.own_metrics = [Metric(name, name, arrow == "↑", False) for name, arrow in arrows]
+        for role in PAIR:
+            names = computed_names(self.scores, role)
+            table.left_out += names
+            self.scores = self.scores[~self.scores[role].isin(names)]
+        if self.scores["value"].isna().all():
+            raise table.error("expected scores, found every value missing")
+        if listed := ", ".join(map(repr, dict.fromkeys(table.left_out))):
+            text = f"{path.name}: {listed} left out, as neither data sets nor methods."
+            self.notes.append(Note("summaries-left-out", text, path.name))
 
-    @property
-    def lacks_metric(self) -> bool:
-        return bool((self.scores["metric"] == "").any())
 
-
-def read_quoted(path: Path, runs: Iterable[Run]) -> QuotedFile:
-    """The names in the `runs` help to tell the sides of a wide table apart."""
-    known = {"dataset": set(map(letters, catalog.entries())), "method": set(_USUAL_METHODS)}
-    for run in runs:
-        known["dataset"].update(map(letters, run.manifest.datasets))
-        known["method"].update(map(letters, run.manifest.methods))
-    notes: list[Note] = []
-    sheet, scores = read_layout(path, known, notes)
-    lacks_dataset = bool((scores["dataset"] == "").any())
-    if lacks_dataset:
-        scores["dataset"] = path.stem
-        text = f"{path.name} names no data set, so the file's name stands for it."
-        notes.append(Note("dataset-not-named", text, path.name))
-    made_up = lacks_dataset and letters(path.stem) not in known["dataset"]
-    return QuotedFile(sheet, scores, notes, made_up)
+def read_quoted(paths: Sequence[Path], layout: Layout) -> list[QuotedFile]:
+    """Read files of scores. Each column that the `layout` names must be in one of them."""
+    if layout.rows not in (None, *PAIR) or not isinstance(layout.columns, dict):
+        raise InputError("expected 'dataset' or 'method' as 'rows', and a dict as 'columns'")
+    for role, heading in layout.columns.items():
+        if role not in ROLES or not isinstance(heading, str):
+            raise InputError(f"expected 'columns' to give headings for some of {', '.join(ROLES)}")
+    tables = [ScoreTable(path, layout) for path in paths]
+    for heading in layout.columns.values():
+        if tables and not any(table.find(heading) for table in tables):
+            raise tables[0].error(unknown("column", heading, tables[0].headings, "the file has"))
+    for table in tables:
+        if table.is_overruled and len(tables) > 1:
+            raise table.error("--rows contradicts its corner cell; give every file a right one")
+    return [QuotedFile(table) for table in tables]
 
 
 def quoted_scores(
     file: QuotedFile, metric: str, ours: list[pd.DataFrame], other_files: bool, notes: list[Note]
 ) -> pd.DataFrame:
-    """A file's scores with the columns of a Pool. `ours` are the scores of the runs beside it.
-
-    `metric` is what the file holds, if it does not say.
-    """
-    path = file.sheet.path
+    """Return a file's scores with the columns of a Pool. It holds `metric`, if it names none."""
+    path = file.path
     alone = not ours and not other_files
-    if file.dataset_is_made_up and not alone:
+    usual = {letters(n): protocol_for_data(e.kind).name for n, e in catalog.entries().items()}
+    for part in ours:
+        usual.update(zip(part["saved_as"].map(letters), part["protocol"], strict=True))
+    if file.lacks_dataset and not alone and letters(path.stem) not in usual:
         raise InputError(f"{path}: beside other results, it needs a column 'dataset'")
+    known = file.scores[PAIR].map(letters).isin(list(usual)).mean()
+    if file.goes_by_corner and known["method"] > 0.5 and not known["dataset"]:
+        problem = "by its corner cell, the methods are named like data sets"
+        raise InputError(f"{path}: {problem}; add --rows dataset or --rows method to say which")
     notes += file.notes
-    scores = file.scores.assign(metric=metric) if file.lacks_metric else file.scores
-    scores = _with_metrics(scores, file.sheet)
-    _require_distinct_names(scores, file.sheet)
-    scores = on_one_scale(without_repeats(scores, file.sheet), path, alone, notes)
+    scores = file.scores
+    if file.lacks_metric:
+        scores = with_metrics(scores.assign(metric=metric), path)
+    scores = on_one_scale(scores, path, alone, notes)
     scores = scores[[*SCORE_COLUMNS, "std", "protocol"]].copy()
     methods = scores["method"].str.removesuffix(QUOTED)
     scores["reference"] = methods.str.casefold().isin(_REFERENCES)
     if ours:
-        _require_fitting_metrics(scores, ours, path)
+        expected = scores["dataset"][scores["metric"] == "accuracy"].map(letters).map(usual)
+        if any(not protocol_named(name).metric("accuracy") for name in set(expected.dropna())):
+            raise InputError(
+                f"{path}: 'accuracy' is the selectors' metric here; for multi-label data call it "
+                "subset_accuracy if it is that, or else give it a name of its own"
+            )
         notes += _kept_apart(scores, ours, path)
         scores["method"] += QUOTED
     else:
         text = f"The figures are quoted from {path.name}, not computed by wrapfs."
         notes.append(Note("quoted", text, path.name))
-    return scores.assign(
-        saved_as=scores["dataset"],
-        difference="",
-        other_data=False,
-        is_sample=False,
-        partial=False,
-        groups="",
-        own_split=False,
-        source=str(path),
-        quoted=True,
-        classifier="",
-        select_on="",
-        data="",
-        folds="",
-        test_share=np.nan,
-    )
-
-
-def _with_metrics(scores: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
-    """From headings such as 'Hamming loss ↓ (%)' to the metric, its protocol and its scale."""
-    headings = scores["metric"]
-    metrics = {}
-    protocols = {}
-    for heading in headings.unique():
-        metrics[heading] = metric_name(heading)
-        protocols[heading] = protocol_for_metric(metrics[heading]).name
-        if prefixed := with_protocol(heading):
-            protocols[heading], metrics[heading] = prefixed
-        if known := known_metric(heading):
-            protocol, metric = known
-            if ("↓" if metric.higher_is_better else "↑") in heading:
-                raise InputError(
-                    f"{sheet.path}: the arrow of {heading!r} is not that of {metric.heading}; "
-                    "if it is another metric, give it a name of its own"
-                )
-            metrics[heading] = metric.name
-            protocols[heading] = protocol.name
-    return scores.assign(
-        metric=headings.map(metrics),
-        protocol=headings.map(protocols),
-        percent=scores["percent"] | headings.str.contains(r"[\s(\[]%"),
-    )
+    scores[["difference", "groups", "classifier", "select_on", "data", "folds"]] = ""
+    scores[["other_data", "is_sample", "partial", "own_split"]] = False
+    scores["saved_as"] = scores["dataset"]
+    return scores.assign(source=str(path), quoted=True, test_share=np.nan)
 
 
 def _kept_apart(scores: pd.DataFrame, ours: list[pd.DataFrame], path: Path) -> list[Note]:
-    """A note, if the runs have one of its metrics, but only under another protocol."""
+    """Return a note if the runs have one of the file's metrics, but under another protocol."""
     of_runs = pd.concat(part[["metric", "protocol"]].drop_duplicates() for part in ours)
     for metric, protocol in scores[["metric", "protocol"]].drop_duplicates().to_numpy():
         others = list(of_runs["protocol"][of_runs["metric"] == metric])
@@ -139,31 +124,20 @@ def _kept_apart(scores: pd.DataFrame, ours: list[pd.DataFrame], path: Path) -> l
     return []
 
 
-def _require_distinct_names(scores: pd.DataFrame, sheet: Sheet) -> None:
-    """Two spellings are one name, unless each has a score of its own for the same thing."""
-    spelt = scores.drop_duplicates([*PAIR, "metric", "convention"])
+def _without_repeats(scores: pd.DataFrame, table: ScoreTable) -> pd.DataFrame:
+    """Drop repeated scores. Refuse two values for one thing, however its names are spelt."""
+    spelt = scores.drop_duplicates([*NAMES, "convention"])
     cell = [*(spelt[role].str.casefold() for role in PAIR), "metric", "convention"]
     for role in PAIR:
         first = spelt.groupby(cell)[role].transform("first")
-        clashes = spelt.index[spelt[role] != first]
-        if len(clashes):
-            at = clashes[0]
-            raise sheet.error(
-                spelt["row"][at],
-                f"the {role}s {first[at]!r} and {spelt[role][at]!r} differ only in case; "
-                "rename one of them, or remove it",
+        for at in spelt.index[spelt[role] != first]:
+            problem = f"the {role}s {first[at]!r} and {spelt[role][at]!r} differ only in case"
+            raise table.sheet.error(
+                spelt["row"][at], f"{problem}; rename one of them, or remove it"
             )
-
-
-def _require_fitting_metrics(scores: pd.DataFrame, ours: list[pd.DataFrame], path: Path) -> None:
-    """Papers on multi-label data have an 'accuracy' too, which is another thing."""
-    usual = {name: protocol_for_data(entry.kind).name for name, entry in catalog.entries().items()}
-    for part in ours:
-        usual.update(zip(part["saved_as"].str.casefold(), part["protocol"], strict=True))
-    rows = scores[scores["metric"] == "accuracy"]
-    expected = rows["dataset"].str.casefold().map(usual).dropna()
-    if any(not protocol_named(name).metric("accuracy") for name in set(expected)):
-        raise InputError(
-            f"{path}: 'accuracy' is the selectors' metric here; for multi-label data call it "
-            "subset_accuracy if it is that, or else give it a name of its own"
-        )
+    scores = scores.drop_duplicates([*SCORE_KEY, "value"])
+    for _, score in scores[scores.duplicated(SCORE_KEY)].iterrows():
+        remedy = f"; if these are folds, number them in a column 'fold'{table.advice()}"
+        problem = f"a second, different value for {described(score)}"
+        raise table.sheet.error(score["row"], problem + remedy)
+    return scores

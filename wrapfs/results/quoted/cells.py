@@ -7,6 +7,7 @@ import pandas as pd
 from wrapfs.data import numerals
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.errors import InputError
+from wrapfs.results.files import unshield
 
 _LATEX_SYMBOLS = {r"\pm": "±", r"\%": "%", r"\_": "_", r"\uparrow": "↑", r"\downarrow": "↓"}
 _LATEX_LAYOUT = re.compile(
@@ -30,21 +31,21 @@ _GAIN = re.compile(r"[(\[][-+\u2212][\d.,]+ ?%?[)\]]")
 _RANK = re.compile(r"[1-9]\d*(?:[.,][05]0?)?")
 
 
-def without_latex(text: str) -> str:
-    r"""The text that LaTeX would show.
+def plain_text(text: str) -> str:
+    r"""Return the text that LaTeX or a spreadsheet would show.
 
-    >>> without_latex(r"\textbf{0.179}$\pm$0.010")
+    >>> plain_text(r"\textbf{0.179}$\pm$0.010")
     '0.179±0.010'
     """
     if "\\" in text or text.count("$") > 1:
         for command, symbol in _LATEX_SYMBOLS.items():
             text = text.replace(command, symbol)
         text = re.sub(r"[${}]", "", _LATEX_LAYOUT.sub(" ", text))
-    return " ".join(text.split())
+    return unshield(" ".join(text.split()))
 
 
 def read_cells(sheet: Sheet, columns: list[str], rows: pd.Index) -> pd.DataFrame:
-    """For each cell, by column: its `row`, `column`, `value`, `std`, and if it says `percent`."""
+    """Return each cell's `row`, `column`, `value` and `std`, and whether it says `percent`."""
     if rows.empty:
         raise InputError(f"{sheet.path}: expected scores, found only headings and summaries")
     cells = pd.DataFrame(
@@ -68,15 +69,20 @@ def read_cells(sheet: Sheet, columns: list[str], rows: pd.Index) -> pd.DataFrame
     return cells.drop(columns="bracket")
 
 
-def holds_scores(cells: list[str]) -> bool:
-    """Whether all are numbers or missing. Whole numbers alone may be names."""
-    means = [mean for mean, _, _ in map(_parts, cells) if not numerals.is_missing(mean)]
-    return all(map(numerals.looks_numeric, means)) and not all(map(str.isdigit, means))
+def is_score(cell: str) -> bool:
+    return numerals.looks_numeric(_parts(cell)[0])
+
+
+def is_text(cells: pd.Series) -> bool:
+    """Return whether a column has words, and no score."""
+    return not any(map(is_score, cells)) and any(
+        not numerals.is_missing(_parts(cell)[0]) for cell in cells
+    )
 
 
 def _parts(cell: str) -> tuple[str, str, str]:
-    """The mean, what follows ±, and what is in brackets. Any other text is passed on whole."""
-    unmarked = _MARKS.sub(" ", without_latex(cell))
+    """Return the mean, what follows ±, and what is in brackets. Other text is passed on whole."""
+    unmarked = _MARKS.sub(" ", plain_text(cell))
     bare = " ".join(_GAIN.sub(" ", unmarked).split())
     if _GAIN.match(unmarked.strip()):
         return cell, "", ""
@@ -88,7 +94,7 @@ def _parts(cell: str) -> tuple[str, str, str]:
 
 
 def _point(sheet: Sheet, columns: list[str]) -> set[str]:
-    """The decimal mark where no score shows it, unless the sheet finds plain numbers ambiguous."""
+    """Return the point as the decimal mark, unless the sheet finds its plain numbers ambiguous."""
     for column in columns:
         if all(_parts(cell)[0] == cell for cell in sheet.column(column)):
             sheet.numbers(column)

@@ -1,212 +1,219 @@
-"""Find the data set, method and metric of each score in a long or a wide table."""
+"""Find the data set, method and metric of each score, as the headings and the options state them.
 
-import re
-from collections.abc import Iterable, Mapping
+A key column gives one of these for its row. A long table also has a column of values. In a wide
+table, the headings above the scores give what no key column does.
+"""
+
+import shlex
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from wrapfs.data import numerals
 from wrapfs.data.formats.table.delimited import Sheet, read_delimited
-from wrapfs.errors import InputError
-from wrapfs.metrics import TIME_METRICS
-from wrapfs.notes import Note
-from wrapfs.results.files import unshield
-from wrapfs.results.quoted.cells import holds_scores, read_cells, without_latex
-from wrapfs.results.quoted.headings import (
-    is_aside,
-    is_deviation,
-    is_rank,
-    is_summary,
-    known_metric,
-    letters,
-    role_of,
-)
-from wrapfs.results.score_file import COUNTS, names, settings
+from wrapfs.errors import InputError, unknown
+from wrapfs.metrics import CONVENTIONS
+from wrapfs.results.quoted import headings
+from wrapfs.results.quoted.cells import is_score, is_text, plain_text, read_cells
+from wrapfs.results.run import PAIR
 
-ROLES = ("dataset", "method", "metric")
-Known = Mapping[str, set[str]]
-"""The `letters` of the names that are known to be a "dataset", or a "method"."""
-
-_SETTINGS = ("convention", *COUNTS)
-_UNNAMED = re.compile(r"column \d+")
+NAMES = [*PAIR, "metric"]
 
 
-def read_layout(path: Path, known: Known, notes: list[Note]) -> tuple[Sheet, pd.DataFrame]:
-    """A row per cell, with its names as written. One that the table does not give is empty."""
-    try:
-        sheet = read_delimited(path, ROLES)
-    except InputError:  # a fault other than a missing column comes again
-        sheet = read_delimited(path)
-    keys = {role: name for name in reversed(sheet.header) if (role := role_of(name))}
-    keys |= {role: sheet.header[sheet.index(role)] for role in ROLES if role in sheet}
-    has_pairs = "dataset" in keys and "method" in keys
-    has_means = "mean" in sheet and (has_pairs or "std" in sheet)
-    if "value" in sheet or has_means or len(keys) == len(ROLES):
-        scores, left_out = _long(sheet, keys)
-    else:
-        scores, left_out = _wide(sheet, keys, known)
-    if left_out:
-        listed = ", ".join(map(repr, dict.fromkeys(left_out)))
-        text = f"{path.name}: {listed} left out, as neither data sets nor methods."
-        notes.append(Note("summaries-left-out", text, path.name))
-    return sheet, scores
+class Layout(NamedTuple):
+    """What the user states about the files of scores."""
+
+    rows: str | None = None
+    columns: Mapping[str, str] = {}
+    encoding: str | None = None
 
 
-def _long(sheet: Sheet, keys: dict[str, str]) -> tuple[pd.DataFrame, list[str]]:
-    if ("value" in sheet) == ("mean" in sheet):
-        raise InputError(f"{sheet.path}: expected either a column 'value' or a column 'mean'")
-    rows = settings(sheet)
-    for role in ROLES:
-        if role in keys or role != "metric":
-            rows[role] = [without_latex(name) for name in names(sheet, keys.get(role, role))]
-    summaries = rows["dataset"].map(is_summary)
-    kept = rows[~summaries]
-    cells = read_cells(sheet, ["value" if "value" in sheet else "mean"], kept.index)
-    if "std" in sheet:
-        cells["std"] = read_cells(sheet, ["std"], kept.index)["value"].fillna(cells["std"])
-    scores = cells.join(kept, on="row")
-    if "metric" not in keys:
-        scores["metric"] = _metric_of_file(sheet)
-    return scores, list(rows["dataset"][summaries])
+class ScoreTable:
+    """A file's `cells` under their `headings`. `keys` gives the column that has each role."""
+
+    def __init__(self, path: Path, layout: Layout) -> None:
+        self.sheet, depth = _read_sheet(path, layout)
+        self.cells = pd.DataFrame({name: self.sheet.column(name) for name in self.sheet.header})
+        self.headings = self.cells.columns.to_series().map(plain_text)
+        self.levels = [self.headings]
+        self.left_out: list[str] = []
+        if depth:
+            self._take_headings(depth)
+        self.keys: dict[str, str] = {}
+        self._find_keys(layout.columns)
+        self.is_wide = "value" not in self.keys
+        sides = self.keys.keys() & PAIR
+        has_one_side = self.is_wide and len(sides) < 2
+        self.goes_by_corner = has_one_side and not layout.rows
+        self.is_overruled = has_one_side and bool(layout.rows and sides - {layout.rows})
+        if has_one_side:
+            self._name_the_rows(layout.rows)
+
+    def scores(self) -> pd.DataFrame:
+        """Return a row per score. It lacks each of NAMES that the table does not give."""
+        columns = self._score_columns() if self.is_wide else [self.keys["value"]]
+        if not columns or self.headings[columns].str.fullmatch(r"(column \d+)?").any():
+            raise self.error(f"expected columns of scores, each under a heading{self.advice()}")
+        rows = self._named_rows()
+        scores = read_cells(self.sheet, columns, rows.index).join(rows, on="row")
+        if not self.is_wide:
+            if "std" in self.keys:
+                stds = read_cells(self.sheet, [self.keys["std"]], rows.index)["value"]
+                scores["std"] = stds.fillna(scores["std"])
+            return scores
+        if (named := headings.budgets_in(self.sheet.path.stem)) and "".join(columns).isdecimal():
+            scores["n_features"] = scores["column"].map(numerals.whole).astype("Int64")
+            scores = scores.dropna(subset="value")
+            unbudgeted = rows.index.difference(scores["row"])  # all-features has only a mean
+            if "Mean" in self.sheet and len(unbudgeted):
+                means = read_cells(self.sheet, ["Mean"], unbudgeted).join(rows, on="row")
+                scores = pd.concat([scores, means], ignore_index=True)
+            return scores.assign(**named)
+        self.left_out += list(self.headings.drop([*columns, *self.keys.values()], errors="ignore"))
+        return self._with_headings(scores)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.sheet.path}: {problem}")
+
+    def advice(self) -> str:
+        """Return the end of a refusal: a --columns that would give the other columns a role."""
+        spare = self.headings.drop(list(self.keys.values()), errors="ignore")
+        texts = [name for name in spare.index if is_text(self.cells[name])]
+        lacking = [role for role in (*NAMES, "fold") if role not in self.keys]
+        pairs = dict(zip(lacking, spare[texts], strict=False))
+        if len(spare) == len(texts) + 1:
+            pairs["value" if self.is_wide else "fold"] = spare.drop(texts).iloc[0]
+        helps = len(pairs) > (0 if self.keys else 1)  # else --rows says as much
+        option = shlex.quote(",".join(map("=".join, pairs.items())))
+        return f". If that is what the columns hold, add --columns {option}" if helps else ""
+
+    def find(self, heading: str) -> str | None:
+        fits = self.headings.str.casefold() == plain_text(heading).casefold()
+        return next(iter(self.headings.index[fits]), None)
+
+    def _take_headings(self, depth: int) -> None:
+        """Move the first rows from the cells to the headings. A merged cell spans its columns."""
+        top = self.cells[:depth].map(plain_text).replace("", None)
+        self.cells = self.cells[depth:]
+        upper, lower = top.iloc[0].ffill().fillna(""), top.ffill().iloc[-1].fillna("")
+        self.headings, self.levels = lower, [upper, lower]
+        statistics = lower.str.casefold()
+        if statistics.isin(
+            ["mean", "value"]
+        ).any():  # 'One-error' above 'mean' and 'std' is one heading
+            self.headings = lower.mask(statistics.isin(["mean", "value"]), upper)
+            self.levels = [self.headings]
+
+    def _find_keys(self, stated: Mapping[str, str]) -> None:
+        """Give each role the column that is stated, or has its name, or else has a synonym."""
+        self.keys = {role: name for role in stated if (name := self.find(stated[role]))}
+        for role in headings.ROLES:
+            synonyms = self.headings.index[self.headings.map(headings.role_of) == role]
+            for name in (self.find(role), *synonyms):
+                if name and name not in self.keys.values():
+                    self.keys.setdefault(role, name)
+        mean = self.find("mean")  # beside other scores, it only sums them up
+        if mean and (self.keys.keys() >= {*PAIR} or not self._score_columns()):
+            self.keys.setdefault("value", mean)
+
+    def _score_columns(self) -> list[str]:
+        """Return a wide table's columns of scores. Whole numbers in the first column are names."""
+        others = self.headings.drop(list(self.keys.values()), errors="ignore")
+        return [
+            name
+            for name, heading in others.items()
+            if not (headings.describes_others(heading, list(others)) or is_text(self.cells[name]))
+            and not (name == self.cells.columns[0] and self.cells[name].str.isdigit().all())
+        ]
+
+    def _name_the_rows(self, role: str | None) -> None:
+        """Give the column that names the rows this role, or refuse it if its heading has none."""
+        names = [self.keys.pop(side) for side in PAIR if role and side in self.keys]
+        taken = [*self.keys.values(), *self._score_columns()]
+        names += [name for name in self.cells.columns[: len(self.keys) + 1] if name not in taken]
+        if names and all(map(headings.is_metric, filter(None, self.cells[names[0]]))):
+            self.keys.setdefault("metric", names.pop(0))
+        if role and names:
+            self.keys[role] = names[0]
+        elif role and not self.keys:
+            self.cells["row number"] = [f"row {n + 1}" for n in range(len(self.cells))]
+            self.keys[role] = "row number"
+        elif not self.keys or (names and not self.keys.keys() & PAIR):
+            first = repr(self.cells[names[0]].iloc[0]) if names else "each row"
+            raise self.error(
+                f"no column is headed 'dataset' or 'method'. Add --rows dataset if {first} is a "
+                f"data set, or --rows method if it is a method{self.advice()}"
+            )
+
+    def _named_rows(self) -> pd.DataFrame:
+        """Return the keys of each row that holds scores."""
+        roles = {self.keys[role]: role for role in self.keys if role not in ("value", "std")}
+        rows = self.cells.filter([name for name in self.cells if name in roles])
+        rows = rows.rename(columns=roles).map(plain_text)
+        if len(roles) > 1 and (outer := rows.columns[0]) in NAMES:  # merged cells
+            rows[outer] = rows[outer].replace("", None).ffill().fillna("")
+        alone = self.cells[(self.cells != "").sum(axis=1) == 1]  # a metric above its block of rows
+        titles = {row: plain_text("".join(cells)) for row, cells in alone.iterrows()}
+        if sections := {row: name for row, name in titles.items() if headings.is_metric(name)}:
+            rows["metric"] = pd.Series(sections).reindex(rows.index, method="ffill").fillna("")
+            rows = rows.drop(list(sections))
+        # A long table may well have a method called 'Mean', or a metric called 'rank'.
+        tested = rows if self.is_wide else rows.filter(["dataset", "repeat", "fold"])
+        is_summary = tested.map(headings.is_summary).to_numpy(bool)
+        self.left_out += list(tested.to_numpy()[is_summary])
+        return _checked(rows[~is_summary.any(axis=1)], self.sheet)
+
+    def _with_headings(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Give each row of headings the role of metric if it names one, and else the role left."""
+        if len(self.levels) > 1 and not pd.concat(self.levels).map(headings.is_metric).any():
+            raise self.error("expected metrics in one of the two rows of headings")
+        for level in self.levels:
+            scores = headings.with_folds(scores.assign(name=scores["column"].map(level)), "name")
+            names = scores.pop("name")
+            free = [role for role in ("method", "dataset", "metric") if role not in scores]
+            if all(map(is_score, set(names))):
+                advice = "numbers of features belong in a column 'n_features', and folds in 'fold'"
+                raise self.error(f"expected names above the scores, found {names[0]!r}; {advice}")
+            if any(names) and not free:
+                raise self.error(f"expected a column 'value' or 'mean'{self.advice()}")
+            if any(names):
+                of_metrics = "metric" in free and any(map(headings.is_metric, set(names)))
+                scores["metric" if of_metrics else free[0]] = names
+        return scores
 
 
-def _wide(sheet: Sheet, keys: dict[str, str], known: Known) -> tuple[pd.DataFrame, list[str]]:
-    corner = sheet.header[0]
-    others = [h for h in sheet.header if h not in keys.values() and h.casefold() not in _SETTINGS]
-    if corner in others and not holds_scores(sheet.column(corner)):
-        others.remove(corner)
-        is_index = bool(keys) and all(map(str.isdigit, sheet.column(corner)))
-        of_metrics = "metric" not in keys and any(map(_is_metric, sheet.column(corner)))
-        if not is_index:
-            keys["metric" if of_metrics and not _sections(sheet) else "corner"] = corner
-    if not keys:
-        raise InputError(f"{sheet.path}: expected a column 'dataset' or 'method' beside the scores")
-    left_out = [h for h in others if is_summary(_name(h)) or is_deviation(h) or is_rank(h, others)]
-    columns = [h for h in others if h not in left_out]
-    if not columns or any(map(_UNNAMED.fullmatch, columns)):
-        raise InputError(f"{sheet.path}: expected columns of scores, each under a heading")
-    rows = _row_names(sheet, keys)
-    summaries = rows[list(keys)].apply(lambda names: names.map(is_summary) | names.map(is_aside))
-    left_out += list(rows[list(keys)].to_numpy()[summaries.to_numpy(bool)])
-    rows = rows[~summaries.any(axis=1)]
-    cells = read_cells(sheet, columns, rows.index)
-    cells["heading"] = cells["column"].map(_name)
-    scores = cells.join(rows, on="row")
-    if budgets := _budgets_file(sheet.path):
-        return _by_budget(sheet, scores, rows, *budgets), []
-    if all(map(numerals.looks_numeric, columns)):
-        raise InputError(
-            f"{sheet.path}: expected names above the scores, found {columns[0]!r}; numbers of "
-            "features belong in a column 'n_features'"
-        )
-    scores = _with_roles(sheet, scores, known)
-    if "metric" not in scores:
-        scores["metric"] = _metric_of_file(sheet)
-    return scores, left_out
+def _read_sheet(path: Path, layout: Layout) -> tuple[Sheet, int]:
+    """Return the sheet, and how many of its rows are headings: none if its header has them."""
+    with suppress(InputError):  # a real fault comes again below
+        sheet = read_delimited(path, encoding=layout.encoding, header=False)
+        top = pd.DataFrame([sheet.column(name)[:3] for name in sheet.header]).replace("", None)
+        repeats = any(top[row].dropna().duplicated().any() for row in top.columns[:2])
+        spans = top[0].ffill().dropna().duplicated().any()
+        if repeats and spans and 2 in top and not any(map(is_score, top[1].dropna())):
+            has_third = pd.isna(top[2].iloc[-1]) and not any(map(is_score, top[2].dropna()))
+            return sheet, 3 if has_third else 2  # pandas heads its index in a third row
+    with suppress(InputError):  # these columns tell the header from a title
+        return read_delimited(path, list(layout.columns.values()) or NAMES, layout.encoding), 0
+    return read_delimited(path, encoding=layout.encoding), 0
 
 
-def _row_names(sheet: Sheet, keys: dict[str, str]) -> pd.DataFrame:
-    """A merged cell names the rows below it too, and so does a row that holds only a metric."""
-    rows = settings(sheet)
-    sections = _sections(sheet)
-    for role, column in keys.items():
-        rows[role] = [_name(cell) or None for cell in sheet.column(column)]
-    if sections:
-        rows["metric"] = pd.Series(sections).reindex(rows.index, method="ffill")
-        rows = rows.drop(index=list(sections))
-    if len(keys) > 1:
-        outer = min(keys, key=lambda role: sheet.index(keys[role]))
-        rows[outer] = rows[outer].ffill()
-    for role in rows.columns.intersection([*keys, "metric"]):
-        unnamed = rows.index[rows[role].isna()]
-        if len(unnamed):
-            what = keys.get(role, role)
-            raise sheet.error(unnamed[0], f"expected a name for {what!r}, found nothing")
+def _checked(rows: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+    """Refuse a key that is blank or invalid, and turn the counts into numbers."""
+    for role in rows.columns.intersection(NAMES):
+        for row in rows.index[rows[role] == ""]:
+            raise sheet.error(row, f"expected a name for {role!r}, found nothing")
+    rows = rows.assign(convention=rows["convention"].str.lower() if "convention" in rows else "")
+    for row in rows.index[~rows["convention"].isin(["", *CONVENTIONS])]:
+        raise sheet.error(row, unknown("convention", rows["convention"][row], CONVENTIONS))
+    for role in ("repeat", "fold", "n_features"):
+        cells = rows.get(role, pd.Series("", rows.index))
+        rows[role] = pd.array([numerals.whole(cell) for cell in cells], "Int64")
+        words = rows.index[rows[role].isna() & ~cells.map(numerals.is_missing).astype(bool)]
+        if len(words) and role == "n_features":
+            raise sheet.error(words[0], f"expected a whole number for {role!r}")
+        if len(words):  # folds may have names
+            rows[role] = pd.array(pd.factorize(cells)[0], "Int64")
     return rows
-
-
-def _sections(sheet: Sheet) -> dict[int, str]:
-    """The rows that hold nothing but the name of a metric."""
-    rows = zip(*map(sheet.column, sheet.header), strict=True)
-    filled = {row: [cell for cell in cells if cell] for row, cells in enumerate(rows)}
-    alone = {row: _name(cells[0]) for row, cells in filled.items() if len(cells) == 1}
-    return {row: name for row, name in alone.items() if _is_metric(name)}
-
-
-def _with_roles(sheet: Sheet, scores: pd.DataFrame, known: Known) -> pd.DataFrame:
-    """Say what the headings are, and the first column if its own heading does not."""
-    sides = [side for side in ("dataset", "method", "corner") if side in scores]
-    if len(sides) > 1:
-        if len(sides) > 2 or "metric" in scores:
-            raise _unclear(sheet)
-        (missing,) = {"dataset", "method", "corner"} - set(sides)
-        return scores.rename(columns={"corner": missing, "heading": "metric"})
-    if "metric" not in scores and any(map(_is_metric, scores["heading"].unique())):
-        scores = scores.rename(columns={"heading": "metric"})
-    else:
-        sides.append("heading")
-    if len(sides) == 1:  # methods by metrics, on one data set
-        if sides == ["dataset"] or _any_known(scores[sides[0]], known["dataset"]):
-            raise InputError(f"{sheet.path}: expected a column 'method' beside the data sets")
-        return scores.rename(columns={sides[0]: "method"}).assign(dataset="")
-    if not sides:
-        raise _unclear(sheet)
-    side = sides[0]
-    down, across = scores[side], scores["heading"]
-    sets_down = _any_known(down, known["dataset"]) or _any_known(across, known["method"])
-    sets_across = _any_known(across, known["dataset"]) or _any_known(down, known["method"])
-    if sets_down == sets_across:
-        if side == "corner":
-            raise _unclear(sheet)
-        sets_down = side == "dataset"
-    roles = ("dataset", "method") if sets_down else ("method", "dataset")
-    return scores.rename(columns=dict(zip(sides, roles, strict=True)))
-
-
-def _unclear(sheet: Sheet) -> InputError:
-    return InputError(
-        f"{sheet.path}: cannot tell which names are data sets and which are methods; head the "
-        f"first column 'dataset' or 'method', in place of {sheet.header[0]!r}"
-    )
-
-
-def _budgets_file(path: Path) -> tuple[str, str] | None:
-    """The metric and data set in the name of a report's budgets-accuracy-glass.csv."""
-    first, *words = path.stem.split("-")
-    for cut in range(len(words) - 1, 0, -1):
-        metric = "-".join(words[:cut])
-        if first == "budgets" and known_metric(metric):
-            return metric, "-".join(words[cut:])
-    return None
-
-
-def _by_budget(
-    sheet: Sheet, scores: pd.DataFrame, rows: pd.DataFrame, metric: str, dataset: str
-) -> pd.DataFrame:
-    if "method" not in scores or not scores["heading"].str.fullmatch(r"[0-9]{1,9}").all():
-        raise InputError(f"{sheet.path}: expected methods by numbers of features, as it is named")
-    scores["n_features"] = scores["heading"].astype(int).astype("Int64")
-    scores = scores.dropna(subset="value")
-    unbudgeted = rows.index.difference(scores["row"])  # all-features has only a mean
-    if "Mean" in sheet and len(unbudgeted):
-        means = read_cells(sheet, ["Mean"], unbudgeted).join(rows, on="row")
-        scores = pd.concat([scores, means], ignore_index=True)
-    return scores.assign(metric=metric, dataset=dataset)
-
-
-def _metric_of_file(sheet: Sheet) -> str:
-    """The metric that the corner cell or the file's name gives, if either does."""
-    return next(filter(_is_metric, [_name(sheet.header[0]), sheet.path.stem]), "")
-
-
-def _is_metric(cell: str) -> bool:
-    return bool(known_metric(_name(cell))) or _name(cell) in TIME_METRICS
-
-
-def _any_known(written: Iterable[str], known: set[str]) -> bool:
-    return any(letters(name) in known for name in set(written))
-
-
-def _name(cell: str) -> str:
-    return unshield(without_latex(cell))
