@@ -233,6 +233,7 @@ def test_cells(cell, std):
         ("dataset,A,B\nd,.1,.2\ne,30,40", "percent"),
         ("dataset,A,B\nd,10%,20", "percent"),
         ("dataset,A,B\nd,.1,$0.2^{1}$", "line 2: expected a number for 'B'"),
+        ("dataset,A,B\nd,.1,.2a\ne,.3,.4b", "line 2: expected a number for 'B'"),
         ("dataset;A;B\nd;1.234;987", "ambiguous"),
         ("dataset,A,B\nMean,.1,.2", "only headings and summaries"),
         (LONG + "d,A,One-error ↑,.9", "the arrow"),

@@ -74,10 +74,9 @@ def is_score(cell: str) -> bool:
 
 
 def is_text(cells: pd.Series) -> bool:
-    """Return whether a column has words, and no score."""
-    return not any(map(is_score, cells)) and any(
-        not numerals.is_missing(_parts(cell)[0]) for cell in cells
-    )
+    """Return whether a column has words, and nothing that starts like a score."""
+    found = [mean for mean, _, _ in map(_parts, cells) if not numerals.is_missing(mean)]
+    return bool(found) and not any(is_score(m) or re.match(r"\d*[.,]\d", m) for m in found)
 
 
 def _parts(cell: str) -> tuple[str, str, str]:
