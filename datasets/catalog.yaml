@@ -604,9 +604,6 @@ genbase:
   label_sets: 32
   ignore:
   - protein
-  # Each of these equals a label. The papers use them.
-  keep: [PS50003, PS50004, PS50017, PS50049, PS50050, PS50051, PS50052, PS50053, PS50067, PS50072,
-    PS50106]
   credit: Diplaris, Tsoumakas, Mitkas, Vlahavas, "Protein Classification with Multiple Algorithms",
     Panhellenic Conference on Informatics, 2005
   note: The row ID `protein` is left out; papers that print 1186 features count it. 1073 features

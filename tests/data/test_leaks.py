@@ -165,3 +165,13 @@ def test_the_catalog_settles_its_own_doubts(larger_sets):
     species = load_dataset("anuran", target="Species")
     assert species.X.shape[1] == 22
     assert doubted(species) == []
+
+
+def test_a_motif_of_a_long_series_may_equal_a_label():
+    random = np.random.default_rng(0)
+    Y = random.integers(0, 2, (60, 2))
+    motifs = np.column_stack([Y[:, 0], random.integers(0, 2, (60, 499))])
+    X = pd.DataFrame(np.where(motifs, "yes", "no")).add_prefix("motif")
+    assert doubted(Dataset(X, Y)) == []
+    assert doubted(Dataset(X.assign(flag=X["motif0"]), Y)) == [("label-copy", ["flag"])]
+    assert doubted(Dataset(X.iloc[:, :50], Y)) == [("label-copy", ["motif0"])]

@@ -78,7 +78,7 @@ def _matrix(value: Any, name: str) -> Array:
 
 
 def _require_same_order(Y: Any, other: Any, name: str) -> None:
-    """Entries are paired by position, so two frames must not pair them otherwise."""
+    """Refuse two frames whose rows or columns are in different orders."""
     if not (hasattr(Y, "axes") and hasattr(other, "axes")):
         return
     for what, ours, theirs in zip(("rows", "columns"), Y.axes, other.axes, strict=True):

@@ -1,6 +1,8 @@
 """Features that may give away what is to be predicted. Each is a doubt for the user to settle."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from string import digits
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 _FEWEST_ROWS = 30
 _FEWEST_APART = 10
 _SCREENED_ROWS = 200
+_LONG_SERIES = 500
 
 
 def column_doubts(data: "Dataset") -> Iterator[Doubt]:
@@ -34,7 +37,8 @@ def column_doubts(data: "Dataset") -> Iterator[Doubt]:
     if data.target.kind == LABEL_SETS:
         code, text = "label-copy", "features that are copies of a label"
         copies = _label_copies(data.X, data.y)
-        revealing = [each.name for each in columns if not copies.isdisjoint(each.features)]
+        candidates = _outside_long_series(columns) if copies else []
+        revealing = [each.name for each in candidates if not copies.isdisjoint(each.features)]
     else:
         code, text = "class-revealed", "features that spell the class"
         revealing, finer = _class_revealers(data.X, columns, data.y)
@@ -54,6 +58,16 @@ def column_doubts(data: "Dataset") -> Iterator[Doubt]:
     revealing += [name for name in finer if name not in groups]
     for note in note_listing(code, text, revealing):
         yield Doubt(note, _remedies(data, revealing))
+
+
+def _outside_long_series(columns: Sequence[Column]) -> list[Column]:
+    """Return all columns but the no/yes ones of a long numbered series, such as protein motifs.
+
+    Such a series was measured as a whole, so a member that equals a label is an honest finding.
+    """
+    stems = {each.name: each.name.rstrip(digits) for each in columns if truths(each.values)}
+    lengths = Counter(stems.values())
+    return [each for each in columns if lengths[stems.get(each.name, each.name)] < _LONG_SERIES]
 
 
 def _remedies(data: "Dataset", names: list[str]) -> tuple[Remedy, Remedy]:

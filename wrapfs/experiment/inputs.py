@@ -76,6 +76,7 @@ def _prepare(
             if isinstance(other, Skipped):
                 return Skipped(data.name, other.cause, data.target.kind)
             check_select_on(data, other)
+        doubts += (doubt.at(config.origins.where((*key, "select_on"))) for doubt in other._doubts)
         select_on = replace(other, groups=resampling.groups(other))
 
     notes = [*data.notes, *resampling.notes(data)]

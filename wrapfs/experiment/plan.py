@@ -176,7 +176,7 @@ def _check_methods_fit(given: Input, entrants: list[Entrant]) -> None:
 
 
 def _advice_on_selectors(given: Input, entrants: list[Entrant]) -> str:
-    """Explain, if the config has selectors, that they went to its other kind of data."""
+    """Explain that the config's selectors, if it has any, run on its other kind of data."""
     if not any(entrant.protocol.selects_features for entrant in entrants):
         return ""
     fitting = next(p for p in PROTOCOLS if p.selects_features and p.data_kind == given.kind)
