@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
+from wrapfs import Dataset
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.data.hierarchy import MAX_DEPTH, MAX_NODES, Hierarchy
 from wrapfs.errors import InputError
@@ -85,3 +86,29 @@ def test_zero_can_be_the_root_and_codes_stay_text(read):
 def test_bad_tree_files_name_the_node_and_line(read, rows, message):
     with pytest.raises(InputError, match=message):
         read("node,parent\n" + rows)
+
+
+DIAMOND = {"d": ["b", "c"], "b": "a", "c": "a", "a": "root", "e": "root"}
+
+
+def test_a_dag_lifts_a_label_to_all_its_ancestors():
+    dag = Hierarchy(DIAMOND)._dag(5)
+    assert dag.lift(np.eye(5, dtype=int)).tolist() == [
+        [1, 1, 1, 1, 0],
+        [0, 1, 0, 1, 0],
+        [0, 0, 1, 1, 0],
+        [0, 0, 0, 1, 0],
+        [0, 0, 0, 0, 1],
+    ]
+    assert Hierarchy(DIAMOND) == Hierarchy(DIAMOND | {"d": {"c", "b"}})
+    assert Hierarchy(DIAMOND).children("c") == ("d",)
+
+
+def test_a_cycle_in_a_dag_is_named():
+    with pytest.raises(InputError, match="is its own ancestor: 'd' -> 'b' -> 'a' -> 'd'"):
+        Hierarchy(DIAMOND | {"a": ["root", "d"]})
+
+
+def test_one_class_per_row_needs_a_tree():
+    with pytest.raises(InputError, match="'d' has 2 parents, where a tree is needed"):
+        Dataset([[0], [1]], ["d", "e"], hierarchy=Hierarchy(DIAMOND))

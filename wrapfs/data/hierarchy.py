@@ -1,15 +1,18 @@
-"""A class tree."""
+"""A hierarchy of classes or labels: a tree, or a directed acyclic graph (DAG)."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import numpy as np
 
 from wrapfs.arrays import Array
+from wrapfs.dag import Dag
 from wrapfs.errors import InputError
 
-MAX_NODES = 5_000
+MAX_NODES = 50_000
+MAX_CLASS_NODES = 5_000  # for one class per row, where a matrix holds every path
 MAX_DEPTH = 100
 
 
@@ -22,15 +25,17 @@ class NodeError(InputError):
 
 
 class Hierarchy:
-    """An immutable tree of classes.
+    """An immutable tree of classes, or a tree or DAG of labels.
 
-    It comes with the data, never from the labels of a fold. Two trees are equal if they give every
-    node the same parent, whatever their names.
+    It comes with the data, never from the labels of a fold. Two are equal if they give every
+    node the same parents, whatever their names. Over a label matrix, the columns are the
+    nodes other than the root, in order.
 
     Parameters
     ----------
     parents : mapping
-        Each node's parent; None for the root. A root that appears only as a parent is added.
+        Each node's parent, or a list of its parents; None for the root. A root that appears
+        only as a parent is added.
         Nodes are the values that the labels hold, and any node can be a label.
     names : mapping, optional
         Names to show instead of the nodes themselves, by node.
@@ -47,7 +52,7 @@ class Hierarchy:
     Raises
     ------
     InputError
-        If there is a cycle, not exactly one root, more than 5,000 nodes or more than 100 levels
+        If there is a cycle, not exactly one root, more than 50,000 nodes or more than 100 levels
         below the root.
 
     See Also
@@ -63,21 +68,24 @@ class Hierarchy:
     """
 
     def __init__(self, parents: Mapping[Any, Any], names: Mapping[Any, str] | None = None) -> None:
-        self._parents = {_plain(node): _plain(parent) for node, parent in parents.items()}
-        for parent in list(self._parents.values()):
-            if parent is not None:
-                self._parents.setdefault(parent, None)
+        self._parents = {_plain(node): _as_tuple(above) for node, above in parents.items()}
+        for above in list(self._parents.values()):
+            for parent in above:
+                self._parents.setdefault(parent, ())
         if len(self._parents) > MAX_NODES:
-            raise InputError(f"a tree may have {MAX_NODES:,} nodes, not {len(self._parents):,}")
+            count = len(self._parents)
+            raise InputError(f"a hierarchy may have {MAX_NODES:,} nodes, not {count:,}")
         self._names = {_plain(node): str(name) for node, name in (names or {}).items()}
-        self._paths = {node: self._walk_up(node) for node in self._parents}
-        roots = [node for node, parent in self._parents.items() if parent is None]
+        self._depths = _depths(self._parents)
+
+        roots = [node for node, above in self._parents.items() if not above]
         if len(roots) != 1:
             found = ", ".join(map(repr, roots[:5])) or "none"
             message = f"expected one root, a node with no parent; found {found}"
             if roots:
                 raise NodeError(message, roots[1])
             raise InputError(message)
+        self._root = roots[0]
 
     @classmethod
     def flat(cls, classes: Iterable[Any]) -> "Hierarchy":
@@ -100,19 +108,6 @@ class Hierarchy:
         """
         return cls(dict.fromkeys(classes, ""), {"": "root"})
 
-    def _walk_up(self, node: Hashable) -> tuple[Any, ...]:
-        path: list[Hashable] = []
-        while (parent := self._parents[node]) is not None:
-            if node in path:
-                start = path.index(node)
-                cycle = " -> ".join(map(repr, [*path[start:], node]))
-                raise NodeError(f"node {node!r} is its own ancestor: {cycle}", node)
-            if len(path) == MAX_DEPTH:
-                raise NodeError(f"node {path[0]!r} is more than {MAX_DEPTH} levels deep", path[0])
-            path.append(node)
-            node = parent
-        return tuple(reversed(path))
-
     @property
     def nodes(self) -> tuple[Any, ...]:
         """Every node, in the order of `parents`; a root that was only a parent there is last."""
@@ -121,12 +116,12 @@ class Hierarchy:
     @property
     def root(self) -> Any:
         """The node that has no parent."""
-        return next(node for node, parent in self._parents.items() if parent is None)
+        return self._root
 
     @property
     def leaves(self) -> tuple[Any, ...]:
         """The nodes that have no children, in the order of `nodes`."""
-        inner = set(self._parents.values())
+        inner = {parent for above in self._parents.values() for parent in above}
         return tuple(node for node in self._parents if node not in inner)
 
     def parent(self, node: Any) -> Any:
@@ -152,6 +147,29 @@ class Hierarchy:
         >>> Hierarchy({"cat": "mammal", "mammal": "animal"}).parent("cat")
         'mammal'
         """
+        above = self._parents[node]
+        if len(above) > 1:
+            raise InputError(f"node {node!r} has {len(above)} parents, where a tree is needed")
+        return above[0] if above else None
+
+    def parents(self, node: Any) -> tuple[Any, ...]:
+        """Return the nodes directly above a node, of which a DAG may have several.
+
+        Parameters
+        ----------
+        node : hashable
+            A node of the hierarchy.
+
+        Returns
+        -------
+        tuple
+            Its parents; empty for the root.
+
+        Examples
+        --------
+        >>> Hierarchy({"bat": ["flier", "mammal"], "flier": 0, "mammal": 0}).parents("bat")
+        ('flier', 'mammal')
+        """
         return self._parents[node]
 
     def children(self, node: Any) -> tuple[Any, ...]:
@@ -172,7 +190,7 @@ class Hierarchy:
         >>> Hierarchy({"cat": "mammal", "dog": "mammal"}).children("mammal")
         ('cat', 'dog')
         """
-        return tuple(child for child, parent in self._parents.items() if parent == node)
+        return tuple(child for child, above in self._parents.items() if node in above)
 
     def path(self, node: Any) -> tuple[Any, ...]:
         """Return the nodes from just below the root down to a node.
@@ -198,7 +216,11 @@ class Hierarchy:
         >>> Hierarchy({"cat": "mammal", "mammal": "animal"}).path("cat")
         ('mammal', 'cat')
         """
-        return self._paths[node]
+        upwards = []
+        while (parent := self.parent(node)) is not None:
+            upwards.append(node)
+            node = parent
+        return tuple(reversed(upwards))
 
     def name(self, node: Any) -> str:
         """Return the name to show for a node.
@@ -236,19 +258,65 @@ class Hierarchy:
         n_nodes = len(self._parents)
         matrix = np.zeros((n_nodes, n_nodes), dtype=bool)
         position = {node: i for i, node in enumerate(self._parents)}
-        for row, path in zip(matrix, self._paths.values(), strict=True):
-            row[[position[node] for node in path]] = True
+        for row, end in zip(matrix, self._parents, strict=True):
+            row[[position[node] for node in self.path(end)]] = True
         matrix.flags.writeable = False
         return matrix
 
+    def _dag(self, n_labels: int) -> Dag:
+        """Return the edges between the columns of a label matrix: every node but the root."""
+        labels = [node for node in self._parents if node != self._root]
+        if len(labels) != n_labels:
+            raise InputError(
+                f"expected a label for each of the hierarchy's {len(labels):,} nodes below its "
+                f"root, found {n_labels:,}"
+            )
+        column = {label: position for position, label in enumerate(labels)}
+        edges = [
+            (column[parent], column[child])
+            for child in sorted(labels, key=self._depths.__getitem__)
+            for parent in self._parents[child]
+            if parent != self._root
+        ]
+        return Dag(*np.array(edges, dtype=np.intp).reshape(-1, 2).T)
+
+    @cached_property
+    def _links(self) -> frozenset[tuple[Any, frozenset[Any]]]:
+        return frozenset((node, frozenset(above)) for node, above in self._parents.items())
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hierarchy) and self._parents == other._parents
+        return isinstance(other, Hierarchy) and self._links == other._links
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._parents.items()))
+        return hash(self._links)
 
     def __repr__(self) -> str:
         return f"<Hierarchy of {len(self._parents)} nodes, {len(self.leaves)} of them leaves>"
+
+
+def _depths(parents: Mapping[Any, tuple[Any, ...]]) -> dict[Any, int]:
+    """Return the length of the longest way from the root to each node. A cycle is refused."""
+    try:
+        downwards = list(TopologicalSorter(parents).static_order())
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        way = " -> ".join(map(repr, cycle))
+        raise NodeError(f"node {cycle[0]!r} is its own ancestor: {way}", cycle[0]) from None
+    depths: dict[Any, int] = {}
+    for node in downwards:
+        depths[node] = max((depths[parent] + 1 for parent in parents[node]), default=0)
+        if depths[node] > MAX_DEPTH:
+            raise NodeError(f"node {node!r} is more than {MAX_DEPTH} levels deep", node)
+    return depths
+
+
+def _as_tuple(above: Any) -> tuple[Any, ...]:
+    """Return a node's parents, each once. A tuple is one parent, since a node may be a tuple."""
+    if isinstance(above, set | frozenset):
+        above = sorted(above, key=str)
+    if isinstance(above, list):
+        return tuple(dict.fromkeys(map(_plain, above)))
+    return () if above is None else (_plain(above),)
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Literal, Self
 import pandas as pd
 
 from wrapfs.arrays import Array
-from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.hierarchy import MAX_CLASS_NODES, Hierarchy
+from wrapfs.errors import InputError
 
 Kind = Literal["multilabel", "hierarchical"]
 """The kinds of target, as run.json spells them."""
@@ -70,6 +71,7 @@ class LabelSets(Target):
         }
 
 
+@dataclass(frozen=True, eq=False)
 class Classes(Target):
     """`y` holds each row's node of the hierarchy, which is flat if the data has no class tree."""
 
@@ -77,6 +79,13 @@ class Classes(Target):
     plural = "classes"
 
     hierarchy: Hierarchy
+
+    def __post_init__(self) -> None:
+        nodes = self.hierarchy.nodes
+        if len(nodes) > MAX_CLASS_NODES:
+            raise InputError(f"a class tree may have {MAX_CLASS_NODES:,} nodes, not {len(nodes):,}")
+        for node in nodes:
+            self.hierarchy.parent(node)  # This refuses a node that has several.
 
     def strata(self) -> Array:
         return pd.get_dummies(self.y).to_numpy()
