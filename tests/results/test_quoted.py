@@ -83,6 +83,12 @@ def test_names_never_turn_a_table_round():
     assert list(stated) == ["yeast"]
 
 
+def test_a_column_that_may_name_the_data_set_is_offered():
+    write_run("r", pd.DataFrame(MEANS).T)
+    with pytest.raises(InputError, match="--columns dataset=Task"):
+        load_results("r", write("Task,method,one_error,coverage\nd,C,.5,.1"))
+
+
 def test_rows_without_names_are_numbered():
     table = load_results(write("A,B\n.1,.2\n.3,.4"), rows="dataset").table("one_error")
     assert table["B"].to_dict() == {"row 1": 0.2, "row 2": 0.4}

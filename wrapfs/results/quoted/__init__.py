@@ -25,7 +25,7 @@ class QuotedFile:
 
     def __init__(self, table: ScoreTable) -> None:
         self.path = path = table.sheet.path
-        self.goes_by_corner = table.goes_by_corner
+        self.table = table
         self.notes: list[Note] = []
         scores = table.scores()
         if "metric" not in scores:
@@ -79,9 +79,10 @@ def quoted_scores(
     for part in ours:
         usual.update(zip(part["saved_as"].map(letters), part["protocol"], strict=True))
     if file.lacks_dataset and not alone and letters(path.stem) not in usual:
-        raise InputError(f"{path}: beside other results, it needs a column 'dataset'")
+        advice = file.table.advice()
+        raise file.table.error(f"beside other results, it needs a column 'dataset'{advice}")
     known = file.scores[PAIR].map(letters).isin(list(usual)).mean()
-    if file.goes_by_corner and known["method"] > 0.5 and not known["dataset"]:
+    if file.table.goes_by_corner and known["method"] > 0.5 and not known["dataset"]:
         problem = "by its corner cell, the methods are named like data sets"
         raise InputError(f"{path}: {problem}; add --rows dataset or --rows method to say which")
     notes += file.notes
