@@ -13,7 +13,7 @@ from wrapfs.protocols.base import GridPoint, Model, Predictions, Setup
 from wrapfs.protocols.descriptions import PER_NODE_SELECTION
 from wrapfs.protocols.node_ranking import nearest_order, rank_at_nodes
 from wrapfs.protocols.ranking import rows_to_rank
-from wrapfs.protocols.selection import Selection, fit_classifier, predict_classes
+from wrapfs.protocols.selection import Judge, Selection
 from wrapfs.selectors.branches import Branching, branchings
 
 
@@ -24,7 +24,7 @@ class _Step(NamedTuple):
     children: Array  # only the children that have training rows
     # With only one such child there is nothing to decide, and these two stay None.
     columns: Array | None = None
-    classifier: Any = None
+    classifier: Judge | None = None
 
 
 class PerNodeSelection(Selection):
@@ -75,16 +75,23 @@ def _fit_steps(
             steps.append(_Step(position, children))
             continue
         columns = np.sort(orders[node][:budget])
-        node_setup = replace(setup.for_rows(rows), hierarchy=Hierarchy.flat(children))
-        classifier = fit_classifier(node_setup, X[:, columns][rows], classes)
+        node_setup = replace(setup.for_rows(rows), hierarchy=_subtree(setup.hierarchy, children))
+        classifier = Judge(node_setup, X[:, columns][rows], classes)
         steps.append(_Step(position, children, columns, classifier))
     return steps
+
+
+def _subtree(tree: Hierarchy, children: Array) -> Hierarchy:
+    """Return a flat tree of these positions in `tree.nodes`, with their names."""
+    nodes = tree.nodes
+    names = {child: tree.name(nodes[child]) for child in children}
+    return Hierarchy(dict.fromkeys(children, ""), {**names, "": "root"})
 
 
 def _predict_children(step: _Step, X: Matrix) -> Array:
     if step.classifier is None:
         return step.children
-    chosen = predict_classes(step.classifier, X[:, step.columns])
-    if not np.isin(chosen, step.children).all():
+    chosen = step.classifier.predict(X[:, step.columns])
+    if not set(chosen) <= set(step.children):
         raise ValueError("predict returned a class that it was not fitted to")
-    return chosen
+    return np.array(chosen)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.isolation import call, call_fit
 from wrapfs.metrics import hierarchical
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
@@ -38,14 +39,14 @@ class Selection(Protocol):
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         ranking_setup, X_ranked, y_ranked = rows_to_rank(setup, X, y)
         ranking = rank_features(ranking_setup, point, X_ranked, y_ranked, self.data_kind)
-        return fit_at_budgets(ranking, setup.budgets, X, partial(fit_classifier, setup, y=y))
+        return fit_at_budgets(ranking, setup.budgets, X, partial(Judge, setup, y=y))
 
     def apply_model(self, setup: Setup, model: Model, X: Matrix) -> Predictions:
         """Return one row for each budget, with the classes as positions in `Hierarchy.nodes`."""
         assert setup.hierarchy
         predicted = [
-            setup.hierarchy._positions(predict_classes(classifier, X[:, columns]))
-            for columns, classifier in model.parts
+            setup.hierarchy._positions(judge.predict(X[:, columns]))
+            for columns, judge in model.parts
         ]
         return {"predicted": np.array(predicted)}
 
@@ -68,16 +69,39 @@ class Selection(Protocol):
         return float(np.mean(predictions["predicted"] == setup.hierarchy._positions(y)))
 
 
-def fit_classifier(setup: Setup, X: Matrix, y: Array) -> Any:
-    """Fit the config's classifier, or else a linear SVM, to selected features."""
-    build = setup.build_classifier or LinearSVM
-    classifier = give_hierarchy(build(), setup.hierarchy)
-    call_fit(classifier, input_for(classifier, X), y, setup.groups)
-    return classifier
+class Judge:
+    """The config's classifier, or else a linear SVM, fitted to selected features.
+
+    It gets the classes as 0 to k-1, in their sorted order, since XGBoost takes no others. If it
+    takes a tree, that has the same numbers, and higher ones for the other nodes.
+    """
+
+    def __init__(self, setup: Setup, X: Matrix, y: Array) -> None:
+        assert setup.hierarchy
+        classes, numbers = np.unique(y, return_inverse=True)
+        self._nodes = classes.tolist()  # by number
+        self._classifier = (setup.build_classifier or LinearSVM)()
+        if any(name.split("__")[-1] == "hierarchy" for name in self._classifier.get_params()):
+            self._nodes = list(dict.fromkeys([*self._nodes, *setup.hierarchy.nodes]))
+            give_hierarchy(self._classifier, _numbered(setup.hierarchy, self._nodes))
+        call_fit(self._classifier, input_for(self._classifier, X), numbers, setup.groups)
+
+    def predict(self, X: Matrix) -> list[Any]:
+        """Return each row's node of the tree."""
+        numbers = np.ravel(call(self._classifier, "predict", input_for(self._classifier, X)))
+        if len(numbers) != X.shape[0]:
+            raise ValueError(f"predict returned {len(numbers)} classes for {X.shape[0]} rows")
+        nodes = dict(enumerate(self._nodes))
+        try:
+            return [nodes[number] for number in numbers.tolist()]
+        except KeyError as error:
+            raise ValueError(
+                f"predict returned {error}, but the classes are numbered 0 to {len(nodes) - 1}"
+            ) from None
 
 
-def predict_classes(classifier: Any, X: Matrix) -> Array:
-    classes = np.ravel(call(classifier, "predict", input_for(classifier, X)))
-    if len(classes) != X.shape[0]:
-        raise ValueError(f"predict returned {len(classes)} classes for {X.shape[0]} rows")
-    return classes
+def _numbered(tree: Hierarchy, nodes: list[Any]) -> Hierarchy:
+    """Return the tree with each node replaced by its position in `nodes`. The names stay."""
+    numbers = {node: number for number, node in enumerate(nodes)}
+    parents = {numbers[node]: numbers.get(tree.parent(node)) for node in tree.nodes}
+    return Hierarchy(parents, {numbers[node]: tree.name(node) for node in tree.nodes})

@@ -8,6 +8,7 @@ from itertools import product
 from typing import Any
 
 from wrapfs.errors import InputError
+from wrapfs.experiment.methods import catboost_models
 from wrapfs.experiment.methods.pickling import pickled
 from wrapfs.experiment.methods.sources import Source, named_modules
 from wrapfs.notes import Note
@@ -63,6 +64,7 @@ class Recipe:
             inner_is_open = key.endswith("__random_state") and value is None
             if own_is_open or inner_is_open:
                 estimator.set_params(**{key: seed})
+        catboost_models.adapt(estimator, seed)
         return estimator
 
     def fixed_params(self) -> dict[str, Any]:

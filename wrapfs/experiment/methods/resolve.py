@@ -168,10 +168,12 @@ def _settings(
 
 def _own_seed(estimator: Any) -> dict[str, Any]:
     """Return an object's `random_state` as a parameter, unless it is its class's default."""
-    parameter = inspect.signature(type(estimator).__init__).parameters.get("random_state")
-    if parameter is None or getattr(estimator, "random_state", None) in (None, parameter.default):
+    if estimator is None:
         return {}
-    return {"random_state": estimator.random_state}
+    seed = estimator.get_params().get("random_state")
+    parameter = inspect.signature(type(estimator).__init__).parameters.get("random_state")
+    default = parameter.default if parameter else None  # XGBoost takes it through **kwargs
+    return {} if seed in (None, default) else {"random_state": seed}
 
 
 def _check_ours(estimators: list[Any], given: list[str], grid: Collection[str]) -> None:

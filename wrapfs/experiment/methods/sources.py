@@ -13,6 +13,7 @@ from sklearn.base import clone
 from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.cache.code import is_users_file
 from wrapfs.experiment.methods.builtin import METHODS, Method
+from wrapfs.experiment.methods.catboost_models import unlisted_params
 from wrapfs.experiment.methods.imports import import_object, module_of, place_of, search_first
 from wrapfs.experiment.methods.pickling import Pickle, pickled
 from wrapfs.isolation import users_settings
@@ -89,7 +90,7 @@ class NamedClass(Source):
         try:
             with users_settings():
                 estimator = cls(**direct)
-            known = estimator.get_params()
+            known = _param_names(estimator)
         except Exception as error:
             raise InputError(f"cannot build {self.name}: {type(error).__name__}: {error}") from None
         for key in direct:
@@ -188,10 +189,14 @@ def _require_estimator(cls: type, name: str) -> None:
         )
 
 
+def _param_names(estimator: Any) -> list[str]:
+    return list(dict.fromkeys([*estimator.get_params(), *unlisted_params(estimator)]))
+
+
 def _with_params(estimator: Any, params: dict[str, Any]) -> Any:
     """Set parameters, the outer ones first, since they decide which inner ones there are."""
     for key in sorted(params, key=lambda key: key.count("__")):
-        known = estimator.get_params()
+        known = _param_names(estimator)
         if key not in known:
             raise InputError(unknown(f"{type(estimator).__name__} parameter", key, known))
         estimator.set_params(**{key: params[key]})
