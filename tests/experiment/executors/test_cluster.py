@@ -1,11 +1,14 @@
 """A real Dask scheduler and two worker processes, all on loopback."""
 
+import io
 import json
+import pickle
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from unittest.mock import MagicMock
 
 import psutil
 import pytest
@@ -16,8 +19,10 @@ from tests.forked import forked
 from tests.waiting import wait_for
 from wrapfs import InputError
 from wrapfs.cli import main
-from wrapfs.experiment.executors import cluster, waiting
+from wrapfs.experiment.config.load import load_config
+from wrapfs.experiment.executors import cluster, plugin, waiting
 from wrapfs.experiment.executors.plugin import compare_versions, versions
+from wrapfs.experiment.plan import make_plans
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 MODULE = """
@@ -153,6 +158,50 @@ def _has_begun(worker):
 def _our_processes(workers):
     children = [child for worker in workers for child in psutil.Process(worker.pid).children()]
     return [child for child in children if "experiment.executors" in " ".join(child.cmdline())]
+
+
+@pytest.fixture
+def tasks(project):
+    """They have a class, a classifier and a metric of the user's."""
+    Path("parts").mkdir()
+    Path("parts/own.py").write_text(
+        "from sklearn.tree import DecisionTreeClassifier\n"
+        "class Tree(DecisionTreeClassifier): pass\n"
+        "def hits(Y, scores, predicted): return (Y == predicted).mean()\n"
+    )
+    Path("c.yaml").write_text(
+        "datasets: [toy.arff]\nfolds: 2\nprotocol: multilabel-selection\n"
+        "methods: [{class: parts.own.Tree, grid: {max_depth: [1, 2]}}]\n"
+        "classifier: {class: parts.own.Tree}\ntune_by: hits\n"
+        "metrics: [{function: parts.own.hits, higher_is_better: true}]"
+    )
+    return make_plans([load_config(Path("c.yaml"))], False, False)[0].tasks
+
+
+def test_a_windows_client_sends_no_path_and_gets_its_own_paths_back(tasks, monkeypatch):
+    class OtherSystem(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert name not in ("PosixPath", "WindowsPath")
+            return super().find_class(module, name)
+
+    monkeypatch.setattr(plugin, "PurePath", lambda _: PureWindowsPath(r"D:\study"))
+    received = OtherSystem(io.BytesIO(pickle.dumps(plugin.RunPlugin(tasks, None)))).load()
+    received.setup(None)
+    try:
+        files = received.run(0).code.files
+        assert [path for path in files if files[path]] == [r"D:\study\parts\own.py"]
+    finally:
+        received.teardown(None)
+
+
+def test_the_clean_up_does_not_hide_why_the_workers_refused(tasks, monkeypatch):
+    client = MagicMock(status="running")
+    client.__exit__.return_value = False
+    client.register_plugin.side_effect = NotImplementedError("the cause")
+    client.unregister_worker_plugin.side_effect = KeyError("no such plugin")
+    monkeypatch.setattr(cluster, "Client", lambda *_, **__: client)
+    with pytest.raises(InputError, match="cannot take this run: NotImplementedError: the cause"):
+        list(cluster.run_on_cluster(tasks, "here", None))
 
 
 def test_a_version_mismatch_is_named():

@@ -16,7 +16,11 @@ from typing import NamedTuple
 from wrapfs.experiment.cache.installation import INSTALLATION, PACKAGE, WHOLE_INSTALLATION, sha
 from wrapfs.experiment.methods.imports import place_of
 
-_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+# Windows keeps the compiled modules in a folder of their own.
+_STANDARD_FOLDERS = tuple(
+    f"{folder.resolve()}{os.sep}"
+    for folder in (Path(sysconfig.get_path("stdlib")), Path(sys.base_exec_prefix, "DLLs"))
+)
 
 
 class LoadedCode(NamedTuple):
@@ -43,7 +47,7 @@ def is_third_party(path: str) -> bool:
     if path.startswith("<"):  # such as <string>
         return False
     real = os.path.realpath(path)  # a worker asks this of every module, and pathlib is slow
-    is_standard = real.startswith(f"{_STANDARD_LIBRARY}{os.sep}") and not is_library_file(path)
+    is_standard = real.startswith(_STANDARD_FOLDERS) and not is_library_file(path)
     return not is_standard and not real.startswith(f"{PACKAGE}{os.sep}")
 
 

@@ -33,21 +33,29 @@ def run_on_cluster(
         _check_workers(client)
         plugin = RunPlugin(tasks, timeout)
         try:
-            client.register_plugin(plugin)
-            yield from _results(client, plugin, address)
+            _send(client, plugin, address)
+            yield from _results(client, plugin.name, tasks, address)
         finally:
             if client.status == "running":
-                with suppress(OSError, ValueError):
+                with suppress(Exception):  # it would hide what ended the run
                     client.unregister_worker_plugin(plugin.name)
 
 
+def _send(client: Client, plugin: RunPlugin, address: str) -> None:
+    try:
+        client.register_plugin(plugin)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"the workers at {address} cannot take this run: {cause}") from None
+
+
 def _results(
-    client: Client, plugin: RunPlugin, address: str
+    client: Client, name: str, tasks: list[Task], address: str
 ) -> Generator[tuple[Task, Outcome | Failure], None, None]:
     finished: queue.Queue[Any] = queue.Queue()
     pending = {}
-    for number, task in enumerate(plugin.tasks):
-        future = client.submit(run_task, plugin.name, number, pure=False)
+    for number, task in enumerate(tasks):
+        future = client.submit(run_task, name, number, pure=False)
         future.add_done_callback(finished.put)
         pending[future] = task
     waiting = Waiting()
@@ -57,23 +65,23 @@ def _results(
         except queue.Empty:
             if client.status == "closed":
                 raise _lost(address) from None
-            waiting.update(_awaited(client, plugin, address))
+            waiting.update(_awaited(client, name, tasks, address))
         else:
             yield pending.pop(future), _result(future, address)
 
 
-def _awaited(client: Client, plugin: RunPlugin, address: str) -> list[object]:
+def _awaited(client: Client, name: str, tasks: list[Task], address: str) -> list[object]:
     """Return the tasks that are running or, if none is, what the run is waiting for."""
     if client.status != "running":
         return [f"the scheduler at {address}"]
     try:
-        by_worker = client.run(_running, plugin.name, on_error="ignore")
+        by_worker = client.run(_running, name, on_error="ignore")
     except (OSError, asyncio.CancelledError):
         return [f"the scheduler at {address}"]
     if not by_worker:
         return [f"a worker, as the cluster at {address} has none"]
-    tasks: list[object] = [plugin.tasks[n] for numbers in by_worker.values() for n in numbers]
-    return tasks or [f"the workers at {address}, which are busy with other work"]
+    running: list[object] = [tasks[n] for numbers in by_worker.values() for n in numbers]
+    return running or [f"the workers at {address}, which are busy with other work"]
 
 
 def _running(name: str, dask_worker: Any) -> list[int]:

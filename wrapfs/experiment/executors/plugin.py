@@ -5,8 +5,9 @@ import platform
 import tempfile
 import threading
 import uuid
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from distributed import WorkerPlugin, get_worker
@@ -39,22 +40,25 @@ def compare_versions(ours: dict[str, str], theirs: dict[str, str], worker: str) 
 
 
 class RunPlugin(WorkerPlugin):
-    """Carries a run to each Dask worker, once, whenever that worker joins."""
+    """Carries a run to each Dask worker, once, whenever that worker joins.
+
+    It holds only pure paths, as a `Path` of Windows cannot be unpickled on Linux, nor the reverse.
+    """
 
     def __init__(self, tasks: list[Task], timeout: float | None) -> None:
         self.name = f"wrapfs-{uuid.uuid4().hex}"
-        self.tasks = tasks
+        self._tasks = [_with_folders(task, PurePath) for task in tasks]
         self.versions = versions()
         self._timeout = timeout
         folders = {folder for task in tasks if task.runs_users_code for folder in task.folders}
-        self._modules = {folder: _modules_under(folder) for folder in folders}
+        self._modules = {PurePath(folder): _modules_under(folder) for folder in folders}
 
     def setup(self, worker: Any) -> None:
         self.running: set[int] = set()
         self._workers: dict[int, Worker] = {}  # by Dask's thread
         self._template = Template()
         self._scratch = tempfile.TemporaryDirectory(prefix="wrapfs-")
-        self._copies: dict[Path | None, Path] = {}
+        self._copies: dict[PurePath, Path] = {}
         for number, (folder, files) in enumerate(self._modules.items()):
             copy = self._copies[folder] = Path(self._scratch.name, str(number))
             for name, content in files.items():
@@ -68,12 +72,7 @@ class RunPlugin(WorkerPlugin):
         self._scratch.cleanup()
 
     def run(self, number: int) -> Outcome | Failure:
-        task = self.tasks[number]
-        classifier = self._with_copied_folder(task.classifier) if task.classifier else None
-        task = replace(task, recipe=self._with_copied_folder(task.recipe), classifier=classifier)
-        if task.tune_by and task.tune_by.recipe:
-            tune_by = replace(task.tune_by, recipe=self._with_copied_folder(task.tune_by.recipe))
-            task = replace(task, tune_by=tune_by)
+        task = _with_folders(self._tasks[number], self._folder_here)
         worker = self._workers.setdefault(
             threading.get_ident(), Worker(self._timeout, self._template)
         )
@@ -86,19 +85,34 @@ class RunPlugin(WorkerPlugin):
             return replace(result, code=self._with_original_paths(result.code))
         return result
 
-    def _with_copied_folder(self, recipe: Recipe) -> Recipe:
-        folder = self._copies.get(recipe.source.folder, recipe.source.folder)
-        return replace(recipe, source=replace(recipe.source, folder=folder))
+    def _folder_here(self, folder: PurePath) -> Path:
+        return self._copies.get(folder) or Path(folder.as_posix())
 
     def _with_original_paths(self, code: LoadedCode) -> LoadedCode:
         """Name each file as the main machine does. Libraries lie elsewhere there, so drop them."""
-        files = {}
-        for path, digest in code.files.items():
-            for folder, copy in self._copies.items():
-                path = path.replace(f"{copy}{os.sep}", f"{folder}{os.sep}")
-            if not is_library_file(path):
-                files[path] = digest
+        own = {path: digest for path, digest in code.files.items() if not is_library_file(path)}
+        files = {self._original_path(path): digest for path, digest in own.items()}
         return code._replace(files=files)
+
+    def _original_path(self, path: str) -> str:
+        for folder, copy in self._copies.items():
+            if Path(path).is_relative_to(copy):
+                return str(folder.joinpath(*Path(path).relative_to(copy).parts))
+        return path
+
+
+def _with_folders(task: Task, convert: Callable[[Any], Any]) -> Task:
+    """Return the task with each folder that it imports from converted."""
+
+    def moved(recipe: Recipe) -> Recipe:
+        folder = recipe.source.folder
+        return replace(recipe, source=replace(recipe.source, folder=folder and convert(folder)))
+
+    tune_by = task.tune_by
+    if tune_by and tune_by.recipe:
+        tune_by = replace(tune_by, recipe=moved(tune_by.recipe))
+    classifier = moved(task.classifier) if task.classifier else None
+    return replace(task, recipe=moved(task.recipe), classifier=classifier, tune_by=tune_by)
 
 
 def run_task(name: str, number: int) -> Outcome | Failure:
@@ -108,9 +122,9 @@ def run_task(name: str, number: int) -> Outcome | Failure:
     return plugin.run(number)
 
 
-def _modules_under(root: Path) -> dict[Path, bytes]:
+def _modules_under(root: Path) -> dict[str, bytes]:
     """Return the Python files in a folder and its subfolders, nearest first, up to the limits."""
-    found: dict[Path, bytes] = {}
+    found: dict[str, bytes] = {}
     size = 0
     folders = [root]
     for folder in folders:
@@ -121,7 +135,7 @@ def _modules_under(root: Path) -> dict[Path, bytes]:
                 size += path.stat().st_size
                 if size > MAX_SENT_BYTES:
                     return found
-                found[path.relative_to(root)] = path.read_bytes()
+                found[path.relative_to(root).as_posix()] = path.read_bytes()
             elif path.is_dir() and len(folders) < _MAX_FOLDERS and not _is_environment(path):
                 folders.append(path)
     return found

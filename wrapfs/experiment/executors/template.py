@@ -25,18 +25,21 @@ import psutil
 from wrapfs.experiment.executors.serve import ONE_THREAD, serve
 
 
-def spawn(function: Callable[[int], None], **streams: Any) -> psutil.Popen:
+def spawn(function: Callable[[int], None], **options: Any) -> psutil.Popen:
     """Call `function(0)` in a new interpreter, which does not run the user's script again."""
     code = (
         "import json, sys; sys.path[:], sys.argv[:] = json.loads(sys.argv[1]);"
         f"from {function.__module__} import {function.__name__} as main; main(0)"
     )
     command = [sys.executable, "-P", "-c", code, json.dumps([_search_path(), sys.argv])]
-    return psutil.Popen(command, env=os.environ | ONE_THREAD, start_new_session=True, **streams)
+    return psutil.Popen(command, env=os.environ | ONE_THREAD, start_new_session=True, **options)
 
 
 class Template:
-    """It starts when the first worker is needed, and ends with this process at the latest."""
+    """The process from which workers are forked, as the main process sees it.
+
+    It starts when the first worker is needed, and ends with this process at the latest.
+    """
 
     def __init__(self) -> None:
         self._process: psutil.Process | None = None
@@ -45,7 +48,7 @@ class Template:
 
     def copy_this_process(self) -> None:
         """Start now, as a fork. This process must have no threads, and none of a user's code."""
-        self._requests, theirs = socket.socketpair()
+        self._requests, theirs = _socket_pair()
         with theirs:
             self._process = psutil.Process(_fork(_detach, self._requests, theirs.fileno()))
 
@@ -74,7 +77,7 @@ class Template:
         with self._lock:
             if not (self._process and self._requests and _is_alive(self._process)):
                 self.close()
-                self._requests, theirs = socket.socketpair()
+                self._requests, theirs = _socket_pair()
                 with theirs:
                     self._process = spawn(fork_on_request, stdin=theirs, stdout=subprocess.DEVNULL)
             socket.send_fds(self._requests, [b"+"], descriptors)
@@ -94,7 +97,10 @@ def lasting_template(pid: int) -> Template:
 
 
 class ForkedWorker(psutil.Process):
-    """It is used like a `psutil.Popen`, though it is the child of a supervisor and not ours."""
+    """A worker process that was forked from the template, with the members of a `psutil.Popen`.
+
+    It is the child of a supervisor, which sends its exit status here.
+    """
 
     def __init__(self, supervisor: Connection, tasks: int, results: int) -> None:
         self.stdin = os.fdopen(tasks, "wb")
@@ -114,6 +120,7 @@ class ForkedWorker(psutil.Process):
 def fork_on_request(descriptor: int) -> None:
     """Be the template: fork a supervisor for each request, until the socket is closed."""
     requests = socket.socket(fileno=descriptor)
+    requests.setblocking(True)
     gc.freeze()  # or a worker's first collection would copy most of the memory that it shares
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody waits for a supervisor
     while descriptors := socket.recv_fds(requests, 1, 4)[1]:
@@ -165,6 +172,13 @@ def _fork(function: Callable[..., None], *arguments: Any) -> int:
         os._exit(0)
     finally:
         os._exit(1)
+
+
+def _socket_pair() -> tuple[socket.socket, socket.socket]:
+    """Return our end and the template's. Ours blocks, whatever `socket.setdefaulttimeout` says."""
+    ours, theirs = socket.socketpair()
+    ours.setblocking(True)
+    return ours, theirs
 
 
 def _is_alive(process: psutil.Process) -> bool:
