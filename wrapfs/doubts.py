@@ -1,7 +1,9 @@
 """Input that has two readings which would give different scores. The user must choose one."""
 
 import json
+import re
 import shlex
+import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -9,6 +11,8 @@ import yaml
 
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
+
+_BARE_ON_WINDOWS = re.compile(r"\w[\w.:/\\-]*")
 
 
 class Remedy(NamedTuple):
@@ -23,7 +27,7 @@ class Remedy(NamedTuple):
 
     def as_flag(self) -> str:
         value = ",".join(self.value) if isinstance(self.value, list) else str(self.value)
-        return f"--{self.key.replace('_', '-')} {shlex.quote(value)}"
+        return f"--{self.key.replace('_', '-')} {as_argument(value)}"
 
 
 class Doubt(NamedTuple):
@@ -47,6 +51,16 @@ def stop_at(doubts: Iterable[Doubt], as_flags: bool = False) -> None:
         where = "to the command" if as_flags else "to the entry that it names"
         heading = f"the results could be wrong. For each doubt, add one of its lines {where}."
         raise InputError("\n".join([heading, *lines]))
+
+
+def as_argument(text: str) -> str:
+    """Quote a text for a command that the user is to type, on Windows in cmd.exe or PowerShell."""
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if _BARE_ON_WINDOWS.fullmatch(text):
+        return text
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", text).replace('"', '""')
+    return f'"{escaped}"'
 
 
 def _as_yaml(value: Any) -> str:

@@ -1,11 +1,20 @@
 """Printing. Text from users' files passes through here, so it cannot steer the terminal."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable
 
 import click
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def write_utf8() -> None:
+    """Make both streams UTF-8. On Windows a pipe gets a code page, which has no arrows."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def visible(text: str) -> str:

@@ -1,7 +1,5 @@
 """The `wrapfs` command. Each subcommand imports heavy libraries only when it runs."""
 
-import io
-import sys
 from typing import Any
 
 import click
@@ -20,7 +18,7 @@ from wrapfs.cli.table import table
 from wrapfs.errors import InputError
 from wrapfs.files_read import separate_record
 from wrapfs.signals import orderly_stop
-from wrapfs.terminal import tell
+from wrapfs.terminal import tell, write_utf8
 
 
 class _Commands(click.Group):
@@ -73,5 +71,4 @@ def main() -> None:
 
     Start with: wrapfs run emotions
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # tables hold ± and arrows, even when redirected
+    write_utf8()

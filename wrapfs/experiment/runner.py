@@ -58,6 +58,7 @@ class Runner:
         self._cache = Cache(out, self._disk) if out else None
         self._ledgers: dict[Path, Ledger] = {}
         self._runs: dict[Path, Run] = {}
+        self._denied: list[PermissionError] = []  # by saves, as of a file that is open in Excel
         computations: dict[Hashable, _Computation] = {}
         for plan in plans:
             if not plan.tasks:
@@ -105,6 +106,10 @@ class Runner:
                     self._keep(needed[task], result)
                     result = self._if_unedited(result)
                 self._finish(needed[task], result, report, cached=False)
+        if self._denied:
+            first = self._denied[0]
+            advice = f"{first.strerror}. The same command then saves the finished tasks"
+            raise PermissionError(first.errno, advice, first.filename)
         return {folder: self._runs[folder] for folder in self._ledgers}
 
     def _cached(self, computation: _Computation) -> Outcome | None:
@@ -147,10 +152,17 @@ class Runner:
             if ledger.complete:
                 self._runs[folder] = ledger.run()
             if ledger.complete and self._out:
-                names = [data.name for data in ledger.plan.datasets]
-                with self._writing("the results were not saved"):
-                    self.notes += save_run(self._runs[folder], folder, names)
+                self._save(folder)
             report(task, result, cached)
+
+    def _save(self, folder: Path) -> None:
+        """Save a complete run. If that is denied, the other configs still get to finish."""
+        names = [data.name for data in self._ledgers[folder].plan.datasets]
+        try:
+            with self._writing("the results were not saved"):
+                self.notes += save_run(self._runs[folder], folder, names)
+        except PermissionError as error:
+            self._denied.append(error)
 
     @contextmanager
     def _writing(self, consequence: str) -> Iterator[None]:
@@ -160,5 +172,5 @@ class Runner:
         except OSError as error:
             if self._must_save:
                 raise
-            message = f"{consequence} in {self._out}: {error.strerror}"
+            message = f"{consequence} in {error.filename or self._out}: {error.strerror}"
             warnings.warn(message, RuntimeWarning, stacklevel=1)

@@ -1,5 +1,6 @@
 """Write files so that a reader never sees half of one, and so that text in a CSV stays text."""
 
+import errno
 import json
 import os
 import re
@@ -20,7 +21,9 @@ LOCAL = ".wrapfs"
 """The subfolder for whatever differs between two runs of one config. Git ignores it."""
 PRECISION = 1e-7
 """The relative rounding error of a number in a CSV file, at most."""
+HELD_OPEN = "it is open in another program, such as Excel; close it there"
 
+_SHARING_VIOLATION = 32
 _DIGITS = "%.8g"
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"[+-]([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -46,9 +49,28 @@ def write_atomically(path: Path, content: Content) -> None:
             file.write(as_bytes(content))
         temporary.replace(target)
     except OSError as error:
+        if isinstance(error, PermissionError) and is_held_open(target):
+            raise PermissionError(errno.EACCES, HELD_OPEN, str(path)) from None
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def is_held_open(path: Path) -> bool:
+    """Tell whether Windows would refuse to replace the file, because a program has it open."""
+    try:
+        path.rename(path)
+    except OSError as error:
+        return getattr(error, "winerror", None) == _SHARING_VIOLATION
+    return False
+
+
+def portable_path(path: Path, folder: Path) -> str:
+    """Return a path relative to a folder, with slashes. One on another drive is absolute."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.absolute().as_posix()
 
 
 def as_saved(value: float) -> float:

@@ -26,12 +26,12 @@ _VISIBLE = [place for place in FILES.values() if not place.startswith(LOCAL)]
 
 def check_run_folder(folder: Path, force: bool) -> None:
     """Refuse, before the work, a folder in which saving would replace a file of the user's."""
-    for name in _VISIBLE:
-        check_target(folder / name)
-    if not any((folder / name).exists() for name in _VISIBLE):
-        return
     # Another run may be saving there, but then the subfolder exists.
     with FileLock(folder / LOCAL / "lock") if (folder / LOCAL).is_dir() else nullcontext():
+        for name in _VISIBLE:
+            check_target(folder / name)
+        if not any((folder / name).exists() for name in _VISIBLE):
+            return
         writer = _writer(folder, _saved_run(folder), force)
         for name in _VISIBLE:
             writer.check(name)
@@ -65,9 +65,8 @@ def save_run(run: Run, folder: Path, names: Sequence[str]) -> list[Note]:
 
     `names` are the config's data sets, including those that this run skipped.
     """
-    notes = []
     with FileLock(folder / LOCAL / "lock"):
-        _move_into_place(folder)  # finishes an earlier save that was killed
+        notes = _finish_earlier_save(folder)
         old = _saved_run(folder)
         writer = _writer(folder, old, force=False)
         if old:
@@ -76,12 +75,20 @@ def save_run(run: Run, folder: Path, names: Sequence[str]) -> list[Note]:
         staged = _stage(contents, folder)
         # It is too late to refuse a file that was edited during the run.
         if _would_lose(old, run, folder) or any(map(writer.is_users, _VISIBLE)):
-            aside = _copy_aside(folder)
-            text = f"{folder} held results that this run does not repeat; they are now in {aside}"
-            notes.append(Note("results-moved-aside", text, str(folder)))
+            notes.append(_copy_aside(folder))
         writer.keep_receipts({name: contents[name] for name in _VISIBLE})
         staged.rename(folder / COMMITTED)  # from here on, readers see the new run
         _move_into_place(folder)
+    return notes
+
+
+def _finish_earlier_save(folder: Path) -> list[Note]:
+    """Finish a save that was killed or met an open file, and keep any file edited since."""
+    if not (folder / COMMITTED).is_dir():
+        return []
+    is_edited = any(map(Writer.in_own_folder(folder, force=False).is_users, _VISIBLE))
+    notes = [_copy_aside(folder)] if is_edited else []
+    _move_into_place(folder)
     return notes
 
 
@@ -112,8 +119,6 @@ def _stage(contents: dict[str, str], folder: Path) -> Path:
 def _move_into_place(folder: Path) -> None:
     """Replace the old files with the committed ones. An empty one deletes the old file."""
     committed = folder / COMMITTED
-    if not committed.is_dir():
-        return
     for file in filter(Path.is_file, (committed / name for name in FILES)):
         if file.stat().st_size:
             write_atomically(folder / FILES[file.name], file.read_bytes())
@@ -139,7 +144,7 @@ def _tasks(table: pd.DataFrame) -> set[tuple[Any, ...]]:
     return set(table[TASK_COLUMNS].itertuples(index=False))
 
 
-def _copy_aside(folder: Path) -> Path:
+def _copy_aside(folder: Path) -> Note:
     places = (folder / LOCAL / f"replaced-{number}" for number in count(1))
     aside = next(place for place in places if not place.exists())
     aside.mkdir()
@@ -151,4 +156,5 @@ def _copy_aside(folder: Path) -> Path:
     except OSError:
         shutil.rmtree(aside, ignore_errors=True)
         raise
-    return aside
+    text = f"{folder} held results that this run does not repeat; they are now in {aside}"
+    return Note("results-moved-aside", text, str(folder))

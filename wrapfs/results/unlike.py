@@ -1,10 +1,10 @@
 """Keep unlike scores from being ranked together: make them alike, or stop and say how to."""
 
-import shlex
 from collections.abc import Iterator
 
 import pandas as pd
 
+from wrapfs.doubts import as_argument
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.results.run import TASK_COLUMNS
@@ -81,7 +81,7 @@ def _settings(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _side(runs: pd.DataFrame) -> str:
-    methods = shlex.quote(",".join(runs["method"].unique()))
+    methods = as_argument(",".join(runs["method"].unique()))
     return f"    --methods {methods}  # or name only {', '.join(runs['source'].unique())}"
 
 

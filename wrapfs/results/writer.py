@@ -6,6 +6,7 @@ with the file's name and digest.
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +16,7 @@ from urllib.parse import quote
 from wrapfs.data.catalog import cache_folder
 from wrapfs.errors import InputError
 from wrapfs.files_read import files_read
-from wrapfs.results.files import LOCAL, Content, as_bytes, write_atomically
+from wrapfs.results.files import HELD_OPEN, LOCAL, Content, as_bytes, is_held_open, write_atomically
 
 _MAT_HEADER = 116  # bytes of text, with the time of writing
 
@@ -89,7 +90,7 @@ class Writer:
     def remove_own(self, name: str) -> bool:
         """Remove a file if it is unedited output that nothing protects, and tell whether it was."""
         path = self.folder / name
-        if path.is_symlink() or not path.is_file() or _obstacle(path):
+        if path.is_symlink() or not path.is_file() or _obstacle(path) or is_held_open(path):
             return False
         if _receipt(name, path.read_bytes()) not in self._receipts:
             return False
@@ -113,6 +114,8 @@ def check_target(path: Path) -> None:
     """Refuse a path that not even --force may write."""
     if obstacle := _obstacle(path):
         raise InputError(f"cannot write {path}: {obstacle}; choose another --out")
+    if not _is_stream(path) and is_held_open(Path(os.path.realpath(path))):
+        raise InputError(f"cannot write {path}: {HELD_OPEN}")
 
 
 def _obstacle(path: Path) -> str | None:
@@ -145,6 +148,8 @@ def _is_input(path: Path) -> bool:
 
 def _is_read_only(path: Path) -> bool:
     """Tell whether it denies writing. The mode counts too, as root has access to everything."""
+    if sys.platform == "win32" and path.is_dir():
+        return False  # there the attribute only marks a folder with its own icon, as Documents is
     return not os.access(path, os.W_OK) or not path.stat().st_mode & 0o222
 
 
@@ -157,7 +162,9 @@ def _stream_of(path: Path) -> int | None:
     """Return the descriptor of stdout or stderr, if that is what the path leads to."""
     for descriptor in (1, 2):
         with suppress(OSError):
-            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+            status = os.fstat(descriptor)
+            # Windows gives every pipe and device the number 0.
+            if status.st_ino and os.path.samestat(path.stat(), status):
                 return descriptor
     return None
 
@@ -177,6 +184,7 @@ def _receipt(name: str, content: Content) -> str:
 
 
 def _digest(content: Content) -> str:
+    """Hash the content without its kind of line end, which Git changes on Windows."""
     raw = as_bytes(content)
     start = _MAT_HEADER if raw.startswith(b"MATLAB 5.0 MAT-file") else 0
-    return hashlib.sha256(raw[start:]).hexdigest()[:32]
+    return hashlib.sha256(raw[start:].replace(b"\r\n", b"\n")).hexdigest()[:32]
