@@ -28,3 +28,10 @@ class Dag(NamedTuple):
         for parent, child in zip(self.parents[::-1], self.children[::-1], strict=True):
             by_label[parent] = np.maximum(by_label[parent], by_label[child])
         return np.ascontiguousarray(np.moveaxis(by_label, 0, -1))
+
+    def violations(self, scores: Array) -> float:
+        """Return the share of the pairs of a row and an edge whose child outscores its parent."""
+        by_label = np.ascontiguousarray(scores.T)
+        edges = zip(self.parents, self.children, strict=True)
+        count = sum(np.count_nonzero(by_label[child] > by_label[parent]) for parent, child in edges)
+        return count / max(len(scores) * len(self.children), 1)

@@ -42,6 +42,18 @@ def tags_of(estimator: object) -> Tags:
     return get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
 
 
+def hierarchy_parameters(estimator: Any) -> list[str]:
+    """Return the names of the `hierarchy` parameters of an estimator and of those nested in it."""
+    return [name for name in estimator.get_params() if name.split("__")[-1] == "hierarchy"]
+
+
+def give_hierarchy(estimator: Any, hierarchy: object) -> Any:
+    """Give the data's hierarchy, if it has one, to each of those parameters."""
+    if hierarchy is not None and (names := hierarchy_parameters(estimator)):
+        estimator.set_params(**dict.fromkeys(names, hierarchy))
+    return estimator
+
+
 @cache
 def _validators(cls: type) -> dict[str, TypeAdapter[Any]]:
     hints = get_type_hints(cls.__init__, include_extras=True)  # type: ignore[misc]

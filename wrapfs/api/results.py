@@ -226,7 +226,7 @@ class Results:
     def _headlines(self) -> Iterator[Block]:
         named = replace(self._pool, waiting=[])  # a headline must not name a table's metric
         for name, scores in self._pool.scores.groupby("protocol", sort=False):
-            protocol = protocol_named(name)
+            protocol = protocol_named(name).for_scores(scores)
             present = list(scores["metric"].unique())
             metric = protocol.headline if protocol.headline in present else present[0]
             try:

@@ -13,7 +13,7 @@ from wrapfs.classifiers.base import CUT, MultiLabelClassifier
 from wrapfs.isolation import call, call_fit
 from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense
-from wrapfs.params import parameters, tags_of
+from wrapfs.params import hierarchy_parameters, parameters, tags_of
 
 
 @parameters
@@ -21,7 +21,8 @@ class Foreign(MultiLabelClassifier):
     """An adapter for any scikit-learn classifier or regressor.
 
     Scores come from `predict_proba`, else `decision_function`, else `predict`. The estimator sees
-    only the labels that vary. If it refuses a label matrix, and does not claim to take one, it is
+    only the labels that vary, unless it has a hierarchy of them.
+    If it refuses a label matrix, and does not claim to take one, it is
     fitted once per label.
     """
 
@@ -34,6 +35,9 @@ class Foreign(MultiLabelClassifier):
         self._first_row = Y[0] == 1  # it has the value of each constant label
         self._models = []
         varying = np.flatnonzero(np.ptp(Y, axis=0))
+        params = self.estimator.get_params()
+        if any(params[name] is not None for name in hierarchy_parameters(self.estimator)):
+            varying = np.arange(Y.shape[1])  # its columns must be the hierarchy's nodes
         if not len(varying):
             return
         X = self._features(X)

@@ -70,9 +70,11 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 @layout_options
 @format_option
 def compare(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
-    """Put the scores beneath PATH beside those of WRAP's, HiFSOT's and Hier-FS's authors."""
+    """Put the scores beneath PATH beside the published ones of the same data sets."""
+    import pandas as pd
+
     from wrapfs.report.names import Names
-    from wrapfs.report.tables.comparison import comparison
+    from wrapfs.report.tables.comparison import comparison, rival_comparison
     from wrapfs.results.files import to_csv
     from wrapfs.results.pool import gather
     from wrapfs.stats import published
@@ -80,15 +82,20 @@ def compare(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     pool = gather(paths, take_layout(options))
     tell_notes(pool.notes)
     cells = published.compare(pool)
-    if cells.empty:
+    rivals = published.against_rivals(pool)
+    if cells.empty and rivals.empty:
         raise InputError("the papers give no figure for these methods on these data sets")
-    table = cells.rename(columns={"mean": "quoted_mean", "std": "quoted_std"})
+    table = pd.concat([part for part in (cells, rivals) if len(part)])
+    table = table.rename(columns={"mean": "quoted_mean", "std": "quoted_std"})
     if format_ == "json":
         show(table.to_json(orient="records", indent=2))
     elif format_ == "csv":
         show(to_csv(table).rstrip())
     else:
-        _print(comparison(Names.of(pool.runs.values()).rows(cells)), format_)
+        names = Names.of(pool.runs.values())
+        blocks = list(comparison(names.rows(cells))) if len(cells) else []
+        blocks += rival_comparison(names.rows(rivals)) if len(rivals) else []
+        _print(blocks, format_)
 
 
 @click.command()

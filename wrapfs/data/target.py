@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
 
+import numpy as np
 import pandas as pd
 
 from wrapfs.arrays import Array
@@ -39,6 +40,10 @@ class Target(ABC):
         """Return the target of these rows, with the same names and hierarchy."""
         return replace(self, y=self.y[rows])
 
+    def scored(self) -> Array | slice:
+        """Return the columns of `y` that metrics count."""
+        return slice(None)
+
     @abstractmethod
     def strata(self) -> Array:
         """Return a boolean matrix with a column for each label or class that folds balance."""
@@ -52,17 +57,34 @@ class Target(ABC):
         """Return the figures that run.json records about it."""
 
 
+@dataclass(frozen=True, eq=False)
 class LabelSets(Target):
-    """`y` is an int8 matrix of 0 and 1, with a column for each label."""
+    """`y` is an int8 matrix of 0 and 1, with a column for each label.
+
+    Under a hierarchy, the columns are its nodes but the root, and a row has each label's ancestors.
+    """
 
     kind = LABEL_SETS
     plural = "labels"
+
+    also_score: tuple[str, ...] = ()  # labels that are scored although every row has them
 
     def strata(self) -> Array:
         return self.y.astype(bool)
 
     def as_numbers(self) -> list[Array]:
-        return [self.y]
+        if self.hierarchy is None:
+            return [self.y]
+        return [self.y, *self.hierarchy._dag(len(self.names)), self._is_scored()]
+
+    def scored(self) -> Array | slice:
+        if self.hierarchy is None or not self._is_scored().any():
+            return slice(None)
+        return np.flatnonzero(self._is_scored())
+
+    def _is_scored(self) -> Array:
+        """Mark the labels that count under a hierarchy: those that some row lacks."""
+        return np.isin(self.names, self.also_score) | ~self.y.all(axis=0)
 
     def figures(self) -> dict[str, Any]:
         return {

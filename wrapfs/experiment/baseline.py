@@ -7,7 +7,8 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.target import Classes, Target
 from wrapfs.experiment.inputs import Input
-from wrapfs.metrics import hierarchical, multilabel
+from wrapfs.metrics import POOLED_AVERAGE_PRECISION, hierarchical, multilabel
+from wrapfs.metrics.precision_recall import pooled_average_precision
 from wrapfs.results.files import as_saved
 from wrapfs.results.manifest import Baseline
 
@@ -30,4 +31,10 @@ def _scores(target: Target, train: Array, test: Array) -> dict[str, dict[str, fl
         predicted = np.full(len(test), np.bincount(classes[train]).argmax())
         return {"standard": hierarchical.evaluate(target.hierarchy, classes[test], predicted)}
     frequencies = np.tile(target.y[train].mean(axis=0), (len(test), 1))
-    return multilabel.evaluate(target.y[test], frequencies, frequencies > 0.5)
+    columns = target.scored()
+    arrays = target.y[test][:, columns], frequencies[:, columns], frequencies[:, columns] > 0.5
+    values = multilabel.evaluate(*arrays)
+    if target.hierarchy:
+        for by_metric in values.values():
+            by_metric[POOLED_AVERAGE_PRECISION.name] = pooled_average_precision(*arrays)
+    return values

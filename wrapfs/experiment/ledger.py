@@ -65,7 +65,8 @@ class Ledger:
         y = task.data.y[task.split.test]
         scores = list(protocol.score(task.setup, y, outcome.arrays))
         for added, metric in self._metrics:
-            if not (metric.function and added.suits(protocol)):
+            is_scored = any(score.metric == metric.name for score in scores)
+            if is_scored or not (metric.function and added.suits(protocol)):
                 continue
             try:
                 scores += protocol.score_by(task.setup, metric, y, outcome.arrays)

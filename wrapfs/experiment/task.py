@@ -77,6 +77,7 @@ class Task:
             build_classifier=partial(classifier.build, self.seed, {}) if classifier else None,
             select_on=self.select_on,
             groups=self.training_groups,
+            scored=self.data.target.scored(),
         )
 
 

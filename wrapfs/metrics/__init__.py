@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wrapfs.arrays import Array
-from wrapfs.metrics import multilabel
+from wrapfs.metrics import multilabel, precision_recall
 
 DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
 """The arrows and percent signs in a metric's heading."""
@@ -41,12 +41,32 @@ MULTILABEL_METRICS = (
     Metric("macro_f1", "Macro-F1", True),
     Metric("subset_accuracy", "Subset accuracy", True),
 )
+POOLED_AVERAGE_PRECISION = Metric(
+    "pooled_average_precision",
+    "Pooled average precision",
+    True,
+    function=precision_recall.pooled_average_precision,
+)
+PRECISION_RECALL_METRICS = (
+    POOLED_AVERAGE_PRECISION,
+    Metric(
+        "macro_average_precision",
+        "Macro average precision",
+        True,
+        function=precision_recall.macro_average_precision,
+    ),
+    Metric("fmax", "Fmax", True, function=precision_recall.fmax),
+)
+VIOLATIONS = Metric("violations", "Violations", False)
+LABEL_HIERARCHY_METRICS = (*PRECISION_RECALL_METRICS, VIOLATIONS)
+"""Label sets under a hierarchy always get these."""
 OPTIONAL_MULTILABEL_METRICS = (
     Metric("example_accuracy", "Example accuracy", True, function=multilabel.example_accuracy),
     Metric("example_precision", "Example precision", True, function=multilabel.example_precision),
     Metric("example_recall", "Example recall", True, function=multilabel.example_recall),
     Metric("example_f1", "Example F1", True, function=multilabel.example_f1),
     Metric("micro_auc", "Micro-AUC", True, function=multilabel.micro_auc),
+    *PRECISION_RECALL_METRICS,
 )
 HIERARCHICAL_METRICS = (
     Metric("accuracy", "Accuracy", True),
@@ -57,7 +77,12 @@ HIERARCHICAL_METRICS = (
 )
 METRICS = {
     metric.name: metric
-    for metric in (*MULTILABEL_METRICS, *OPTIONAL_MULTILABEL_METRICS, *HIERARCHICAL_METRICS)
+    for metric in (
+        *MULTILABEL_METRICS,
+        *OPTIONAL_MULTILABEL_METRICS,
+        VIOLATIONS,
+        *HIERARCHICAL_METRICS,
+    )
 }
 TIME_METRICS = {
     metric.name: metric

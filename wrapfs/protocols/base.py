@@ -31,6 +31,7 @@ class Setup:
     tune_by: Metric | None = None  # replaces the protocol's headline metric in tuning
     select_on: Dataset | None = None  # rows to rank on, instead of the training fold's
     groups: Array | None = None  # for the rows being fitted; None if each of them is alone
+    scored: Array | slice = field(default_factory=lambda: slice(None))  # the labels that count
 
     def for_rows(self, rows: Array) -> "Setup":
         """Return the setup for a fit to some of the rows."""
@@ -63,6 +64,12 @@ class Fold(NamedTuple):
     y: Array
     X_test: Matrix
     y_test: Array
+
+
+def scored_labels(setup: Setup, y: Array, predictions: Predictions) -> tuple[Array, Array, Array]:
+    """Return the true labels, the scores and the predicted labels, in the columns that count."""
+    columns = setup.scored
+    return y[:, columns], predictions["scores"][:, columns], predictions["predicted"][:, columns]
 
 
 class Protocol(ABC):
@@ -135,7 +142,7 @@ class Protocol(ABC):
     ) -> Iterable[Score]:
         """Compute a metric that has its own function. Every convention gets the same value."""
         assert metric.function
-        value = metric.function(y, predictions["scores"], predictions["predicted"])
+        value = metric.function(*scored_labels(setup, y, predictions))
         return [
             Score(metric.name, value, convention) for convention in self.description.conventions
         ]

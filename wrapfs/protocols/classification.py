@@ -1,6 +1,7 @@
 """Multi-label classification: fit a classifier, and score the test rows' labels."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,23 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.classifiers.foreign import Foreign
 from wrapfs.isolation import call_fit, is_ours
-from wrapfs.metrics import multilabel
-from wrapfs.protocols.base import Fold, GridPoint, Model, Predictions, Protocol, Score, Setup
+from wrapfs.metrics import (
+    POOLED_AVERAGE_PRECISION,
+    PRECISION_RECALL_METRICS,
+    VIOLATIONS,
+    multilabel,
+)
+from wrapfs.params import give_hierarchy
+from wrapfs.protocols.base import (
+    Fold,
+    GridPoint,
+    Model,
+    Predictions,
+    Protocol,
+    Score,
+    Setup,
+    scored_labels,
+)
 from wrapfs.protocols.descriptions import CLASSIFICATION
 
 
@@ -25,7 +41,7 @@ class Classification(Protocol):
         return hasattr(estimator, "predict") and not hasattr(estimator, "get_support")
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
-        estimator = setup.build(point)
+        estimator = give_hierarchy(setup.build(point), setup.hierarchy)
         if is_ours(estimator):
             call_fit(estimator, X, y, setup.groups)
             return Model(estimator, estimator, estimator._fit_record())
@@ -36,18 +52,24 @@ class Classification(Protocol):
         scores, predicted = model.parts._scores_and_labels(X)
         if np.isnan(scores).any():
             raise ValueError("the classifier returned NaN scores")
-        return {"scores": scores, "predicted": predicted}
+        return _coherent(setup, scores, predicted)
 
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterator[Score]:
-        values = multilabel.evaluate(y, predictions["scores"], predictions["predicted"])
+        values = multilabel.evaluate(*scored_labels(setup, y, predictions))
         for convention in self.description.conventions:
             for metric in self.description.metrics:
                 yield Score(metric.name, values[convention][metric.name], convention)
+        if setup.hierarchy:
+            for metric in PRECISION_RECALL_METRICS:
+                yield from self.score_by(setup, metric, y, predictions)
+            for convention in self.description.conventions:
+                yield Score(VIOLATIONS.name, float(predictions["violations"]), convention)
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
-        """Return the `tune_by` metric, or else average precision (for one label, the AUC)."""
-        if setup.tune_by:
-            return super().merit(setup, y, predictions)
+        """Return the `tune_by` metric, or else the data's headline (for one label, the AUC)."""
+        if setup.tune_by or setup.hierarchy:
+            tuned = replace(setup, tune_by=setup.tune_by or POOLED_AVERAGE_PRECISION)
+            return super().merit(tuned, y, predictions)
         measure = multilabel.average_precision if y.shape[1] > 1 else multilabel.macro_auc
         return measure(y, predictions["scores"])
 
@@ -64,5 +86,17 @@ class Classification(Protocol):
             return
         screened = estimator._screen_grid(fold.X, fold.y.astype(float), fold.X_test, points)
         for position, scores in screened:
-            predictions = {"scores": scores, "predicted": scores > 0}
+            predictions = _coherent(setup, scores, scores > 0)
             yield position, self.merit(setup, fold.y_test, predictions)
+
+
+def _coherent(setup: Setup, scores: Array, predicted: Array) -> Predictions:
+    """Under a hierarchy, give each label the best score and decision among its descendants."""
+    if setup.hierarchy is None:
+        return {"scores": scores, "predicted": predicted}
+    dag = setup.hierarchy._dag(scores.shape[1])
+    return {
+        "scores": dag.lift(scores),
+        "predicted": dag.lift(predicted),
+        "violations": np.array(dag.violations(scores)),
+    }

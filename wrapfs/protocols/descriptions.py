@@ -5,13 +5,18 @@ Reading results needs nothing else, so this module imports no estimator.
 
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 from wrapfs.data.target import CLASSES, LABEL_SETS, Kind
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import (
     CONVENTIONS,
     HIERARCHICAL_METRICS,
+    LABEL_HIERARCHY_METRICS,
     MULTILABEL_METRICS,
     OPTIONAL_MULTILABEL_METRICS,
+    POOLED_AVERAGE_PRECISION,
+    VIOLATIONS,
     Metric,
 )
 
@@ -23,18 +28,39 @@ class Description:
     metrics: tuple[Metric, ...]
     headline: str  # the metric that tunes, and that stands for the others in a short output
     optional_metrics: tuple[Metric, ...] = ()  # a config may add these; each has its function
+    hierarchy_metrics: tuple[Metric, ...] = ()  # added where labels lie under a hierarchy
     conventions: tuple[str, ...] = ("standard",)
     control: str = ""  # the method that the others are tested against, unless the user names one
     metrics_by_budget: tuple[str, ...] = ()  # where there are too many for a table each; else all
 
     @property
     def all_metrics(self) -> tuple[Metric, ...]:
-        return (*self.metrics, *self.optional_metrics)
+        return tuple(
+            dict.fromkeys([*self.metrics, *self.optional_metrics, *self.hierarchy_metrics])
+        )
+
+    def for_scores(self, scores: pd.DataFrame) -> "Description":
+        """Return it as it applies to these scores, which may all be of data with a hierarchy.
+
+        The metrics of a hierarchy then come first, and the first of them is the headline.
+        """
+        under_hierarchy = scores["dataset"][scores["metric"] == VIOLATIONS.name]
+        pooled = scores["dataset"][scores["metric"] == POOLED_AVERAGE_PRECISION.name]
+        all_pooled = scores["dataset"].isin(pooled).all()  # quoted figures have no violations
+        if not (self.hierarchy_metrics and len(under_hierarchy) and all_pooled):
+            return self
+        headline = self.hierarchy_metrics[0].name
+        return replace(
+            self,
+            metrics=(*self.hierarchy_metrics, *self.metrics),
+            headline=headline,
+            metrics_by_budget=(headline,),
+        )
 
     @property
     def is_usual(self) -> bool:
         """Tell whether it is the first for its kind of data, so that its name can go unsaid."""
-        return self == protocol_for_data(self.data_kind)
+        return self.name == protocol_for_data(self.data_kind).name
 
     def metric(self, name: str) -> Metric | None:
         return next((metric for metric in self.all_metrics if metric.name == name), None)
@@ -67,6 +93,7 @@ CLASSIFICATION = Description(
     metrics=MULTILABEL_METRICS,
     headline="average_precision",
     optional_metrics=OPTIONAL_MULTILABEL_METRICS,
+    hierarchy_metrics=LABEL_HIERARCHY_METRICS,
     conventions=CONVENTIONS,
     control="wrap",
     metrics_by_budget=("average_precision",),

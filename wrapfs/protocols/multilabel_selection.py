@@ -36,7 +36,7 @@ class MultilabelSelection(Protocol):
 
     def fit_model(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Model:
         build = setup.build_classifier or MLkNN
-        classifier_setup = Setup(lambda _: build(), groups=setup.groups)
+        classifier_setup = Setup(lambda _: build(), hierarchy=setup.hierarchy, groups=setup.groups)
 
         def fit_classifier(X_selected: Matrix) -> Model:
             return _CLASSIFICATION.fit_model(classifier_setup, {}, X_selected, y)
@@ -82,5 +82,6 @@ class MultilabelSelection(Protocol):
 
 
 def _unstacked(predictions: Predictions) -> Iterator[Predictions]:
-    for scores, predicted in zip(predictions["scores"], predictions["predicted"], strict=True):
-        yield {"scores": scores, "predicted": predicted}
+    keys = predictions.keys() & {"scores", "predicted", "violations"}
+    for position in range(len(predictions["scores"])):
+        yield {key: predictions[key][position] for key in keys}

@@ -12,12 +12,11 @@ from sklearn.base import clone
 from sklearn.exceptions import DataConversionWarning
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import LABEL_SETS, Kind
 from wrapfs.isolation import call_fit, is_ours
 from wrapfs.notes import Note
 from wrapfs.numerics.linalg import dense, indexed_by_int32
-from wrapfs.params import tags_of
+from wrapfs.params import give_hierarchy, hierarchy_parameters, tags_of
 from wrapfs.protocols.base import GridPoint, Model, Setup
 from wrapfs.protocols.preprocessing import Preprocessing, known_ranges
 from wrapfs.selectors.base import Selector, varying_labels
@@ -105,7 +104,8 @@ def _fit_to_labels(selector: Any, X: Matrix, Y: Array, setup: Setup) -> Any:
     If it refuses a label matrix, and does not claim to take one, it is fitted once per label.
     """
     varying = varying_labels(Y)
-    Y = (varying if varying.size else Y).astype(int)
+    needs_all = setup.hierarchy and hierarchy_parameters(selector)
+    Y = (Y if needs_all or not varying.size else varying).astype(int)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DataConversionWarning)  # given if Y has one column
@@ -148,14 +148,6 @@ def constants_last(order: Array, X: Matrix) -> Array:
     """
     is_constant = known_ranges(X)[order] == 0
     return np.concatenate([order[~is_constant], order[is_constant]])
-
-
-def give_hierarchy(estimator: Any, hierarchy: Hierarchy | None) -> Any:
-    """Set the `hierarchy` parameter wherever the estimator, or one nested in it, has one."""
-    names = [name for name in estimator.get_params() if name.split("__")[-1] == "hierarchy"]
-    if names:
-        estimator.set_params(**dict.fromkeys(names, hierarchy))
-    return estimator
 
 
 def input_for(estimator: Any, X: Matrix) -> Matrix:

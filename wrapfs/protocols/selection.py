@@ -10,12 +10,12 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.isolation import call, call_fit
 from wrapfs.metrics import hierarchical
+from wrapfs.params import give_hierarchy
 from wrapfs.protocols.base import GridPoint, Model, Predictions, Protocol, Score, Setup
 from wrapfs.protocols.descriptions import SELECTION
 from wrapfs.protocols.linear_svm import LinearSVM
 from wrapfs.protocols.ranking import (
     fit_at_budgets,
-    give_hierarchy,
     input_for,
     may_rank,
     rank_features,

@@ -34,7 +34,7 @@ def answers(analyses: Sequence[Analysis]) -> Iterator[Block]:
         yield f"{_who_is_first(analysis)} {_how_surely(analysis, behind, test)}"
         if cautions := " ".join(_cautions(analysis)):
             yield cautions
-        own = [other for other in analyses if other.table.protocol is protocol and other.ranks]
+        own = [other for other in analyses if other.table.protocol == protocol and other.ranks]
         if len(own) > 1:
             yield _over_metrics(own)
         name = file_name(protocol.key("standing", "-"), analysis.table.metric.name)

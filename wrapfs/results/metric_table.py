@@ -115,10 +115,12 @@ def _with_times(pool: Pool) -> pd.DataFrame:
 def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Description, str]]:
     """Return the protocol and metric of each name or protocol/metric; without names, all pairs."""
     pairs = scores[["protocol", "metric"]].drop_duplicates().itertuples(index=False)
-    present = [(protocol_named(protocol), name) for protocol, name in pairs]
-    usual = [
-        (protocol, metric.name) for protocol in DESCRIPTIONS for metric in protocol.all_metrics
-    ]
+    described = {
+        name: protocol_named(name).for_scores(rows) for name, rows in scores.groupby("protocol")
+    }
+    present = [(described[protocol], name) for protocol, name in pairs]
+    protocols = [described.get(protocol.name, protocol) for protocol in DESCRIPTIONS]
+    usual = [(protocol, metric.name) for protocol in protocols for metric in protocol.all_metrics]
     present = list(dict.fromkeys([*(pair for pair in usual if pair in present), *present]))
     wanted = []
     for written in metrics:
@@ -127,7 +129,7 @@ def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Descript
             (protocol, name)
             for protocol, name in present
             if metric_name(written) in (name, metric_name(f"{protocol.name}/{name}"))
-            or known == (protocol, protocol.metric(name))
+            or known == (protocol_named(protocol.name), protocol.metric(name))
         ]
         if not found:
             names = (name for _, name in present)

@@ -92,7 +92,7 @@ def headline_alarms(pool: Pool) -> list[Note]:
     notes = []
     for name, scores in pool.scores.groupby("protocol", sort=False) if len(pool.scores) else ():
         present = list(scores["metric"].unique())
-        headline = protocol_named(name).headline
+        headline = protocol_named(name).for_scores(scores).headline
         metric = headline if headline in present else present[0]
         with suppress(InputError):  # scores that cannot be ranked have no winner
             notes += alarm_notes(analyse_pool(pool, Choices([metric], protocol=name)))
@@ -100,7 +100,9 @@ def headline_alarms(pool: Pool) -> list[Note]:
 
 
 def by_protocol(analyses: Sequence[Analysis]) -> list[list[Analysis]]:
-    groups = ([a for a in analyses if a.table.protocol is protocol] for protocol in DESCRIPTIONS)
+    groups = (
+        [a for a in analyses if a.table.protocol.name == protocol.name] for protocol in DESCRIPTIONS
+    )
     return [group for group in groups if group]
 
 

@@ -22,6 +22,7 @@ PER_NODE_SETS = tuple(_ROWS_PER_FOLD)
 _RANKED_ON = {"dd-test": "dd-train"}
 _HIRR_VARIANTS = {"hirr-par": {"alpha": 1, "beta": 0}, "hirr-sib": {"alpha": 0, "beta": 1}}
 
+LEADING_RIVAL = "c-hmcnn"
 VERDICTS = ("reproduced", "better", "short")
 _CELL = ["protocol", "dataset", "method", "metric", "convention", "n_features"]
 
@@ -81,6 +82,38 @@ def compare(pool: Pool) -> pd.DataFrame:
     ]
     cells["dataset"] = cells["marked"]
     return cells.drop(columns=["protocol", "marked", "source"])
+
+
+def against_rivals(pool: Pool) -> pd.DataFrame:
+    """Return a row for each of our methods and each published `rival`, on label hierarchies.
+
+    These are other methods, so there is no verdict: `lead` is our score less the quoted `mean`.
+    """
+    runs = {str(folder): run for folder, run in pool.runs.items()}
+    parts = []
+    for source, run in runs.items():
+        scores = run.complete_scores().query("convention == 'standard'")
+        scores = scores[scores["n_features"].isna()]
+        means = scores.groupby([*PAIR, "metric"], sort=False)["value"].mean()
+        parts.append(means.rename("ours").reset_index().assign(source=source))
+    if not parts:
+        return pd.DataFrame()
+    ours = pd.concat(parts).drop_duplicates([*PAIR, "metric"])
+    quoted = pd.read_csv(shipped.PUBLISHED / "hierarchical.csv")
+    cells = ours.merge(quoted.rename(columns={"method": "rival"}))
+    cells["lead"] = cells["ours"] - cells["mean"]
+    cells["caveat"] = [
+        _split_caveat(runs[cell.source].manifest, cell.dataset) for cell in cells.itertuples()
+    ]
+    return cells.drop(columns="source")
+
+
+def _split_caveat(manifest: Manifest, dataset: str) -> str:
+    entry = manifest.entry(dataset)
+    harmless_keys = {"name", "own_split", "duplicates", "label_sets"}
+    if not entry or not entry.keys() <= harmless_keys:
+        return "not the catalog's data"
+    return "" if manifest.datasets[dataset].own_split else "not the authors' split"
 
 
 def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from wrapfs.metrics import METRICS
+from wrapfs.metrics import METRICS, POOLED_AVERAGE_PRECISION
 from wrapfs.report.document import Block, Heading, Table, spread
-from wrapfs.stats.published import PER_NODE_SETS, VERDICTS
+from wrapfs.stats.published import LEADING_RIVAL, PER_NODE_SETS, VERDICTS
 
 
 def comparison(cells: pd.DataFrame) -> Iterator[Block]:
@@ -25,6 +25,33 @@ def comparison(cells: pd.DataFrame) -> Iterator[Block]:
     for dataset, rows in cells.groupby("dataset", sort=False):
         yield cell_table(dataset, rows)
     yield totals(cells)
+
+
+def rival_comparison(cells: pd.DataFrame) -> Iterator[Block]:
+    yield Heading("Against the published figures for label hierarchies")
+    yield (
+        "The figures of c-hmcnn are quoted from its authors, and the other quoted ones from "
+        "Wehrmann, Cerri and Barros, ICML 2018. All are on the data sets' own test parts."
+    )
+    yield rival_table(cells)
+
+
+def rival_table(cells: pd.DataFrame) -> Table:
+    """Set our methods and the quoted ones side by side, with our mean lead over the best known."""
+    caveats = cells["caveat"].map(lambda caveat: f" ({caveat})" if caveat else "")
+    cells = cells.assign(dataset=cells["dataset"] + caveats, quoted=cells["rival"] + " (quoted)")
+    ours = cells.pivot_table("ours", "dataset", "method", sort=False)
+    scores = ours.join(cells.pivot_table("mean", "dataset", "quoted", sort=False))
+    rows = [[name, *map(_figure, row)] for name, row in scores.iterrows()]
+    fair = cells[(cells["rival"] == LEADING_RIVAL) & (cells["caveat"] == "")]
+    if len(fair):
+        leads = fair.groupby("method")["lead"].mean().reindex(scores.columns)
+        rows.append([f"Mean lead over {LEADING_RIVAL}", *(_figure(each, "+") for each in leads)])
+    return Table.of_rows(POOLED_AVERAGE_PRECISION.heading, ["Data set", *scores.columns], rows)
+
+
+def _figure(value: float, sign: str = "") -> str:
+    return "-" if pd.isna(value) else f"{value:{sign}.3f}"
 
 
 def cell_table(title: str, cells: pd.DataFrame) -> Table:

@@ -18,7 +18,7 @@ _METRICS_PER_TABLE = 5
 def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
     names = Names.of([run])
     for (dataset, name), rows in run.complete_scores().groupby(["dataset", "protocol"], sort=False):
-        protocol = protocol_named(name)
+        protocol = protocol_named(name).for_scores(rows)
         shown = protocol.convention(convention)
         rows = names.rows(rows[rows["convention"] == shown])
         methods = {
