@@ -1,5 +1,6 @@
 """From the class that each row states to a node of a class tree."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from difflib import get_close_matches
@@ -13,7 +14,7 @@ from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.ids import like_an_id
 from wrapfs.data.notes import listed, note_listing
 from wrapfs.data.numerals import is_missing, whole
-from wrapfs.data.spelling import respelling_notes, spelling_key, usual_spellings
+from wrapfs.data.spelling import respelled, respelling_notes, spelling_key, usual_spellings
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
@@ -21,6 +22,10 @@ Where = Callable[[int], str]
 """Names the file and the line or row of a label, given its position."""
 
 ADDED_ROOT = "added root"  # the name of the root above a tree file's several tops
+_CLASS_MARKS = ("@", "|", ";", ",", "+", "&", "\n", " ")  # what may join several classes
+_PATH_MARKS = ("->", "=>", "::", ">", "→", "»", "\\", "|", ";", ":", ".")
+# A decimal, a time, a limit and an abbreviation have such marks too: 1.5, 10:30, age > 60, E. coli.
+_NO_PATH = re.compile(r"[-+]?\d+[.:]\d+|[^\d>]*>[ =]*\d[^>]*|[A-Z][a-z]?\.\D.*|[^.:>|;]*[.:] .*")
 
 
 def place_in_tree(
@@ -29,21 +34,23 @@ def place_in_tree(
     where: Where,
     missing: Collection[str] | None = None,
     case_sensitive: bool = False,
+    separator: str | None = None,
 ) -> tuple[Array, Hierarchy, list[Note]]:
     """Return each row's node, the tree and any notes.
 
     Without a `tree`, the labels' paths spell one, or else it is flat.
     """
+    separator = separator or "/"
     notes = []
     if not tree and not case_sensitive:
-        spellings = _usual_paths(labels, missing)
+        spellings = _usual_paths(labels, missing, separator)
         labels = [spellings.get(label, label) for label in labels]
         notes += respelling_notes(spellings, "classes")
     first_rows: dict[str, int] = {}
     for row, label in enumerate(labels):
         first_rows.setdefault(label, row)
     for label, row in first_rows.items():
-        if not is_missing(label, missing):
+        if not is_missing(label, missing) and label != "b'?'":  # as SciPy's ARFF reader has it
             continue
         names_a_node = label and tree and label in map(tree.name, tree.nodes)
         if not names_a_node:
@@ -58,7 +65,7 @@ def place_in_tree(
             text = f"a root is added above the tree's {len(tops)} tops"
             notes += note_listing("root-added", text, tops)
     else:
-        tree, nodes = _infer_tree(first_rows, len(labels), where)
+        tree, nodes = _infer_tree(first_rows, len(labels), where, separator)
         if all(len(tree.path(node)) == 1 for node in tree.leaves):
             text = "there is no class tree, so every class lies directly under the root"
             notes.append(Note("flat-classes", text))
@@ -71,60 +78,137 @@ def place_in_tree(
     return np.array([nodes[label] for label in labels]), tree, notes
 
 
-def _usual_paths(labels: Sequence[str], missing: Collection[str] | None) -> dict[str, str]:
+def _usual_paths(
+    labels: Sequence[str], missing: Collection[str] | None, separator: str
+) -> dict[str, str]:
     """Map each class to its usual spelling. Each step of a path is respelled on its own."""
     counts = Counter(label for label in labels if not is_missing(label, missing))
     steps: Counter[str] = Counter()
     for label, count in counts.items():
-        steps.update(dict.fromkeys(label.split("/"), count))
+        steps.update(dict.fromkeys(_split(label, separator), count))
     usual = usual_spellings(steps, case_sensitive=False)
-    return {label: "/".join(usual[step] for step in label.split("/")) for label in counts}
+    paths = {label: _split(label, separator) for label in counts}
+    return {
+        label: separator.join(usual[step] for step in path)
+        for label, path in paths.items()
+        if any(usual[step] != step for step in path)
+    }
 
 
-def tree_of_levels(
-    columns: dict[str, list[str]], where: Where, missing: Collection[str] | None
-) -> tuple[list[str], Hierarchy]:
-    """Return each row's node and the tree, from a column per level. A path may end early."""
+def _split(cell: str, mark: str) -> list[str]:
+    return [part.strip() for part in cell.split(mark)]
+
+
+def check_one_class_each(
+    column: str, cells: Sequence[str], separator: str | None, where: Where
+) -> None:
+    """Refuse cells that seem to list several classes, or to be paths with an unstated mark."""
+    classes = list(dict.fromkeys(cells))
+    otherwise = "" if separator else "; if it is the name of one class, set 'path_separator' to '/'"
+    for mark in _CLASS_MARKS:
+        if cell := _several_classes(classes, mark, separator):
+            raise InputError(
+                f"{where(cells.index(cell))}: {cell[:60]!r} seems to list several classes; if so, "
+                f"give {column!r} as 'labels' instead of 'target', and set 'tag_separator' to "
+                f"{mark!r}{otherwise}"
+            )
+    for mark in () if separator else _PATH_MARKS:
+        if cell := _branching_path(classes, mark):
+            raise InputError(
+                f"{where(cells.index(cell))}: {cell[:60]!r} seems to be a path in a class tree; "
+                f"if so, set 'path_separator' to {mark!r}{otherwise}; and if it lists several, "
+                f"give {column!r} as 'labels' instead of 'target'"
+            )
+
+
+def _several_classes(classes: list[str], mark: str, stated: str | None) -> str:
+    """Return a cell that joins whole paths, or names that other rows have as their class."""
+    separator = stated or "/"
+    tops = {_split(cell, separator)[0] for cell in classes}
+    names = set() if stated else set(classes)
+    for cell in classes if mark not in separator else ():
+        parts = set(_split(cell, mark)) - {""}
+        are_paths = all(separator in part and _split(part, separator)[0] in tops for part in parts)
+        is_printed_list = mark == "," and not stated and cell.startswith(("['", '["'))
+        if len(parts) > 1 and (are_paths or parts <= names or is_printed_list):
+            return cell
+    return ""
+
+
+def _branching_path(classes: list[str], mark: str) -> str:
+    """Return a path, if splitting at the mark puts some of the classes, but not all, together."""
+    paths = [
+        tuple(_split(cell.removeprefix(mark), mark)) if not _NO_PATH.fullmatch(cell) else (cell,)
+        for cell in classes
+    ]
+    below = Counter(path[:depth] for path in paths for depth in range(1, len(path) + 1))
+    for cell, path in zip(classes, paths, strict=True):
+        sizes = [below[path[:depth]] for depth in range(1, len(path))]
+        if all(path) and any(1 < size < len(classes) for size in sizes):
+            return cell
+    return ""
+
+
+def classes_of_levels(
+    levels: Sequence[tuple[str, list[str]]],
+    where: Where,
+    missing: Collection[str] | None,
+    case_sensitive: bool,
+) -> tuple[list[str], Hierarchy, list[Note]]:
+    """Return each row's node, the tree and notes, from a column per level. A path may end early."""
+    columns: dict[str, list[str]] = {}
+    notes = []
+    for level, written in levels:
+        if level in columns:
+            raise InputError(f"expected each of the 'levels' once, found {level!r} twice")
+        cells, found = respelled(written, level, case_sensitive)
+        columns[level] = ["" if is_missing(cell, missing) else cell for cell in cells]
+        notes += found
     rows = list(zip(*columns.values(), strict=True))
+    paths = {}
+    for row in dict.fromkeys(rows):
+        depth = max((level for level, cell in enumerate(row, 1) if cell), default=1)
+        if "" in row[:depth]:
+            raise InputError(
+                f"{where(rows.index(row))}: {levels[row.index('')][0]!r} is missing; only the "
+                "last levels may be, and 'levels' go from the top down"
+            )
+        paths[row] = [cell if whole(cell) is None else str(whole(cell)) for cell in row[:depth]]
+    tree, nodes = _tree_of_paths(paths, where)
+    return [nodes[row] for row in rows], tree, notes + _check_level_order(columns, where)
+
+
+def _tree_of_paths(paths: dict[Any, list[str]], where: Where) -> tuple[Hierarchy, dict[Any, str]]:
+    """Return the tree that has a node such as "a/b" for each step, and each path's last node."""
     parents = {}
     names = {"": "root"}
-    nodes = {}
-    for row in dict.fromkeys(rows):
-        path = ["" if is_missing(cell, missing) else cell for cell in row]
-        depth = max((level for level, cell in enumerate(path, 1) if cell), default=1)
+    ends = {}
+    for key, path in paths.items():
         node = ""
-        for level, cell in zip(columns, path[:depth], strict=False):
-            if not cell:
-                raise InputError(
-                    f"{where(rows.index(row))}: {level!r} is missing; only the last levels may "
-                    "be, and 'levels' go from the top down"
-                )
-            name = cell if whole(cell) is None else str(whole(cell))
+        for name in path:
             step = name.replace("/", r"\/")
             parent = node
             node = f"{parent}/{step}" if parent else step
             parents[node] = parent
             names[node] = name
-        nodes[row] = node
+        ends[key] = node
     try:
-        return [nodes[row] for row in rows], Hierarchy(dict(sorted(parents.items())), names)
+        return Hierarchy(dict(sorted(parents.items())), names), ends
     except InputError as error:
         raise InputError(f"{where(0)} and below: {error}") from None
 
 
-def check_level_order(
-    columns: dict[str, list[str]], where: Where, missing: Collection[str] | None
-) -> list[Note]:
+def _check_level_order(columns: dict[str, list[str]], where: Where) -> list[Note]:
     """Refuse levels that go from the bottom up, and note those that only may."""
     notes = []
     for upper, lower in pairwise(columns):
-        pairs = set(zip(columns[upper], columns[lower], strict=True))
-        known = [pair for pair in pairs if not is_missing(pair[0], missing)]
-        above = {cell for cell, _ in known}
-        below = {cell for _, cell in known}
-        if len(below) >= len(above) or any(is_missing(cell, missing) for cell in below):
+        pairs = {pair for pair in zip(columns[upper], columns[lower], strict=True) if pair[0]}
+        above = {cell for cell, _ in pairs}
+        below = {cell for _, cell in pairs}
+        have_the_same_children = len(pairs) == len(above) * len(below)
+        if len(below) >= len(above) or "" in below or have_the_same_children:
             continue
-        if len(known) == len(above):
+        if len(pairs) == len(above):
             raise InputError(
                 f"{where(0)} and below: expected 'levels' from the top down, but each {upper!r} "
                 f"lies within one {lower!r}; put {lower!r} first, or leave it out"
@@ -185,29 +269,25 @@ def _match_nodes(
 
 
 def _infer_tree(
-    first_rows: dict[str, int], n_rows: int, where: Where
+    first_rows: dict[str, int], n_rows: int, where: Where, separator: str
 ) -> tuple[Hierarchy, dict[str, Any]]:
     """Return the tree that the labels' paths spell, or a flat one, and each label's node."""
-    nodes: dict[str, Any] = {label: whole(label) for label in first_rows}
-    parents: dict[str, str] = {}
-    if None in nodes.values():
-        for label, row in first_rows.items():
-            parts = [part.strip() for part in label.strip("/").split("/")]
-            if not all(parts):
-                raise InputError(f"{where(row)}: expected a path such as a/b, found {label!r}")
-            node = ""
-            for part in parts:
-                parent = node
-                node = f"{parent}/{part}" if parent else part
-                parents[node] = parent
-            nodes[label] = node
-    if like_an_id(len(first_rows), n_rows) and not any(parents.values()):
+    paths = {}
+    for label, row in first_rows.items():
+        filled = re.sub(rf"^({re.escape(separator)})+|({re.escape(separator)})+$", "", label)
+        paths[label] = _split(filled, separator)
+        if not all(paths[label]):
+            raise InputError(
+                f"{where(row)}: expected a path such as a{separator}b, found {label!r}"
+            )
+    is_flat = all(len(path) == 1 for path in paths.values())
+    if is_flat and like_an_id(len(first_rows), n_rows):
         found = f"{len(first_rows)} different values in {n_rows} rows"
         raise InputError(f"{where(0)}: expected classes, found {found}")
+    numbers: dict[str, Any] = {label: whole(label) for label in first_rows}
+    if not is_flat or None in numbers.values():
+        return _tree_of_paths(paths, where)
     try:
-        if not parents:
-            return Hierarchy.flat(sorted(nodes.values())), nodes
-        names = {node: node.rpartition("/")[2] for node in parents} | {"": "root"}
-        return Hierarchy(dict(sorted(parents.items())), names), nodes
+        return Hierarchy.flat(sorted(numbers.values())), numbers
     except InputError as error:
         raise InputError(f"{where(0)} and below: {error}") from None

@@ -29,17 +29,19 @@ class _Format(NamedTuple):
     refuses: tuple[str, ...] = ()  # options that its reader takes only for another format
 
     def takes(self, option: str) -> bool:
-        return option in inspect.signature(self.read).parameters and option not in self.refuses
+        parameters = inspect.signature(self.read).parameters
+        takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+        return (takes_any or option in parameters) and option not in self.refuses
 
 
-_TABLE = _Format("table", read_csv, refuses=("sheet",))
+_TABLE = _Format("table", read_csv, refuses=("xml", "features", "sheet"))
 _MATRICES = _Format("matrices", read_matrices)
 _LIBSVM = _Format("libsvm", read_libsvm)
 _FORMATS = {
     ".arff": _Format("arff", read_arff),
     ".csv": _TABLE,
     ".tsv": _TABLE,
-    ".xlsx": _Format("table", read_csv),
+    ".xlsx": _Format("table", read_csv, refuses=("xml", "features")),
     ".parquet": _TABLE,
     ".mat": _MATRICES,
     ".npz": _MATRICES,

@@ -1,6 +1,7 @@
 """The options that say how to read a data set, for configs, the command line and `load_dataset`.
 
 To add one, declare it in `OPTIONS`, and give each reader that uses it a parameter of that name.
+The reader of tables gets them all, except those that `load.py` refuses for it.
 The command line imports this module as it starts, so it must stay light.
 """
 
@@ -13,6 +14,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from wrapfs.errors import InputError, unknown
 
 Nominal = Literal["onehot", "codes"]
+UnknownLabels = Literal["absent", "drop"]
 
 
 def _unchanged(name: str, value: Any) -> Any:
@@ -54,6 +56,18 @@ def _nominal(name: str, value: Any) -> Any:
     return value
 
 
+def _unknown_labels(name: str, value: Any) -> Any:
+    if value not in get_args(UnknownLabels):
+        raise InputError(f"expected {name!r} to be 'absent' or 'drop', found {value!r}")
+    return value
+
+
+def _mark(name: str, value: Any) -> str:
+    if not isinstance(value, str) or not value:
+        raise InputError(f"expected {name!r} to be one or more characters, found {value!r}")
+    return value
+
+
 class ValueType(NamedTuple):
     """What an option takes."""
 
@@ -70,10 +84,11 @@ COLUMNS_OR_COUNT = ValueType(list[str] | int, "sequence of str or int", "A,B,C|N
 CELLS = ValueType(list[str], "sequence of str", "CELL", texts)
 NAME = ValueType(str, "str", "NAME")
 NAME_OR_NUMBER = ValueType(str | int, "str or int", "NAME|N")
-MARK = ValueType(str, "str", "MARK")  # Spaces count in it.
+MARK = ValueType(str, "str", "MARK", _mark)  # Spaces count in it.
 ROW_COUNT = ValueType(int, "int", "N", _row_count)
 FLAG = ValueType(bool, "bool", None)
 NOMINAL = ValueType(Nominal, '{"onehot", "codes"}', None, _nominal)
+UNKNOWN_LABELS = ValueType(UnknownLabels, '{"absent", "drop"}', "[absent|drop]", _unknown_labels)
 
 
 class Option(NamedTuple):
@@ -145,6 +160,19 @@ OPTIONS = (
         MARK,
         "The separator between the labels that a cell lists.",
         excludes=("target", "levels"),
+    ),
+    Option(
+        "unknown_labels",
+        UNKNOWN_LABELS,
+        "Whether a blank or ? among a table's labels counts as 0, or its row is left out.",
+        "By default it is refused.",
+        excludes=("target", "levels"),
+    ),
+    Option(
+        "path_separator",
+        MARK,
+        "The separator between the levels of a table's classes, if not /.",
+        excludes=("labels", "levels", "tree"),
     ),
     Option("sheet", NAME_OR_NUMBER, "A workbook's sheet; the first is 1."),
     Option(

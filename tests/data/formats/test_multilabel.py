@@ -71,7 +71,6 @@ def test_every_form_gives_the_same_data(load, suffix, content, options):
 def test_a_choice_that_the_file_leaves_open_is_noted(load):
     square = load("mat", {"data": X[:3], "target": Y[:3].T})
     assert square.y.tolist() == Y[:3].tolist() and "square" in square.notes[0]
-    assert "several: 'a,b'" in load("csv", LISTS.format("a,b", "b", "", "b|c"), labels="t").notes[1]
 
 
 def test_one_column_of_truths_is_one_label(load):

@@ -57,10 +57,13 @@ def hierarchical_dataset(
     columns: Sequence[Column] = (),
     missing: Collection[str] | None = None,
     case_sensitive: bool = False,
+    path_separator: str | None = None,
     **choices: Any,
 ) -> Dataset:
     """Place the labels in `tree`; without one, in the tree their paths spell, or a flat one."""
-    y, tree, tree_notes = place_in_tree(labels, tree, where, missing, case_sensitive)
+    y, tree, tree_notes = place_in_tree(
+        labels, tree, where, missing, case_sensitive, path_separator
+    )
     return Dataset(
         X=X,
         y=y,

@@ -1,28 +1,43 @@
-"""A class tree from a table of edges: a node, its parent and optionally its name."""
+"""A class tree from a table of edges, or from lines that each list a parent and its children."""
 
+import csv
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wrapfs.data.classes import ADDED_ROOT
+from wrapfs.data.formats.origins import RowOrigin
 from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.data.hierarchy import Hierarchy, NodeError
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import is_missing, whole
 from wrapfs.errors import InputError
+from wrapfs.text import read_text, unpacked
 
 _NO_PARENT = ("0", "0.0", "-1", "-1.0", "-", "none")
 _PARENT_HEADINGS = ("parent", "parent_id", "parent id", "parentid", "superclass")
 _NODE_HEADINGS = ("node", "child", "node_id", "child_id", "child id", "id", "subclass", "class")
 
 
+class _Edges(NamedTuple):
+    nodes: list[str]
+    parents: list[str]
+    names: list[str]  # empty if the file gives none
+    origin: RowOrigin
+
+    def error(self, row: int, message: str) -> InputError:
+        path, numbers, unit = self.origin
+        return InputError(f"{path}, {unit} {numbers[row]}: {message}")
+
+
 def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
     """Read a tree. Its nodes are integers if all are whole numbers, and otherwise strings."""
-    sheet, node_heading, parent_heading = _read_edges(path, encoding)
-    nodes: list[Any] = sheet.column(node_heading)
+    found = _edges_by_heading(path, encoding) or _edges_by_line(path, encoding)
+    nodes: list[Any] = found.nodes
     if "" in nodes:
-        raise sheet.error(nodes.index(""), "expected a node, found an empty cell")
-    parents = _parents(nodes, _by_node(sheet, nodes, sheet.column(parent_heading)))
+        raise found.error(nodes.index(""), "expected a node, found an empty cell")
+    parents = _parents(nodes, found.parents)
     if all(whole(cell) is not None for cell in nodes + parents if cell is not None):
         nodes = list(map(whole, nodes))
         parents = [cell and whole(cell) for cell in parents]
@@ -30,17 +45,17 @@ def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
     for row, node in enumerate(nodes):
         first = rows.setdefault(node, row)
         if parents[row] != parents[first]:
-            raise sheet.error(
+            raise found.error(
                 row,
-                f"node {node!r} has a second parent, {parents[row]!r}; {sheet.unit} "
-                f"{sheet.lines[first]} gives it {parents[first]!r}, and a tree allows one",
+                f"node {node!r} has a second parent, {parents[row]!r}; {found.origin.unit} "
+                f"{found.origin.numbers[first]} gives it {parents[first]!r}, and a tree allows one",
             )
-    names = dict(zip(nodes, sheet.column("name"), strict=True)) if "name" in sheet else {}
+    names = dict(zip(nodes, found.names, strict=False))
     edges = dict(zip(nodes, parents, strict=True))
     declared = [node for node, parent in edges.items() if parent is None]
     implied = [node for node in dict.fromkeys(parents) if node is not None and node not in edges]
     if declared and implied:  # probably a misspelling
-        raise sheet.error(
+        raise found.error(
             parents.index(implied[0]),
             f"the parent {implied[0]!r} has no row, though the top {declared[0]!r} has; if it is "
             "another top, give it a row with no parent",
@@ -53,21 +68,72 @@ def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
         return Hierarchy(edges, names)
     except NodeError as error:
         row = rows[error.node] if error.node in rows else parents.index(error.node)
-        raise sheet.error(row, str(error)) from None
+        raise found.error(row, str(error)) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _read_edges(path: Path, encoding: str | None) -> tuple[Sheet, str, str]:
-    """Return the table, and its headings for the nodes and for their parents."""
+def _edges_by_heading(path: Path, encoding: str | None) -> _Edges | None:
+    """Return the edges of a table that has headings for the nodes and for their parents."""
     for parent in _PARENT_HEADINGS:
         with suppress(InputError):
             sheet = read_delimited(path, [parent], encoding)
-            if node := next((name for name in (*_NODE_HEADINGS, "name") if name in sheet), None):
-                return sheet, node, parent
-    raise InputError(
-        f"{path}: expected the columns 'parent' and 'node' or 'child', "
-        f"found {listed(list(read_delimited(path, (), encoding).header))}"
+            break
+    else:
+        return None
+    node = next((name for name in (*_NODE_HEADINGS, "name") if name in sheet), None)
+    if node is None:
+        raise _no_headings_error(path, list(sheet.header))
+    nodes = sheet.column(node)
+    parents = _by_node(sheet, nodes, sheet.column(parent))
+    names = sheet.column("name") if "name" in sheet else []
+    return _Edges(nodes, parents, names, RowOrigin(path, sheet.lines, sheet.unit))
+
+
+def _edges_by_line(path: Path, encoding: str | None) -> _Edges:
+    """Return the edges of a file with no header: on each line a parent, and then its children.
+
+    Pairs are a child and then its parent if only that order makes a tree.
+    """
+    lines, unit = _filled_cells(path, encoding)
+    lines = {number: cells for number, cells in lines.items() if len(cells) > 1}
+    first, *others = list(lines.values()) or [[]]
+    if any(cell.lower() in _PARENT_HEADINGS for cells in lines.values() for cell in cells):
+        read_delimited(path, (), encoding)  # It raises the fault of the table.
+    heads = Counter(cells[0] for cells in lines.values())
+    may_be_a_header = set(first).isdisjoint(cell for cells in others for cell in cells)
+    may_be_paths = any(len(cells) > 2 and heads[cells[0]] > 1 for cells in lines.values())
+    if may_be_a_header or may_be_paths:
+        raise _no_headings_error(path, first)
+    edges = [(number, cells[0], child) for number, cells in lines.items() for child in cells[1:]]
+    numbers, parents, nodes = map(list, zip(*edges, strict=True))
+    if len(set(nodes)) < len(set(parents)) == len(edges):
+        nodes, parents = parents, nodes
+    return _Edges(nodes, parents, [], RowOrigin(path, numbers, unit))
+
+
+def _filled_cells(path: Path, encoding: str | None) -> tuple[dict[int, list[str]], str]:
+    """Return the cells that are not empty by the number of their line, and what that is called."""
+    rows: Any
+    if unpacked(path).suffix.lower() in (".xlsx", ".parquet"):
+        sheet = read_delimited(path, header=False)
+        rows = zip(sheet.lines, zip(*map(sheet.column, sheet.header), strict=True), strict=True)
+        unit = sheet.unit
+    else:
+        lines = read_text(path, encoding).splitlines()
+        mark = max(" ,;|\t", key=lambda mark: (sum(mark in line for line in lines), mark != " "))
+        try:
+            rows = list(enumerate(csv.reader(lines, delimiter=mark, skipinitialspace=True), 1))
+        except csv.Error as error:
+            raise InputError(f"{path}: expected a class tree ({error})") from None
+        unit = "line"
+    return {line: [cell.strip() for cell in row if cell.strip()] for line, row in rows}, unit
+
+
+def _no_headings_error(path: Path, first: list[str]) -> InputError:
+    return InputError(
+        f"{path}: expected the columns 'parent' and 'node' or 'child', or no header and lines of "
+        f"a parent and its children that join up to one tree; found {listed(first) or 'neither'}"
     )
 
 

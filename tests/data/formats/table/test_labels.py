@@ -118,7 +118,7 @@ def test_classes_in_a_second_file(options):
         ("id,p\n7,1\n8,0\n6,1", {}, "b.csv, line 4: .*'6' is not in a.csv"),
         ("id,p\n7,1\n7,0\n9,1", {}, "b.csv, line 3: .*'7' is repeated"),
         ("id,c\n9,\n7,a\n8,b", {"target": "c"}, "b.csv, line 2: the class is missing"),
-        ("image,p\n9,1\n7,0\n8,1", {"labels": ["p"]}, "'image' has the values of the data's 'id'"),
+        ("image,p\n9a,1\n7a,0\n8a,1", {"labels": ["p"]}, "'id' look like IDs.*'image' to 'ignore'"),
         ("id,p\n7,1\n8,0\n9,1", {"labels": 2}, "expected 2 labels, found 1"),
     ],
 )

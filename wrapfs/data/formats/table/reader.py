@@ -3,141 +3,131 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
-from wrapfs.data.classes import check_level_order, tree_of_levels
+from wrapfs.data.classes import check_one_class_each, classes_of_levels
 from wrapfs.data.columns import Column, Role
 from wrapfs.data.dataset import Dataset
+from wrapfs.data.features import Features
 from wrapfs.data.formats.assemble import hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, no_labels_error
-from wrapfs.data.formats.origins import RowOrigin, row_locator, with_groups, with_own_split
-from wrapfs.data.formats.table.delimited import Sheet, read_delimited
-from wrapfs.data.formats.table.features import cells_of, table_features
+from wrapfs.data.formats.origins import with_groups, with_own_split
+from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.features import table_features
 from wrapfs.data.formats.table.label_file import pair_tables
 from wrapfs.data.formats.table.labels import table_labels
+from wrapfs.data.formats.table.rows import Rows
 from wrapfs.data.formats.tree import read_tree
+from wrapfs.data.formats.unknown import settle_labels, without_unknown_rows
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import looks_numeric
-from wrapfs.data.options import Nominal
-from wrapfs.data.spelling import respelled
+from wrapfs.data.options import OPTIONS
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
 
-def read_csv(
-    name: str,
-    paths: Sequence[Path],
-    nominal: Nominal,
-    labels: Labels | None = None,
-    target: str | None = None,
-    tree: Path | None = None,
-    ignore: Sequence[str] = (),
-    label_file: Path | None = None,
-    levels: Sequence[str] = (),
-    tag_separator: str | None = None,
-    encoding: str | None = None,
-    header: bool | None = None,
-    missing: Sequence[str] | None = None,
-    sheet: str | int | None = None,
-    groups: str | None = None,
-    keep: Sequence[str] = (),
-    case_sensitive: bool = False,
-) -> Dataset:
-    """Read the parts in `paths` and stack them in order."""
-    ignore = ignore if groups is None else [*ignore, groups]
-    given = [target] if target else levels or labels or []
-    required = [] if isinstance(given, int) else given
-    read = partial(read_delimited, encoding=encoding, header=header, missing=missing)
-    sheets = [read(path, [] if label_file else required, sheet=sheet) for path in paths]
-    first = sheets[0]
-    if not given and not label_file:
-        raise no_labels_error(first.path, first.header[-1], "; or the one column that lists them")
-    if tree and not target:
-        raise InputError(f"{first.path}: 'tree' needs a 'target', the column of classes")
-    if len(set(levels)) < len(levels):
-        raise InputError(f"{first.path}: expected each of the 'levels' once, found {levels}")
-    for table in sheets[1:]:
-        if differing := sorted(set(first.header) ^ set(table.header)):
-            raise InputError(
-                f"{table.path}: expected the columns of {first.path}; "
-                f"only one of the two has {listed(differing)}"
-            )
+def read_csv(name: str, paths: Sequence[Path], **given: Any) -> Dataset:
+    """Read the parts in `paths` and stack them in order. `OPTIONS` lists what may be given."""
+    options = SimpleNamespace(**{option.name: option.default for option in OPTIONS} | given)
+    if options.groups is not None:
+        options.ignore = [*options.ignore, options.groups]
+    chosen = [options.target] if options.target else options.levels or options.labels or []
+    rows, targets = _read_tables(paths, chosen, options)
+    first = rows.sheets[0]
     roles: dict[int, Role]
-    if label_file:
-        label_sheets = [read(label_file, required)]
-        outputs, roles, order, notes = pair_tables(sheets, label_sheets[0], given, ignore, keep)
+    if options.label_file:
+        targets, outputs, roles, notes = pair_tables(rows, targets, chosen, options)
     else:
-        label_sheets = sheets
-        ignored = set(map(first.index, ignore))
-        positions = label_positions(first.path, given, len(first.header), first.index, ignored)
+        ignored = set(map(first.index, options.ignore))
+        positions = label_positions(first.path, chosen, len(first.header), first.index, ignored)
         outputs = [first.header[index] for index in positions]
         roles = dict.fromkeys(positions, "target")
         roles |= dict.fromkeys(ignored, "ignored")
-        order = np.arange(sum(len(table.lines) for table in sheets))
         notes = []
-    if groups is not None and groups in first:
-        roles[first.index(groups)] = "group"
-    X, names, columns, feature_notes = table_features(sheets, roles, nominal, keep, case_sensitive)
-    if label_file:
-        columns = (*columns, *_label_file_columns(first, outputs, ignore, groups))
-    notes += feature_notes
-    for table in dict.fromkeys([*sheets, *label_sheets]):
+    features = _features(rows, roles, outputs, options)
+    notes += features.notes + _header_notes(rows, targets, options)
+    if options.target or options.levels:
+        data = _with_classes(name, features, targets, notes, options)
+        dropped: list[int] = []
+    else:
+        y, names, label_notes = table_labels(targets, outputs, options)
+        y, dropped = settle_labels(y, names, options.unknown_labels, targets.where)
+        notes += label_notes
+        choices = {"keep": options.keep, "case_sensitive": options.case_sensitive}
+        X, feature_names, columns = features.X, features.names, features.columns
+        data = multilabel_dataset(name, X, feature_names, y, names, notes, columns, **choices)
+    if options.groups is not None:
+        source = rows if options.groups in first else targets
+        cells = source.cells(options.groups)
+        data = with_groups(data, options.groups, cells, source.where, options.missing)
+    return without_unknown_rows(with_own_split(data, rows.origins()), dropped)
+
+
+def _read_tables(paths: Sequence[Path], chosen: Labels, options: Any) -> tuple[Rows, Rows]:
+    """Return the rows of the data, and those of the table that has the labels or classes."""
+    required = [] if isinstance(chosen, int) else chosen
+    in_data = [] if options.label_file else required
+    read = partial(
+        read_delimited, encoding=options.encoding, header=options.header, missing=options.missing
+    )
+    first, *others = [read(path, in_data, sheet=options.sheet) for path in paths]
+    if not chosen and not options.label_file:
+        raise no_labels_error(first.path, first.header[-1], "; or the one column that lists them")
+    for option in ("tree", "path_separator"):
+        if getattr(options, option) and not options.target:
+            raise InputError(f"{first.path}: {option!r} needs a 'target', the column of classes")
+    for table in others:
+        if differing := sorted(set(first.header) ^ set(table.header)):
+            problem = f"only one of the two has {listed(differing)}"
+            raise InputError(f"{table.path}: expected the columns of {first.path}; {problem}")
+    rows = Rows.of(first, *others)
+    return rows, Rows.of(read(options.label_file, required)) if options.label_file else rows
+
+
+def _features(rows: Rows, roles: dict[int, Role], outputs: list[str], options: Any) -> Features:
+    """Return the features, with a record of every column in use, a label file's too."""
+    first = rows.sheets[0]
+    if options.groups is not None and options.groups in first:
+        roles[first.index(options.groups)] = "group"
+    found = table_features(
+        rows.sheets, roles, options.nominal, options.keep, options.case_sensitive
+    )
+    in_use: dict[str, Role] = dict.fromkeys(outputs, "target")
+    in_use |= {name: "group" if name == options.groups else "ignored" for name in options.ignore}
+    others = [Column(name, "text", role=in_use[name]) for name in in_use if name not in first]
+    return found._replace(columns=(*found.columns, *others))
+
+
+def _header_notes(rows: Rows, targets: Rows, options: Any) -> list[Note]:
+    notes = []
+    for table in dict.fromkeys([*rows.sheets, *targets.sheets]):
         if table.titles:
             text = f"rows skipped above the header of {table.path.name}: {table.titles}"
             notes.append(Note("title-rows", text, table.path.name))
-    if header is None and all(map(looks_numeric, first.header)):
+    if options.header is None and all(map(looks_numeric, rows.sheets[0].header)):
         text = "the first row is taken for a header, though it is all numbers"
         notes.append(Note("numeric-header", text))
-    where = row_locator([RowOrigin(table.path, table.lines, table.unit) for table in label_sheets])
-    choices: dict[str, Any] = {"keep": keep, "case_sensitive": case_sensitive}
-    if target or levels:
-        if target:
-            classes = cells_of(label_sheets, target)
-            hierarchy = read_tree(tree, encoding) if tree else None
-        else:
-            cells = {}
-            for level in levels:
-                written = cells_of(label_sheets, level)
-                cells[level], level_notes = respelled(written, level, case_sensitive)
-                notes += level_notes
-            classes, hierarchy = tree_of_levels(cells, where, missing)
-            notes += check_level_order(cells, where, missing)
-        classes = [classes[row] for row in order]
-        data = hierarchical_dataset(
-            name,
-            X,
-            names,
-            classes,
-            hierarchy,
-            lambda row: where(order[row]),
-            notes,
-            columns,
-            missing,
-            **choices,
+    return notes
+
+
+def _with_classes(
+    name: str, features: Features, targets: Rows, notes: list[Note], options: Any
+) -> Dataset:
+    where = targets.where
+    if options.levels:
+        levels = [(level, targets.cells(level)) for level in options.levels]
+        classes, tree, found = classes_of_levels(
+            levels, where, options.missing, options.case_sensitive
         )
+        notes = notes + found
     else:
-        y, label_names, label_notes = table_labels(
-            label_sheets, outputs, tag_separator, where, case_sensitive
-        )
-        data = multilabel_dataset(
-            name, X, names, y[order], label_names, notes + label_notes, columns, **choices
-        )
-    origins = [RowOrigin(table.path, table.lines) for table in sheets]
-    if groups is not None and groups in first:
-        data = with_groups(data, groups, cells_of(sheets, groups), row_locator(origins), missing)
-    elif groups is not None:
-        beside_labels = cells_of(label_sheets, groups)
-        paired = [beside_labels[row] for row in order]
-        data = with_groups(data, groups, paired, lambda row: where(order[row]), missing)
-    return with_own_split(data, origins)
-
-
-def _label_file_columns(
-    data: Sheet, outputs: list[str], ignore: Sequence[str], groups: str | None
-) -> tuple[Column, ...]:
-    """Return the columns in use that only the label file has."""
-    roles: dict[str, Role] = dict.fromkeys(outputs, "target")
-    roles |= {name: "group" if name == groups else "ignored" for name in ignore}
-    return tuple(Column(name, "text", role=roles[name]) for name in roles if name not in data)
+        classes = targets.cells(options.target)
+        tree = read_tree(options.tree, options.encoding) if options.tree else None
+    if tree is None:
+        check_one_class_each(options.target, classes, options.path_separator, where)
+    names = ("missing", "path_separator", "keep", "case_sensitive")
+    choices = {option: getattr(options, option) for option in names}
+    return hierarchical_dataset(
+        name, features.X, features.names, classes, tree, where, notes, features.columns, **choices
+    )
