@@ -175,3 +175,26 @@ def test_a_motif_of_a_long_series_may_equal_a_label():
     assert doubted(Dataset(X, Y)) == []
     assert doubted(Dataset(X.assign(flag=X["motif0"]), Y)) == [("label-copy", ["flag"])]
     assert doubted(Dataset(X.iloc[:, :50], Y)) == [("label-copy", ["motif0"])]
+
+
+@pytest.mark.parametrize("nominal", ["onehot", "codes"])
+def test_the_column_that_the_labels_were_made_from(nominal):
+    random = np.random.RandomState(2)
+    Y = random.randint(2, size=(300, 3))
+    diagnosis = np.where(Y[:, 0], random.choice(["a", "b"], 300), random.choice(["c", "d"], 300))
+    frame = NOISE.assign(diagnosis=diagnosis, bits=Y @ [1, 2, 4])
+    assert doubted(Dataset(frame, Y, nominal=nominal)) == [("label-copy", ["diagnosis", "bits"])]
+    assert not doubted(Dataset(frame, random.permutation(Y), nominal=nominal))
+
+
+def test_a_category_of_few_groups_decides_a_label_by_chance():
+    patient = np.arange(300) % 6
+    frame = NOISE.assign(town=np.array(list("aabcde"))[patient])
+    assert not doubted(Dataset(frame, np.c_[patient < 3, patient < 4], groups=patient))
+
+
+def test_a_column_for_each_class_spells_it():
+    indicators = pd.get_dummies(SPECIES, prefix="is", drop_first=True)
+    data = Dataset(NOISE.join(indicators), SPECIES)
+    assert doubted(data) == [("class-revealed", list(indicators))]
+    assert not doubted(Dataset(NOISE.assign(feathers=SPECIES == 1, milk=SPECIES == 2), SPECIES))

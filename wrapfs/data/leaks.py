@@ -16,6 +16,7 @@ from wrapfs.data.notes import note_listing
 from wrapfs.data.target import LABEL_SETS
 from wrapfs.doubts import Doubt, Remedy
 from wrapfs.notes import Note
+from wrapfs.repeats import row_codes
 
 if TYPE_CHECKING:
     from wrapfs.data.dataset import Dataset
@@ -24,21 +25,20 @@ if TYPE_CHECKING:
 _FEWEST_ROWS = 30
 _FEWEST_APART = 10
 _SCREENED_ROWS = 200
+_COLUMNS_AT_ONCE = 100
 _LONG_SERIES = 500
+_LEAST_CHANCE = 1e-9
 
 
 def column_doubts(data: "Dataset") -> Iterator[Doubt]:
-    """Doubt the features that may name groups, copy a label or spell the class."""
+    """Doubt the features that may name groups, or that copy or spell a label or the class."""
     kept = set(data.keep)
     columns = [each for each in data.columns if each.features and each.name not in kept]
     if len(data.y) < _FEWEST_ROWS or not columns:
         return
-    finer: list[str] = []
     if data.target.kind == LABEL_SETS:
-        code, text = "label-copy", "features that are copies of a label"
-        copies = _label_copies(data.X, data.y)
-        candidates = _outside_long_series(columns) if copies else []
-        revealing = [each.name for each in candidates if not copies.isdisjoint(each.features)]
+        code, text = "label-copy", "features that copy or spell a label"
+        revealing, finer = _label_revealers(data, columns)
     else:
         code, text = "class-revealed", "features that spell the class"
         revealing, finer = _class_revealers(data.X, columns, data.y)
@@ -58,6 +58,57 @@ def column_doubts(data: "Dataset") -> Iterator[Doubt]:
     revealing += [name for name in finer if name not in groups]
     for note in note_listing(code, text, revealing):
         yield Doubt(note, _remedies(data, revealing))
+
+
+def _label_revealers(data: "Dataset", columns: Sequence[Column]) -> tuple[list[str], list[str]]:
+    """Return the columns that copy a label, and the others from which one can be read off."""
+    features = _label_copies(data.X, data.y)
+    candidates = _outside_long_series(columns) if features else []
+    copies = [each.name for each in candidates if not features.isdisjoint(each.features)]
+    spellings = [*_deciding_categories(data, columns), *_label_set_codes(data, columns)]
+    return copies, [name for name in dict.fromkeys(spellings) if name not in copies]
+
+
+def _deciding_categories(data: "Dataset", columns: Sequence[Column]) -> Iterator[str]:
+    """Yield the columns of which each category has some label in all of its rows or in none."""
+    columns = [column for column in columns if len(column.values) > 2]
+    if not columns:
+        return
+    values = sparse.csc_matrix(codes_matrix(data.X, columns))
+    y = data.y.astype(np.float32)
+    # Rows that belong together share their labels anyway, so each group is evidence only once.
+    groups = data._row_codes if data.groups is None else data.groups
+    _, firsts = np.unique(groups, return_index=True)
+    for index, column in enumerate(columns):
+        _, codes = np.unique(dense_column(values, index), return_inverse=True)
+        members = sparse.csr_matrix((np.ones(len(y), np.float32), (codes, np.arange(len(y)))))
+        positives = members @ y
+        is_decided = ((positives == 0) | (positives == np.bincount(codes)[:, None])).all(axis=0)
+        if _beyond_chance(np.bincount(codes[firsts]), y[:, is_decided][firsts]):
+            yield column.name
+
+
+def _beyond_chance(sizes: Array, y: Array) -> bool:
+    """Return whether chance would hardly make one of these labels agree within every category."""
+    shares = y.mean(axis=0, dtype=float)
+    sizes = sizes[sizes > 0, None]
+    chances = (shares**sizes + (1 - shares) ** sizes).prod(axis=0)
+    return bool((chances[_are_telling(y)] < _LEAST_CHANCE).any())
+
+
+def _are_telling(y: Array) -> Array:
+    """Return which labels have enough rows on their rarer side."""
+    counts = y.sum(axis=0)
+    return np.minimum(counts, len(y) - counts) >= _FEWEST_APART
+
+
+def _label_set_codes(data: "Dataset", columns: Sequence[Column]) -> Iterator[str]:
+    """Yield the columns with a code of its own for each of three or more sets of labels."""
+    label_sets = row_codes(data.y)
+    if 3 <= label_sets.max() + 1 <= len(label_sets) / 5:  # With more, too few codes would repeat.
+        for column, _, one_value, one_class in _followers(data.X, columns, label_sets):
+            if one_value and one_class:
+                yield column.name
 
 
 def _outside_long_series(columns: Sequence[Column]) -> list[Column]:
@@ -85,8 +136,7 @@ def _label_copies(X: Matrix, y: Array) -> set[int]:
     """
     weights = np.random.RandomState(0).randint(2**52 // len(y), size=len(y), dtype=np.int64)
     positive = np.einsum("r,rl->l", weights, y)
-    counts = y.sum(axis=0)
-    telling = np.minimum(counts, len(y) - counts) >= _FEWEST_APART
+    telling = _are_telling(y)
     label_sums = [positive[telling], weights.sum() - positive[telling]]
     if sparse.issparse(X):
         X = X.tocsc(copy=True)
@@ -112,30 +162,50 @@ def _is_copy(values: Array, y: Array) -> bool:
 
 
 def _class_revealers(X: Matrix, columns: Sequence[Column], y: Array) -> tuple[list[str], list[str]]:
-    """Return the columns with one value per class, and the others with one class per code.
+    """Return the columns with one value per class, and the others with one class per code."""
+    classes = pd.factorize(y)[0]
+    coarser = []
+    finer = []
+    traits = {}
+    for column, values, one_value, one_class in _followers(X, columns, classes):
+        if not one_value:
+            finer.append(column.name)
+        elif one_class or not _is_trait(column, values):
+            coarser.append(column.name)
+        else:
+            traits[column.name] = values
+    return coarser + _class_indicators(traits, classes), finer
+
+
+def _class_indicators(traits: dict[str, Array], classes: Array) -> list[str]:
+    """Return the traits that say yes for a single class, if most rows' classes have one."""
+    marked = {name: np.unique(classes[values > 0]) for name, values in traits.items()}
+    single = {name: found[0] for name, found in marked.items() if len(found) == 1}
+    singled_out = list(set(single.values()))
+    are_many = len(singled_out) > 1 and np.isin(classes, singled_out).mean() > 0.5
+    return list(single) if are_many else []
+
+
+def _followers(
+    X: Matrix, columns: Sequence[Column], classes: Array
+) -> Iterator[tuple[Column, Array, bool, bool]]:
+    """Yield each column that follows the classes, its values, and the answers of `_follow_classes`.
 
     A few rows rule out nearly every column, and the rest are checked on all rows.
     """
-    classes = pd.factorize(y)[0]
-    rows = np.random.RandomState(0).permutation(len(y))[:_SCREENED_ROWS]
+    n_rows = len(classes)
+    rows = np.random.RandomState(0).permutation(n_rows)[:_SCREENED_ROWS]
     sample = codes_matrix(X[rows], columns)
     filled = np.flatnonzero((sample != 0).sum(axis=0) > 2)
     follow = np.logical_or(*_follow_classes(sample[:, filled], classes[rows], repeats=1, apart=1))
     suspects = [columns[index] for index in filled[follow].tolist()]
-    if not suspects:
-        return [], []
-    values = codes_matrix(X, suspects)
-    apart = max(_FEWEST_APART, 0.05 * len(y))
-    one_value, one_class = _follow_classes(values, classes, 0.8 * len(y), apart)
-    coarser = []
-    finer = []
-    for index, column in enumerate(suspects):
-        if one_value[index]:
-            if one_class[index] or not _is_trait(column, dense_column(values, index)):
-                coarser.append(column.name)
-        elif one_class[index]:
-            finer.append(column.name)
-    return coarser, finer
+    apart = max(_FEWEST_APART, 0.05 * n_rows)
+    for start in range(0, len(suspects), _COLUMNS_AT_ONCE):
+        block = suspects[start : start + _COLUMNS_AT_ONCE]
+        values = codes_matrix(X, block)
+        one_value, one_class = _follow_classes(values, classes, 0.8 * n_rows, apart)
+        for index in np.flatnonzero(one_value | one_class).tolist():
+            yield block[index], dense_column(values, index), one_value[index], one_class[index]
 
 
 def _is_trait(column: Column, values: Array) -> bool:
