@@ -7,6 +7,7 @@ import numpy as np
 
 from wrapfs.data import catalog
 from wrapfs.data.target import KINDS, LABEL_SETS
+from wrapfs.doubts import Doubt, stop_at
 from wrapfs.errors import InputError
 from wrapfs.experiment.budgets import DEFAULT_BUDGETS, feature_counts
 from wrapfs.experiment.config.load import Config
@@ -234,9 +235,15 @@ def _import_predictions(plan: Plan) -> None:
     entries = plan.config.settings.methods
     positions = [position for position, entry in enumerate(entries) if entry.predictions]
     sources = [e.recipe.source for e in plan.entrants if isinstance(e.recipe.source, Imported)]
+    doubts: list[Doubt] = []
     for position, source in zip(positions, sources, strict=True):
         tasks = [task for task in plan.tasks if task.recipe.source is source]
         with plan.config.blame("methods", position):
             if plan.config.settings.first_folds:
                 raise InputError("'predictions' are read for every fold, so remove 'first_folds'")
-            plan.imported.update(import_outcomes(source, tasks))
+            outcomes, own_doubts = import_outcomes(source, tasks)
+        plan.imported.update(outcomes)
+        doubts += (
+            doubt.at(plan.config.origins.where(("methods", position))) for doubt in own_doubts
+        )
+    stop_at(doubts)

@@ -189,3 +189,11 @@ def test_an_import_is_marked_ranked_and_neither_cached_nor_timed(project, cli):
     assert record["fits"][0]["notes"][0]["code"] == "imported"
     assert "theirs" not in Path("r/study/.wrapfs/timings.json").read_text()
     assert "imported" in cli("stats", "r").stdout
+
+
+def test_one_message_lists_the_doubts_of_every_method(project):
+    percent = write_files(lambda frame, path: plain(100 * frame, path))
+    margins = write_files(lambda frame, path: plain(frame - 0.7, path), "txt")
+    methods = [{"predictions": percent, "name": "a"}, {"predictions": margins, "name": "b"}]
+    with pytest.raises(InputError, match=r"(?s)threshold: 50 .*threshold: 0 "):
+        wrapfs.run(datasets=[DATA], methods=methods, folds=2)

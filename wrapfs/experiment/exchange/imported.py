@@ -9,7 +9,7 @@ import numpy as np
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
-from wrapfs.doubts import Doubt, stop_at
+from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError
 from wrapfs.experiment.cache.code import sha
 from wrapfs.experiment.config.load import relative_to
@@ -22,8 +22,10 @@ from wrapfs.experiment.task import Outcome, Task
 from wrapfs.notes import Note
 
 
-def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outcome]:
-    """Read and check the scores for all the tasks of one imported method."""
+def import_outcomes(
+    source: Imported, tasks: Sequence[Task]
+) -> tuple[dict[Task, Outcome], list[Doubt]]:
+    """Read and check the scores for all the tasks of one imported method, and list its doubts."""
     paths = {
         task: scores_path(source, task.data, task.split.repeat, task.split.fold) for task in tasks
     }
@@ -51,8 +53,7 @@ def import_outcomes(source: Imported, tasks: Sequence[Task]) -> dict[Task, Outco
         for task, matrix in zip(own, scores, strict=True):
             arrays = {"scores": matrix, "predicted": matrix > threshold}
             outcomes[task] = Outcome(arrays, {"chosen": {}, "notes": notes}, seconds={})
-    stop_at(doubts)
-    return outcomes
+    return outcomes, doubts
 
 
 def scores_path(source: Imported, data: Dataset, repeat: int, fold: int) -> Path:
