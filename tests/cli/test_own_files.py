@@ -33,6 +33,7 @@ def test_the_options_are_the_same_everywhere():
         "path",
         "budgets",
         "own_split",
+        "duplicates",
         "splits",
         "select_on",
         "data",
@@ -77,7 +78,8 @@ def test_an_own_split_is_one_fold(cli):
     assert task.data.y[task.split.test].tolist() == [[0, 1], [1, 0], [1, 1]]
     assert "nan" not in cli("run", "c.yaml", "--jobs", "1").stdout
     (described,) = json.loads(Path("results/c/run.json").read_bytes())["datasets"].values()
-    assert described["folds"] == [{"repeat": 0, "fold": 0, "train": 12, "test": 3}]
+    (fold,) = described["folds"]
+    assert [fold[key] for key in ("repeat", "fold", "train", "test")] == [0, 0, 12, 3]
     assert [path.name for path in Path().rglob("x*")] == []
 
 

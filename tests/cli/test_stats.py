@@ -76,6 +76,24 @@ def test_a_missing_cell_is_dropped_or_ranked_last(stats):
     assert "Nothing is ranked" in stats(of_matrix([[1, np.nan], [np.nan, 2]]))[0]["verdict"]
 
 
+def test_one_shared_fold_is_named_as_the_reason_for_no_paired_test(stats, cli):
+    Path("all.yaml").write_text("{datasets: [emotions], methods: [ridge], folds: 2}")
+    Path("one.yaml").write_text("{extends: all.yaml, methods: [mlknn], first_folds: 1}")
+    cli("run", "all.yaml", "one.yaml", "--jobs", "1")
+    _, notes = stats("results")
+    assert "On emotions, only one fold is compared" in notes
+    assert "Paired tests cover only" not in notes
+
+
+def test_a_quoted_control_is_named_as_the_reason_for_no_paired_test(stats):
+    write_run("r", ladder(["x", "y"], ["a"]))
+    quoted = write_csv(["a,theirs,one_error,0.01"])
+    _, notes = stats("r", quoted, "--convention", "standard")
+    assert "the control, theirs (quoted), has no scores by fold" in notes
+    result, _ = stats("r", quoted, "--convention", "standard", "--control", "x")
+    assert list(result["win_tie_loss"]) == ["y"]
+
+
 def test_runs_are_pooled_and_paired_only_on_the_same_folds(stats):
     write_run("r/one", MEANS)
     write_run("r/two", ladder(["other"], MEANS.columns) + 0.7, split="b")

@@ -87,7 +87,7 @@ def no_better(
         finding = (
             f"does not {'significantly ' if is_ahead else ''}beat "
             f"{BASELINES[table.protocol.data_kind]} ({table.metric.heading}: {means[winner]:.3f} "
-            f"against {baseline:.3f}), so nothing shows that it learns from the features."
+            f"against {baseline:.3f}), so this metric does not show that it learns anything."
         )
         yield Alarm(NO_BETTER, dataset, winner, finding)
 

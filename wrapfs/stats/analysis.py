@@ -242,12 +242,8 @@ def _fill(result: Analysis, control: str | None) -> None:
     result.control = stated or result.leaders[0]
     result.picked |= not stated
     result.stands_in = bool(control) and control != result.control
-    rows = table.per_fold[table.per_fold["dataset"].isin(result.datasets)]
     k, n = rivals.shape
-    rival_scores = table.means[result.datasets].drop([result.control, *result.points]).count().sum()
-    if len(result.paired) < rival_scores and (rows["folds"] != "").any():
-        text = f"Paired tests cover only runs on the folds of the --control, {result.control}."
-        result.notes.append(Note("unpaired-runs", text, result.control))
+    result.notes += _unpaired_notes(result)
     if result.stands_in:
         text = f"Where {control} is not ranked, {result.control} is the control."
         result.notes.append(Note("other-control", text, result.control))
@@ -264,6 +260,32 @@ def _fill(result: Analysis, control: str | None) -> None:
         _test_ranks(result, k, n)
         finding = _finding_for_two(result) if k == 2 else _finding(result)
         result.conclusion = f"{result.who_leads()}; {finding}."
+
+
+def _unpaired_notes(result: Analysis) -> Iterator[Note]:
+    """Say why some of the ranked scores have no paired test against the control."""
+    rows = result.table.per_fold
+    rows = rows[rows["dataset"].isin(result.datasets) & ~rows["method"].isin(result.points)]
+    runs = rows[rows["folds"] != ""]
+    control = result.control
+    rivals = rows[rows["method"] != control].drop_duplicates(["dataset", "method"])
+    if runs.empty or rivals.empty:
+        return
+    own = runs[runs["method"] == control]
+    if own.empty:
+        text = f"There are no paired tests, as the control, {control}, has no scores by fold."
+        yield Note("control-not-run", f"{text} Name one of the runs in --control.", control)
+        return
+    paired = rivals.merge(own[["dataset", "folds"]].drop_duplicates())
+    if len(paired) < len(rivals):
+        text = f"Paired tests cover only runs on the folds of the --control, {control}."
+        yield Note("unpaired-runs", text, control)
+    single = own.drop_duplicates("dataset", keep=False)["dataset"]
+    if names := listed(
+        [name for name in paired["dataset"].unique() if name in set(single)], most=4
+    ):
+        text = f"On {names}, only one fold is compared, and a paired test needs two or more."
+        yield Note("one-fold", text, names)
 
 
 def _sweep_notes(points: Sequence[str]) -> Iterator[Note]:
