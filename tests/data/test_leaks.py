@@ -177,14 +177,13 @@ def test_a_motif_of_a_long_series_may_equal_a_label():
     assert doubted(Dataset(X.iloc[:, :50], Y)) == [("label-copy", ["motif0"])]
 
 
-@pytest.mark.parametrize("nominal", ["onehot", "codes"])
-def test_the_column_that_the_labels_were_made_from(nominal):
+def test_the_column_that_the_labels_were_made_from():
     random = np.random.RandomState(2)
     Y = random.randint(2, size=(300, 3))
     diagnosis = np.where(Y[:, 0], random.choice(["a", "b"], 300), random.choice(["c", "d"], 300))
     frame = NOISE.assign(diagnosis=diagnosis, bits=Y @ [1, 2, 4])
-    assert doubted(Dataset(frame, Y, nominal=nominal)) == [("label-copy", ["diagnosis", "bits"])]
-    assert not doubted(Dataset(frame, random.permutation(Y), nominal=nominal))
+    assert doubted(Dataset(frame, Y)) == [("label-copy", ["diagnosis", "bits"])]
+    assert not doubted(Dataset(frame, random.permutation(Y)))
 
 
 def test_a_category_of_few_groups_decides_a_label_by_chance():

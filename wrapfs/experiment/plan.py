@@ -243,7 +243,6 @@ def _import_predictions(plan: Plan) -> None:
                 raise InputError("'predictions' are read for every fold, so remove 'first_folds'")
             outcomes, own_doubts = import_outcomes(source, tasks)
         plan.imported.update(outcomes)
-        doubts += (
-            doubt.at(plan.config.origins.where(("methods", position))) for doubt in own_doubts
-        )
+        place = plan.config.origins.where(("methods", position))
+        doubts += (doubt.at(place) for doubt in own_doubts)
     stop_at(doubts)

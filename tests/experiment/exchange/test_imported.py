@@ -136,7 +136,8 @@ def test_scores_on_another_scale_need_a_threshold(project, rescale, line):
     with pytest.raises(InputError, match=line):
         run(pattern)
     assert run(pattern, {"threshold": float(rescale(0.5))}).table("hamming_loss").equals(expected)
-    assert len(run(pattern, {"threshold": 0.5}).notes) == 1
+    codes = {note.code for note in run(pattern, {"threshold": 0.5}).notes}
+    assert codes - {"no-better-than-baseline"} == {"imported"}  # two folds prove little
 
 
 @pytest.mark.parametrize(
