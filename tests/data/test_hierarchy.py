@@ -62,6 +62,10 @@ def test_what_is_no_tree_is_refused(parents, message):
         "node,parent\n1,3\n2,4\n3,4\n4,0",
         "node,parent\n1,3.0\n2,4.0\n3,4.0\n4,NA",
         "Classes, by hand\n\nParent;Node\n3;1\n4;2\n4;3\n;4",
+        "4 3\n4  2\n3 1\n",
+        "Classes\n\n4;2;3\n3;1;\n1;;",
+        '"4","3","2"\r\n"3","1"',
+        "1\t3\n2\t4\n3\t4\n4\t0",
     ],
 )
 def test_spellings_of_one_tree_file(read, text):
@@ -112,3 +116,18 @@ def test_a_cycle_in_a_dag_is_named():
 def test_one_class_per_row_needs_a_tree():
     with pytest.raises(InputError, match="'d' has 2 parents, where a tree is needed"):
         Dataset([[0], [1]], ["d", "e"], hierarchy=Hierarchy(DIAMOND))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("from,to\nr,a\nr,b", "expected the columns 'parent' and .*found 'from', 'to'"),
+        ("r,a,x\nr,a,y\nr,b,z", "a parent and its children"),  # paths
+        ("r a b\na x\nb x", "line 3: node 'x' has a second parent, 'b'; line 2"),
+        ("node,parent\na,r\nb,r,r", "line 3: expected 2 values"),
+        ("", "found neither"),
+    ],
+)
+def test_other_layouts_are_not_taken_for_bare_edges(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

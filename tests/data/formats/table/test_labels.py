@@ -1,5 +1,6 @@
 """Labels and classes as tables hold them: in lists, in a second file, or a column per level."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,7 @@ def test_lists(cells, options, names):
         (["[number theory]", "[optics]"], "'number theory'.*'tag_separator'"),
         (["(a, b)", "(a)"], "line 2: ',' would split .* inside its brackets"),
         ([{"a": 1, "b": 0}, {"a": 0, "b": 1}], "line 2: .* found a dictionary"),
+        (["a,b", "b|c"], "line 2: 'a,b' may be one label or several; set 'tag_separator' to '\\|'"),
         (["deep sea+sun", "sun", "sun+deep sea"], "'tag_separator'"),
     ],
 )
@@ -79,6 +81,63 @@ def test_doubtful_lists_are_refused(cells, message):
 def test_a_separator_settles_the_doubt():
     assert from_cells(["a b", "c"], tag_separator=" ").label_names == ("a", "b", "c")
     assert from_cells(["a b", "c"], tag_separator=";").label_names == ("a b", "c")
+    assert from_cells(["a,b", "b|c"], tag_separator="|").label_names == ("a,b", "b", "c")
+
+
+def from_columns(no, yes, **options):
+    pd.DataFrame(np.where(Y, yes, no), columns=list("pqr")).assign(x=0.5).to_csv("a.csv")
+    return load_dataset("a.csv", labels=list("pqr"), **options)
+
+
+@pytest.mark.parametrize(
+    ("no", "yes"), [("", "X"), (" ", "✓"), ("", "1.0"), ("", "yes"), ("b'no'", "b'yes'")]
+)
+def test_ticks_and_bytes(no, yes):
+    assert from_columns(no, yes).y.tolist() == Y
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ("✓,x\n2,x,✓", "line 2: expected 0/1"),  # Here a cross means no.
+        ("x,0\n2,,1", "line 2: expected 0/1"),
+        ("1,0\n2,,1", "line 3: the label 'p' is missing; set 'unknown_labels'.*1 of 2"),
+        ("x,\n2,?,x", "line 3: the label 'p' is missing"),
+        ("b'1',b'?'\n2,b'0',b'1'", "line 2: the label 'q' is missing"),
+    ],
+)
+def test_what_is_no_tick_is_refused(cells, message):
+    Path("a.csv").write_text(f"f,p,q\n1,{cells}", encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_dataset("a.csv", labels=-2)
+
+
+@pytest.mark.parametrize(
+    ("header", "known", "unknown"),
+    [
+        ("p,q", ["1,0", "0,1", "1,1"], ",?"),
+        ("p,q", ["yes,no", "no,yes", "yes,yes"], "no,NA"),
+        ("t", ["p", "q", "p;q"], "?"),
+        ("t", ["[1 0]", "[0 1]", "[1 1]"], "[0. nan]"),
+        ("t", ["[1 0]", "[0 1]", "[1 1]"], "NA"),
+    ],
+)
+def test_unknown_labels_are_absent_or_dropped(header, known, unknown):
+    Path("a.csv").write_text(f"x,who,{header}\n1,a,{known[0]}\n2,b,{unknown}\n3,c,{known[1]}")
+    Path("b.csv").write_text(f"x,who,{header}\n4,d,{known[2]}")
+    load = partial(load_dataset, ["a.csv", "b.csv"], labels=header.split(","), groups="who")
+    assert load(unknown_labels="absent").y.tolist() == [[1, 0], [0, 0], [0, 1], [1, 1]]
+    data = load(unknown_labels="drop")
+    assert (data.X.tolist(), data.y.tolist()) == ([[1], [3], [4]], [[1, 0], [0, 1], [1, 1]])
+    assert (data.n_train, data.groups.tolist()) == (2, ["a", "c", "d"])
+    with pytest.raises(InputError, match=r"a\.csv, line 3: .*'unknown_labels'"):
+        load()
+
+
+def test_dropping_must_leave_rows():
+    Path("a.csv").write_text("x,p,q\n1,0,\n2,?,1")
+    with pytest.raises(InputError, match="every row has an unknown label"):
+        load_dataset("a.csv", labels=-2, unknown_labels="drop")
 
 
 X = "x\n.5\n.6\n.7"
@@ -98,6 +157,17 @@ X_BY_ID = "id,x\n7,.5\n8,.6\n9,.7"
         (X_BY_ID, "id,p,q,r\n9.0,0,1,1\n7.0,1,0,1\n8.0,0,1,0", {}),
         (",id,x\n0,a,.5\n1,b,.6\n2,c,.7", ",id,p,q,r\n0,c,0,1,1\n1,a,1,0,1\n2,b,0,1,0", {}),
         ("x,p\n.5,1\n.6,0\n.7,0", "p,q,r\n1,0,1\n0,1,0\n0,1,1", {}),
+        (X_BY_ID, "p,q,r,photo\n0,1,1,9\n1,0,1,7\n0,1,0,8", {}),
+        ("x,scan\n.5,u\n.6,v\n.7,w", "file,p,q,r\nw,0,1,1\nu,1,0,1\nv,0,1,0", {"ignore": ["scan"]}),
+        (",a,x\n0,u,.5\n1,v,.6\n2,w,.7", ",b,p,q,r\n0,w,0,1,1\n1,u,1,0,1\n2,v,0,1,0", {}),
+        ("u,.5\nv,.6\nw,.7", "w,0,1,1\nu,1,0,1\nv,0,1,0", {"header": False, "labels": -3}),
+        (
+            X_BY_ID,
+            "f,p,q,r\n7.png,1,0,1\n8.png,0,1,0\n9.png,0,1,1",
+            {"labels": -3, "ignore": ["id"]},
+        ),
+        (X_BY_ID, "f,p,q,r\nz,1,0,1\ny,0,1,0\nx,0,1,1", {"ignore": ["id", "f"]}),
+        (X_BY_ID, ",tags\n0,a;c\n1,b\n2,b;c", {"ignore": ["id"]}),
         ("i,x\n4,.5\n5,.6\n4,.7", "i,p,q,r\n4,1,0,1\n5,0,1,0\n4,0,1,1", {}),
     ],
 )
@@ -119,6 +189,7 @@ def test_classes_in_a_second_file(options):
         ("id,p\n7,1\n7,0\n9,1", {}, "b.csv, line 3: .*'7' is repeated"),
         ("id,c\n9,\n7,a\n8,b", {"target": "c"}, "b.csv, line 2: the class is missing"),
         ("image,p\n9a,1\n7a,0\n8a,1", {"labels": ["p"]}, "'id' look like IDs.*'image' to 'ignore'"),
+        ("no,p\n9,1\n7,0\n7,1", {"labels": ["p"]}, "'no' and the data's 'id' look like IDs"),
         ("id,p\n7,1\n8,0\n9,1", {"labels": 2}, "expected 2 labels, found 1"),
     ],
 )
@@ -187,6 +258,14 @@ def test_levels_go_from_the_top_down():
     Path("a.csv").write_text(rows + "5,B,c,p\n")
     assert not load_dataset("a.csv", levels=["top", "mid", "low"]).notes
     assert "'top' is put below 'low'" in load_dataset("a.csv", levels=["low", "top"]).notes[-1]
+
+
+@pytest.mark.parametrize("children", [["other"], ["young", "old"]])
+def test_every_parent_may_have_the_same_children(children):
+    paths = [f"{top}/{child}" for top in "ABC" for child in children]
+    Path("a.csv").write_text("x,top,low\n" + "\n".join("1," + p.replace("/", ",") for p in paths))
+    data = load_dataset("a.csv", levels=["top", "low"])
+    assert (data.y.tolist(), data.notes) == (paths, ())
 
 
 def test_parents_may_be_given_by_name():

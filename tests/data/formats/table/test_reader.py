@@ -31,6 +31,61 @@ def test_paths_spell_the_tree(load):
     assert data.label_names == ("a", "other", "other")
 
 
+def with_classes(classes):
+    return "x,c\n" + "".join(f'1,"{cell}"\n' for cell in classes)
+
+
+@pytest.mark.parametrize("mark", [" -> ", "::", ">", "\\", "|", "; ", ".", ":", " » "])
+def test_paths_with_another_mark(load, mark):
+    paths = [["plant", "oak"], ["plant", "fir", "dwarf"], ["fungus", "cep"]]
+    text = with_classes(map(mark.join, paths))
+    with pytest.raises(InputError) as refusal:
+        load(text)
+    assert f"set 'path_separator' to {mark.strip()!r}" in str(refusal.value)
+    data = load(text, path_separator=mark.strip())
+    assert data.y.tolist() == ["plant/oak", "plant/fir/dwarf", "fungus/cep"]
+    assert len(load(text, path_separator="/").hierarchy.children("")) == 3
+
+
+def test_a_slash_is_part_of_a_name_under_another_mark(load):
+    data = load(with_classes(["rock > AC/DC", "Rock>Queen", "rock>Yes"]), path_separator=">")
+    assert (data.label_names, data.hierarchy.children("")) == (("AC/DC", "Queen", "Yes"), ("rock",))
+
+
+@pytest.mark.parametrize(
+    ("classes", "mark", "options"),
+    [
+        (["sea", "sun", "sun, sea"], ",", {}),
+        (["1", "2", "1 2"], " ", {}),
+        (["a/x|b/y", "b/z|a/x"], "|", {}),
+        (["a>x;b>y", "b>z"], ";", {"path_separator": ">"}),
+        (["['sea', 'sun']", "['sky']"], ",", {}),
+    ],
+)
+def test_several_classes_in_a_cell_are_refused(load, classes, mark, options):
+    with pytest.raises(InputError, match="give 'c' as 'labels'") as refusal:
+        load(with_classes(classes), **options)
+    assert f"'tag_separator' to {mark!r}" in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["float", "non-float", "non-window"],
+        ["St. Louis", "St. Paul", "Washington, D.C.", "Washington"],
+        ["E.coli", "E.faecalis", "S.aureus"],
+        ["<=50K", ">50K", ">90K"],
+        ["age > 30", "age > 60", "child"],
+        ["1.5", "1.25", "2.5"],
+        ["10:30", "10:45", "11:00"],
+        ["good", "very good", "A", "A+", "R&B"],
+        ["Iris.setosa", "Iris.virginica"],
+    ],
+)
+def test_honest_names_stay_flat(load, classes):
+    assert load(with_classes(classes)).hierarchy.children("") == tuple(sorted(classes))
+
+
 def test_classes_without_a_tree_are_flat(load):
     data = load("x,c\n1,10\n2,2\n3,2.0")
     assert (data.y.tolist(), data.hierarchy.children("")) == ([10, 2, 2], (2, 10))

@@ -1,5 +1,6 @@
 """Pairing the rows of a table with those of a second one that holds their labels."""
 
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
@@ -32,15 +33,16 @@ def pair_tables(
     named = set() if isinstance(chosen, int) else set(map(table.index, chosen))
     unnamed = [name for index, name in enumerate(table.header) if index not in named]
     others = [name for name in unnamed if not is_label_column(labels, name)]
-    shared = [name for name in table.header if name in data and _is_own_name(name)]
+    # Two tables may share a name such as "0" or "column 2" by chance.
+    shared = [n for n in table.header if n in data and not n.removeprefix("column ").isdigit()]
     index = [_INDEX] if _INDEX in others and table.has_header else []
     keys = [name for name in others if name in shared or (name in index and name in data)]
     # An index is counted afresh after sorting, so an ID that tells the rows apart comes first.
-    ours = theirs = [name for name in keys if name != _INDEX]
-    if not _are_distinct(labels, theirs):
-        ours, theirs = _renamed_ids(rows, labels, others, keys, options) or (keys, keys)
-    ignored = [name for name in options.ignore if name in table]
-    left_out = set(map(table.index, [*keys, *theirs, *ignored])) | ({0} if index else set())
+    pairs = [(name, name) for name in keys if name != _INDEX]
+    if len(set(_keys(labels, [name for name, _ in pairs]))) < len(labels.order):
+        pairs = _renamed_ids(rows, labels, others, keys, options) or [(n, n) for n in keys]
+    ours, theirs = [name for name, _ in pairs], [name for _, name in pairs]
+    left_out = {table.index(n) for n in [*keys, *theirs, *index, *options.ignore] if n in table}
     positions = without_ignored(table.path, sorted(named or range(len(table.header))), left_out)
     outputs = [table.header[position] for position in positions]
     if isinstance(chosen, int):
@@ -48,12 +50,10 @@ def pair_tables(
             raise InputError(f"{table.path}: expected {abs(chosen)} labels, found {len(outputs)}")
         outputs = outputs[:chosen] if chosen > 0 else outputs[chosen:]
     copies = [name for name in outputs if name in shared]
-    ignored = [name for name in options.ignore if name in data or name not in table]
     roles: dict[int, Role] = dict.fromkeys(map(data.index, [*keys, *ours]), "id")
     roles |= dict.fromkeys(map(data.index, copies), "target")
-    roles |= dict.fromkeys(map(data.index, ignored), "ignored")
-    settled = {*roles, *map(data.index, options.keep)}
-    unused = [name for name in shared if data.index(name) not in settled]
+    roles |= {data.index(n): "ignored" for n in options.ignore if n in data or n not in table}
+    unused = [n for n in shared if data.index(n) not in {*roles, *map(data.index, options.keep)}]
     roles |= dict.fromkeys(map(data.index, unused), "unused")
     how = f"by {listed(ours)}, which is no feature" if ours else "in order"
     file = table.path.name
@@ -63,61 +63,53 @@ def pair_tables(
     return labels._replace(order=_order(rows, ours, labels, theirs)), outputs, roles, notes
 
 
-def _is_own_name(name: str) -> bool:
-    """Return whether a name is more than a position, which two tables may share by chance."""
-    return not name.removeprefix("column ").isdigit()
-
-
-def _keys(rows: Rows, names: list[str]) -> list[tuple[Any, ...]]:
+def _keys(rows: Rows, names: list[str]) -> list[tuple[str, ...]]:
     """Return each row's cells in these columns. 7.0 is 7."""
     columns = ([c if whole(c) is None else str(whole(c)) for c in rows.cells(n)] for n in names)
     return list(zip(*columns, strict=True))
 
 
-def _are_distinct(rows: Rows, names: list[str]) -> bool:
-    return len(set(_keys(rows, names))) == len(rows.order)
+def _ids(rows: Rows, names: Iterable[str]) -> dict[str, list[str]]:
+    """Return the cells of the columns that hold text or whole numbers, most of which differ."""
+    usable = (n for n in names if (found := rows.numbers(n)) is None or not (found % 1).any())
+    columns = ((name, [cell for (cell,) in _keys(rows, [name])]) for name in usable)
+    return {name: cells for name, cells in columns if 2 * len(set(cells)) > len(cells)}
 
 
 def _renamed_ids(
     rows: Rows, labels: Rows, others: list[str], keys: list[str], options: Any
-) -> tuple[list[str], list[str]] | None:
-    """Return the data's columns and the labels' that hold the same IDs under other names."""
+) -> list[tuple[str, str]]:
+    """Return the pairs of columns that hold the same IDs under two names.
+
+    IDs that differ are refused, unless they sort the rows of both tables alike.
+    """
     data, table = rows.sheets[0], labels.sheets[0]
-    their_ids = [name for name in others if _are_distinct(labels, [name])]
-    if not their_ids or len(table.header) == 1:
-        return None
-    kept = set(map(data.index, options.keep))
-    free = [name for name in data.header if data.index(name) not in kept]
-    pairs = list(product([name for name in free if _may_be_id(rows, name)], their_ids))
-    same = [(a, b) for a, b in pairs if set(_keys(rows, [a])) == set(_keys(labels, [b]))]
-    if found := [pair for pair in same if _INDEX not in pair] or (not keys and same):
-        return [name for name, _ in found], [name for _, name in found]
     ignored = {table.index(name) for name in options.ignore if name in table}
-    for ours, theirs in [] if keys else pairs:
-        is_id = has_id_name(ours) or rows.numbers(ours) is None
-        is_stated = table.index(theirs) in ignored or (theirs == _INDEX and table.has_header)
-        if is_id and not is_stated and _ranks(rows, ours) != _ranks(labels, theirs):
+    rest = [n for n in table.header if n not in (*keys, _INDEX) and table.index(n) not in ignored]
+    # A column that is left alone holds the labels, however much its cells differ.
+    theirs = _ids(labels, [name for name in others if name not in keys and rest != [name]])
+    settled = set(map(data.index, [*keys, *options.keep]))
+    ours = _ids(rows, [name for name in data.header if theirs and data.index(name) not in settled])
+    if same := [(a, b) for a, b in product(ours, theirs) if set(ours[a]) == set(theirs[b])]:
+        return [pair for pair in same if _INDEX not in pair] or same
+    for a, b in product(ours, theirs):
+        overlap = 2 * len(set(ours[a]) & set(theirs[b])) > len(ours[a])
+        are_ids = overlap or (_INDEX not in (a, b) and (has_id_name(a) or rows.numbers(a) is None))
+        if are_ids and table.index(b) not in ignored and _ranks(ours[a]) != _ranks(theirs[b]):
             raise InputError(
-                f"{table.path}: {theirs!r} and the data's {ours!r} look like IDs, but they differ; "
-                f"make them equal, or add {theirs!r} to 'ignore' if the rows are in the same order"
+                f"{table.path}: {b!r} and the data's {a!r} look like IDs, but they differ; make "
+                f"them equal, or add {b!r} to 'ignore' if the rows are in the same order"
             )
-    return None
+    return []
 
 
-def _may_be_id(rows: Rows, name: str) -> bool:
-    numbers = rows.numbers(name)
-    return (numbers is None or not (numbers % 1).any()) and _are_distinct(rows, [name])
-
-
-def _ranks(rows: Rows, name: str) -> list[int]:
-    cells = rows.cells(name)
+def _ranks(cells: list[str]) -> list[int]:
     return sorted(range(len(cells)), key=lambda row: (len(cells[row]), cells[row]))
 
 
 def _order(rows: Rows, ours: list[str], labels: Rows, theirs: list[str]) -> Array:
     """Return the row of `labels` for each row of the data: by the keys, or else by position."""
-    wanted = _keys(rows, ours)
-    found = _keys(labels, theirs)
+    wanted, found = _keys(rows, ours), _keys(labels, theirs)
     if wanted == found:
         return labels.order
     known = set(wanted)
