@@ -44,7 +44,7 @@ class TableColumns:
 
 class ArffColumns:
     def __init__(self, path: Path, options: dict[str, Any]) -> None:
-        self._file = read_arff_file(path, options.get("encoding"))
+        self._file = read_arff_file(path, options.get("encoding"), options.get("ignore", ()))
         values = self._file.values
         self._values = values.tocsc() if sparse.issparse(values) else values
         self._positions = {each.name: i for i, each in enumerate(self._file.attributes)}

@@ -142,6 +142,7 @@ def test_notes_name_what_is_left_out_or_suspect(load):
         (PLAIN + "1,1_0,0,1", "finite number"),
         (PLAIN + "1,2 3,0,1", "line 9: expected quotes"),
         (PLAIN + "1,'\\q',0,1", "line 9"),
+        (PLAIN + "1,2\N{NARROW NO-BREAK SPACE}000,0,1", "line 9: expected a finite number"),
         (PLAIN + "1,2,2,1", "expected one of {0,1} for 'p', found '2'"),
         (PLAIN + "1,2,0,?", "line 9: the label 'q' is missing"),
         (HEADER + "{0 1}\n{2 ?}", "line 8: the label 'p' is missing"),
@@ -164,7 +165,7 @@ def test_notes_name_what_is_left_out_or_suspect(load):
         (PLAIN.replace("b integer", "b"), "line 3: expected a name and a type"),
         (PLAIN.replace("b integer", "b c integer"), "line 3: expected numeric"),
         (PLAIN.replace("integer", "{}"), "line 3: expected distinct values"),
-        (PLAIN.replace("integer", "relational"), "line 3: 'b' is a relational attribute"),
+        (PLAIN.replace("integer", "relational"), "add ignore: [b] (--ignore b)"),
         (PLAIN.replace("integer", "hierarchical x,x/y"), "line 7: expected a class"),
     ],
 )
@@ -173,6 +174,37 @@ def test_bad_arff_is_refused(load, text, message):
         load(text)
     assert "toy.arff" in str(raised.value)
     assert message in str(raised.value)
+
+
+@pytest.mark.parametrize("row", ["{},7", "{{0 {},1 7}}", "{}\t7"])
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        (r"'D:\photos\2024\best'", "D:photos2024best"),
+        (r'"it\'s \\ 5\%"', "it's \\ 5%"),
+        (r"'caf\u00e9'", "café"),
+        ("São\N{NO-BREAK SPACE}Tomé", "São\N{NO-BREAK SPACE}Tomé"),
+        ("東\N{IDEOGRAPHIC SPACE}京", "東\N{IDEOGRAPHIC SPACE}京"),
+    ],
+)
+def test_a_value_is_the_same_in_the_header_and_the_rows(load, row, written, value):
+    header = f"@attribute c {{other,\N{NO-BREAK SPACE}{written}}}\n@attribute x real\n@data\n"
+    data = load(header + row.format(written) + "\nother,8", target="c")
+    assert (data.y.tolist(), dense(data.X).tolist()) == ([value, "other"], [[7], [8]])
+
+
+@pytest.mark.parametrize(
+    "declared", ["RELATIONAL\n@attribute a real\n@attribute t {x,y}\n@END 'b' % done", "series"]
+)
+def test_an_ignored_attribute_may_have_any_type(load, declared):
+    text = HEADER.replace("integer", declared) + '1,"3,x\\n4,y",1,0\n2,?,0,1'
+    data = load(text, ignore=["b"])
+    assert (data.X.tolist(), data.y.tolist()) == ([[1], [2]], [[1, 0], [0, 1]])
+
+
+def test_a_relational_attribute_must_end(load):
+    with pytest.raises(InputError, match="line 3: expected an @end line for 'b'"):
+        load(PLAIN.replace("integer", "relational"), ignore=["b"])
 
 
 @pytest.mark.parametrize(

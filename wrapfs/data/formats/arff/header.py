@@ -6,20 +6,24 @@ names, so the header is taken apart here and liac-arff is given the rows.
 
 import re
 from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from wrapfs.data.columns import Column
 from wrapfs.data.formats.columns import check_width
 from wrapfs.data.notes import note_listing
+from wrapfs.doubts import Remedy
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
 QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
-WORD = re.compile(rf"""{QUOTED}|[^\s,]+""")
+INNER_SPACE = r"[^\S\x00-\x7f]+"  # As in Weka, only an ASCII space ends a value without quotes.
+WORD = re.compile(rf"{QUOTED}|[^\s,]+(?:{INNER_SPACE}[^\s,]+)*")
 WEIGHT = re.compile(r"\{\s*[-+.\deE]+\s*\}")
 _BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|[^%])*+")
 _ATTRIBUTE = re.compile(rf"""({QUOTED}|[^\s{{'"][^\s{{]*+)\s*(\S.*)""")
+_ESCAPE = re.compile(r"\\u([0-9a-f]{4})|\\(.)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -33,14 +37,15 @@ class Header:
     notes: tuple[Note, ...]
 
 
-def read_header(path: Path, lines: list[str]) -> Header:
-    """Read `lines` as far as @data."""
+def read_header(path: Path, lines: list[str], ignore: Collection[str]) -> Header:
+    """Read `lines` as far as @data. An attribute under `ignore` may have any type."""
     n_declared = sum(line.lstrip()[:10].lower() == "@attribute" for line in lines)
     check_width(path, n_declared)
     relation = ""
     attributes: list[Column] = []
     weighted = False
-    for number, raw in enumerate(lines, 1):
+    numbered_lines = enumerate(lines, 1)
+    for number, raw in numbered_lines:
         line = without_comment(raw)
         if not line:
             continue
@@ -48,18 +53,28 @@ def read_header(path: Path, lines: list[str]) -> Header:
         keyword = line.split()[0].lower()
         rest = raw.strip()[len(keyword) :].strip()
         if keyword == "@relation" and not attributes:
-            relation = _unquote(without_comment(rest))
+            relation = unquote(without_comment(rest))
         elif keyword == "@attribute":
             name, declared = _name_and_type(where, rest)
             unweighted = _without_weight(declared)
             weighted |= unweighted != declared
-            attributes.append(_attribute(where, name, unweighted))
+            attributes.append(_attribute(where, name, unweighted, name in ignore))
+            if unweighted.lower() == "relational":
+                _skip_inner_attributes(where, name, numbered_lines)
         elif line.lower() == "@data" and attributes:
             return _header(path, relation, attributes, number, weighted)
         else:
             expected = "@attribute or @data" if attributes else "@relation or @attribute"
             raise InputError(f"{where}: expected {expected}, found {line[:40]!r}")
     raise InputError(f"{path}: expected an ARFF header and a @data line, found the end of the file")
+
+
+def _skip_inner_attributes(where: str, name: str, lines: Iterator[tuple[int, str]]) -> None:
+    for _, raw in lines:
+        line = without_comment(raw)
+        if line[:4].lower() == "@end" and unquote(line[4:].strip()).lower() == name.lower():
+            return
+    raise InputError(f"{where}: expected an @end line for {name!r}, found none")
 
 
 def _header(
@@ -106,7 +121,7 @@ def _name_and_type(where: str, declaration: str) -> tuple[str, str]:
     comment = match[2][len(declared) :]
     if declared.lower().startswith("hierarchical") and re.match(r"%\S*[,/]", comment):
         raise InputError(f"{where}: a % starts a comment here; classes with a % need quotes")
-    return _unquote(match[1]), declared
+    return unquote(match[1]), declared
 
 
 def _without_weight(declared: str) -> str:
@@ -117,9 +132,9 @@ def _without_weight(declared: str) -> str:
     return before if has_weight and before.lower() != "hierarchical" else declared
 
 
-def _attribute(where: str, name: str, declared: str) -> Column:
+def _attribute(where: str, name: str, declared: str, is_ignored: bool) -> Column:
     if declared.startswith("{") and declared.endswith("}"):
-        values = [_unquote(word) for word in WORD.findall(declared[1:-1])]
+        values = [unquote(word) for word in WORD.findall(declared[1:-1])]
         if not values or len(set(values)) < len(values):
             raise InputError(
                 f"{where}: expected distinct values for {name!r}, found {declared[:40]!r}; "
@@ -135,19 +150,27 @@ def _attribute(where: str, name: str, declared: str) -> Column:
         return Column(name, "text")
     if kind == "hierarchical":
         classes = WORD.findall(declared[len(kind) :].strip().strip("{}"))
-        return Column(name, "hierarchical", tuple(map(_unquote, classes)))
+        return Column(name, "hierarchical", tuple(map(unquote, classes)))
+    if is_ignored:
+        return Column(name, "text")
+    remedy = Remedy("ignore", [name], "to leave it out")
+    advice = f"{remedy.when}, add {remedy.as_config_line()} ({remedy.as_flag()})"
     if kind == "relational":
-        raise InputError(f"{where}: {name!r} is a {kind} attribute, which wrapfs does not read")
+        raise InputError(f"{where}: {name!r} is a {kind} attribute, which is not read; {advice}")
     raise InputError(
         f"{where}: expected numeric, real, integer, string, date or {{values}} as the type of "
-        f"{name!r}, found {declared[:40]!r}; names with spaces need quotes"
+        f"{name!r}, found {declared[:40]!r}; names with spaces need quotes; {advice}"
     )
 
 
-def _unquote(word: str) -> str:
-    if not re.fullmatch(QUOTED, word):
-        return word
-    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), word[1:-1])
+def unquote(word: str) -> str:
+    """Remove any quotes. Within them, a backslash that starts no escape is dropped, as in Weka."""
+    return _ESCAPE.sub(_unescaped, word[1:-1]) if re.fullmatch(QUOTED, word) else word
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code, character = escape.groups()
+    return chr(int(code, 16)) if code else _ESCAPES.get(character, character)
 
 
 def _repeated(attributes: list[Column]) -> list[str]:

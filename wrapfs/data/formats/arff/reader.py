@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,8 @@ from wrapfs.data.columns import (
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.features import make_features, named_columns
 from wrapfs.data.formats.arff.clus import clus_dataset
-from wrapfs.data.formats.arff.header import describe
 from wrapfs.data.formats.arff.labels import encode_labels, find_xml, label_columns
+from wrapfs.data.formats.arff.parts import with_one_header
 from wrapfs.data.formats.arff.rows import ArffFile, read_arff_file
 from wrapfs.data.formats.assemble import check_label_room, hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, without_ignored
@@ -51,11 +50,9 @@ def read_arff(
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order."""
     ignore = ignore if groups is None else [*ignore, groups]
-    files = [read_arff_file(path, encoding) for path in paths]
+    files = with_one_header([read_arff_file(path, encoding, ignore) for path in paths])
     first = files[0]
     attributes = first.attributes
-    for file in files[1:]:
-        _check_same_header(first, file)
     positions = {attribute.name: i for i, attribute in enumerate(attributes)}
     index = partial(_index, first.path, positions)
     ignored = set(map(index, ignore))
@@ -167,21 +164,6 @@ def _cells(file: ArffFile, index: int, what: str = "class") -> list[str]:
         else:
             cells.append(words[int(value)].strip())
     return cells
-
-
-def _check_same_header(first: ArffFile, other: ArffFile) -> None:
-    for number, (expected, found) in enumerate(zip_longest(first.attributes, other.attributes), 1):
-        if expected != found:
-            wanted = describe(expected) if expected else "absent"
-            raise InputError(
-                f"{other.path}: expected attribute {number} to be {wanted} as in "
-                f"{first.path}, found {describe(found) if found else 'none'}"
-            )
-    if other.first_index != first.first_index:
-        raise InputError(
-            f"{other.path}: its sparse indices seem to start at {other.first_index}, and those of "
-            f"{first.path} at {first.first_index}"
-        )
 
 
 def _left_out_notes(columns: Sequence[Column], other_labels: list[int]) -> list[Note]:

@@ -8,7 +8,7 @@ import csv
 import math
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from operator import call
 from pathlib import Path
@@ -21,16 +21,21 @@ from scipy import sparse
 from wrapfs.arrays import Matrix
 from wrapfs.data.columns import Column
 from wrapfs.data.formats.arff.header import (
+    INNER_SPACE,
     QUOTED,
     WEIGHT,
     WORD,
     declared_type,
     read_header,
+    unquote,
     without_comment,
 )
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.text import read_text
+
+_BARE = r"""[^\s,{}'"]"""
+_QUOTED_OR_SPACED = re.compile(rf"{QUOTED}|(?<!{_BARE}){_BARE}++(?:{INNER_SPACE}{_BARE}++)+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +59,7 @@ class ArffFile:
     header_notes: tuple[Note, ...]
 
 
-def read_arff_file(path: Path, encoding: str | None = None) -> ArffFile:
+def read_arff_file(path: Path, encoding: str | None, ignore: Collection[str]) -> ArffFile:
     """Read an ARFF file. The values are a CSR matrix if every row is sparse."""
     if not hasattr(arff, "LOD_GEN"):  # two packages on PyPI install a module of this name
         raise InputError(
@@ -62,7 +67,7 @@ def read_arff_file(path: Path, encoding: str | None = None) -> ArffFile:
             "pip uninstall arff, then pip install --force-reinstall liac-arff"
         )
     lines = read_text(path, encoding).split("\n")
-    header = read_header(path, lines)
+    header = read_header(path, lines, ignore)
     rows: dict[int, str] = {}
     weighted = False
     for number, line in enumerate(lines[header.n_lines :], header.n_lines + 1):
@@ -116,7 +121,15 @@ def _normalize_row(line: str) -> tuple[str, bool]:
             row = row[:-1].rstrip().removesuffix(",") + "}"
     elif "," not in _mask_quotes(row):
         row = ",".join(WORD.findall(row))
+    if "\\" in row or not row.isascii():
+        row = _QUOTED_OR_SPACED.sub(_requoted, row)
     return row, has_weight
+
+
+def _requoted(value: re.Match[str]) -> str:
+    """Quote a value so that liac-arff reads it as the header's values are read."""
+    escaped = unquote(value[0]).replace("\\", "\\\\").replace("'", "\\'")
+    return f"'{escaped}'"
 
 
 def _mask_quotes(row: str) -> str:
