@@ -83,8 +83,9 @@ def test_an_own_split_is_one_fold(cli):
     assert [path.name for path in Path().rglob("x*")] == []
 
 
-@pytest.mark.parametrize("files", [["é train.csv"], ["é test.csv", "é train.csv"]])
+@pytest.mark.parametrize("files", [["é train.csv"], ["b.csv", "é train.csv"]])
 def test_an_own_split_needs_training_and_then_test_rows(cli, files):
+    Path("b.csv").write_bytes(Path("é test.csv").read_bytes())
     result = cli("init", *files, "--labels", "no,b", "--own-split", status=2)
     assert "the training file and then the test file" in result.stderr
 

@@ -59,6 +59,7 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, force: bool, **readi
 
     DATA is a catalog name, a file, or parts to stack; emotions by default.
     """
+    from wrapfs.data.formats.origins import in_split_order
     from wrapfs.data.load import load_dataset
     from wrapfs.data.target import CLASSES
     from wrapfs.experiment.resampling.cross_validation import CrossValidation
@@ -66,6 +67,8 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, force: bool, **readi
     from wrapfs.results.writer import OutFile
 
     source = data_source(data or ("emotions",))
+    if own_split and not isinstance(source, str):
+        source = tuple(in_split_order(source, reading))
     dataset = load_dataset(source, **reading)
     config = OutFile(out, f"init {source}", force)  # one for other data is not its to replace
     comments = []

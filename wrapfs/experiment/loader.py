@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wrapfs.data import catalog
 from wrapfs.data.catalog.fetch import would_download
 from wrapfs.data.dataset import Dataset
+from wrapfs.data.formats.origins import in_split_order
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config, relative_to
@@ -54,6 +55,8 @@ def _read(entry: DatasetEntry, folder: Path, nominal: str) -> Dataset:
     for key in options.keys() & FILE_OPTIONS:
         options[key] = relative_to(folder, options[key])
     source = [relative_to(folder, part) for part in entry.path] if entry.path else str(entry.name)
+    if entry.own_split and not isinstance(source, str):
+        source = in_split_order(source, options)
     data = load_dataset(source, **options)
     return replace(data, name=entry.name or plain_name(data.name))
 

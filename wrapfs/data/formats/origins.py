@@ -1,10 +1,10 @@
 """Where the rows of a data set came from, and whether its files make a training and a test part."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from wrapfs.data.numerals import is_missing, whole
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
+_Part = TypeVar("_Part", str, Path)
+_ORDER = ({"train"}, {"val"}, {"test"})
 _ROLE = re.compile(r"(?<![a-z])(?:train|test)|Train|Test|TRAIN|TEST")  # but not "latest"
 _VALIDATION = re.compile(r"(?<![a-z])(val|valid|validation|dev)(?![a-z])", re.IGNORECASE)
 
@@ -62,9 +64,7 @@ def with_own_split(data: Dataset, origins: Sequence[RowOrigin]) -> Dataset:
     """Record the last part as the test rows, unless the file names suggest another order."""
     if len(origins) not in (2, 3):
         return data
-    named = [_roles(origin.path) for origin in origins]
-    in_every_name = set.intersection(*named)
-    first, *middle, last = (roles - in_every_name for roles in named)
+    first, *middle, last = _part_roles([origin.path for origin in origins])
     if "test" in first.union(*middle) or "train" in last:
         return data
     if middle and {"val"} in (first, last):
@@ -76,7 +76,27 @@ def with_own_split(data: Dataset, origins: Sequence[RowOrigin]) -> Dataset:
     return replace(data, n_train=len(data.y) - len(origins[-1].numbers), notes=notes)
 
 
-def _roles(path: Path) -> set[str]:
-    """Return which of "train", "val" and "test" a file's name has."""
-    roles = {role.lower() for role in _ROLE.findall(path.name)}
-    return roles | {"val"} if _VALIDATION.search(path.name) else roles
+def in_split_order(parts: Sequence[_Part], options: Mapping[str, Any]) -> list[_Part]:
+    """Return the parts as training, validation and test, if each name has a role of its own.
+
+    With a `label_file` they stay as given, since its rows may be paired with theirs by position.
+    """
+    roles = _part_roles([Path(part) for part in parts])
+    are_named = all(each in _ORDER and roles.count(each) == 1 for each in roles)
+    if not are_named or options.get("label_file"):
+        return list(parts)
+    return [parts[roles.index(each)] for each in _ORDER if each in roles]
+
+
+def _part_roles(paths: Sequence[Path]) -> list[set[str]]:
+    """Return the roles that tell the parts apart. Files of one name go by their folders."""
+    have_one_name = len({path.name for path in paths}) == 1
+    named = [_roles(path.parent.name if have_one_name else path.name) for path in paths]
+    in_every_name = set.intersection(*named)
+    return [roles - in_every_name for roles in named]
+
+
+def _roles(name: str) -> set[str]:
+    """Return which of "train", "val" and "test" a name has."""
+    roles = {role.lower() for role in _ROLE.findall(name)}
+    return roles | {"val"} if _VALIDATION.search(name) else roles
