@@ -44,6 +44,7 @@ _FORMATS = {
     ".xlsx": _Format("table", read_csv, refuses=("xml", "features")),
     ".parquet": _TABLE,
     ".mat": _MATRICES,
+    ".npy": _MATRICES,
     ".npz": _MATRICES,
     ".svm": _LIBSVM,
     ".libsvm": _LIBSVM,

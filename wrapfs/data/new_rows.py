@@ -19,14 +19,13 @@ from wrapfs.data.columns import (
 )
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.formats.columns_by_name import ArffColumns, TableColumns
-from wrapfs.data.formats.matlab.npz import read_arrays
+from wrapfs.data.formats.libsvm import read_libsvm_features
 from wrapfs.data.formats.matlab.variables import read_variables
 from wrapfs.data.load import family_of
 from wrapfs.data.notes import listed, missing_values, note_listing
 from wrapfs.data.spelling import spelling_key
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
-from wrapfs.text import unpacked
 
 _CARRIED = ("id", "ignored", "group")
 
@@ -41,9 +40,11 @@ def read_new_rows(path: Path, data: Dataset, options: dict[str, Any]) -> NewRows
     """Read rows to predict. `options` are those that `data` was loaded with."""
     family = family_of(path, options)
     if family == "libsvm":
-        raise InputError(f"{path}: new rows should be a table, or an ARFF, .mat or .npz file")
-    if family == "matrices":
-        rows = _by_position(path, data, options.get("features"))
+        names = [column.name for column in data.columns]
+        table, notes = read_libsvm_features(path, options.get("encoding"), names)
+        rows = _from_all_columns(table, data)._replace(notes=notes)
+    elif family == "matrices":
+        rows = _by_position(path, data, options)
     else:
         source = (ArffColumns if family == "arff" else TableColumns)(path, options)
         rows = _by_name(path, source, data)
@@ -95,10 +96,12 @@ def _codes(
     return np.array([found.get(cell, missing) for cell in cells], float), unseen
 
 
-def _by_position(path: Path, data: Dataset, name: str | None) -> NewRows:
+def _by_position(path: Path, data: Dataset, options: dict[str, Any]) -> NewRows:
     """Read the file's one matrix of the right width. It may have the columns that were left out."""
-    is_numpy = unpacked(path).suffix.lower() == ".npz"
-    variables = (read_arrays if is_numpy else read_variables)(path, ".*")
+    name = options.get("features")
+    variables = read_variables(path, ".*")
+    if options.get("transposed"):
+        variables = {key: np.transpose(value) for key, value in variables.items()}
     width = data.X.shape[1]
     is_matrix = all(each.type == "number" and each.role != "target" for each in data.columns)
     widths = [(width,), (len(data.columns),)] if is_matrix else [(width,)]
@@ -114,7 +117,12 @@ def _by_position(path: Path, data: Dataset, name: str | None) -> NewRows:
         X = in_memory.matrix(variables[fitting[0]], None).X
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if X.shape[1] == width:
+    return _from_all_columns(X, data)
+
+
+def _from_all_columns(X: Matrix, data: Dataset) -> NewRows:
+    """Take the columns that the training data left out of a matrix, if it still has them."""
+    if X.shape[1] == data.X.shape[1]:
         return NewRows(X, {}, [])
     columns = list(enumerate(data.columns))
     kept = {each.name: as_text(dense_column(X, i)) for i, each in columns if each.role in _CARRIED}

@@ -119,7 +119,7 @@ def test_libsvm_parts_share_their_columns(tmp_path):
         ("svm", SVM + "0.5 1:1", {}, "line 6"),
         ("svm", SVM + "1 1:inf", {}, "line 6"),
         ("svm", SVM + "1 99999999999999999999:1", {}, "line 6"),
-        ("txt", "5 3 3\n" + SVM, {}, "expected 5 rows"),
+        ("txt", "6 3 3\n" + SVM, {}, "expected 6 rows"),
         ("svm", COLUMNS, {}, "line 1"),
         ("svm", "1\n2", {}, "expected features"),
         ("svm", "1:1", {}, "expected labels"),

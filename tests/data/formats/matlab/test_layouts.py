@@ -111,7 +111,7 @@ def test_a_part_beside_the_whole_is_pointed_out(load):
         ({"X": X, "Y": Y, "labels": Y}, {}, "only one of 'Y', 'labels'"),
         ({"feats": X, "Y": Y}, {"features": "feat"}, "did you mean 'feats'"),
         ({"X": X, "Y": Y}, {"target": "Y"}, "use the option 'labels'"),
-        ({"X": X, "Y": Y}, {"labels": 3}, "name one variable"),
+        ({"X": X, "Y": Y}, {"labels": 3}, "found 'X', 'Y'; name one variable"),
         ({"X": X, "Y": WORDS}, {"labels": "Y"}, "found text"),
         ({"X": X[:3], "Y": Y[:3]}, {}, "whether the examples are rows or columns"),
         ({"X": X, "Y": Y[:, :2]}, {}, "whether the examples are rows or columns"),
@@ -161,5 +161,5 @@ def test_npz_is_never_unpickled(tmp_path):
     with pytest.raises(InputError, match="'X' holds Python objects"):
         load_dataset(path)
     sparse.save_npz(path, sparse.csr_matrix(X))
-    with pytest.raises(InputError, match="one sparse matrix"):
+    with pytest.raises(InputError, match=r"alone.*'label_file'"):
         load_dataset(path)

@@ -34,7 +34,10 @@ def _member(group: h5py.Group, name: str) -> Any:
 
 
 def _is_numeric(node: Any) -> bool:
-    """Go by MATLAB's class, as text, objects and empty matrices are stored as integers too."""
+    """Return whether a variable holds numbers.
+
+    Its MATLAB class decides, since text, objects and empty matrices are stored as integers too.
+    """
     matlab_class = np.asarray(node.attrs.get("MATLAB_class", "")).astype(str).item()
     return bool(_NUMERIC_CLASS.fullmatch(matlab_class)) and not node.attrs.get("MATLAB_empty")
 

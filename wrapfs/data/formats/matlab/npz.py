@@ -1,46 +1,58 @@
-"""The arrays in NumPy's .npz file. Nothing is unpickled."""
+"""The arrays in NumPy's .npy and .npz files. Nothing is unpickled."""
 
+import io
 import re
 from pathlib import Path
 from typing import IO, Any
 
 from numpy.lib import format as npy
+from scipy import sparse
 
 from wrapfs.data.formats.container import open_zip, reading, unpacked_size
 from wrapfs.errors import InputError
 from wrapfs.text import check_size, read_bytes
 
-_SPARSE_ADVICE = "save sparse features and their labels together, with scipy.io.savemat"
-
 
 def read_arrays(path: Path, wanted: str) -> dict[str, Any]:
-    """Return each array: its value if its name matches `wanted`, else None."""
-    with reading(path, "a NumPy .npz file"), open_zip(read_bytes(path)) as archive:
-        check_size(path, unpacked_size(archive))
-        members = {member.removesuffix(".npy"): member for member in archive.namelist()}
-        arrays: dict[str, Any] = dict.fromkeys(members)
-        if arrays.keys() >= {"format", "shape", "data"}:
-            raise InputError(
-                f"{path}: holds one sparse matrix, as scipy.sparse.save_npz writes it, and no "
-                f"labels; {_SPARSE_ADVICE}"
-            )
-        for name, member in members.items():
-            if re.fullmatch(wanted, name):
-                with archive.open(member) as stream:
-                    arrays[name] = _array(path, name, stream)
-        return arrays
+    """Return each array: its value if its name matches `wanted`, else None.
+
+    An array with no name, in a .npy file or SciPy's sparse .npz, is read under the file's name.
+    """
+    raw = read_bytes(path)
+    with reading(path, "a NumPy file"):
+        if raw.startswith(npy.MAGIC_PREFIX):
+            return {path.name: _array(path, path.name, io.BytesIO(raw))}
+        with open_zip(raw) as archive:
+            check_size(path, unpacked_size(archive))
+            members = {member.removesuffix(".npy"): member for member in archive.namelist()}
+            if members.keys() >= {"format", "shape", "data"}:
+                return {path.name: _sparse_matrix(raw)}
+            arrays: dict[str, Any] = dict.fromkeys(members)
+            for name, member in members.items():
+                if re.fullmatch(wanted, name):
+                    with archive.open(member) as stream:
+                        arrays[name] = _array(path, name, stream)
+            return arrays
+
+
+def _sparse_matrix(raw: bytes) -> Any:
+    matrix = sparse.load_npz(io.BytesIO(raw))
+    if matrix.format in ("csr", "csc", "bsr"):  # SciPy trusts their indices unless it is asked.
+        matrix.check_format(full_check=True)
+    return sparse.csr_matrix(matrix) if matrix.dtype.kind in "biuf" else None
 
 
 def _array(path: Path, name: str, stream: IO[bytes]) -> Any:
-    try:
-        array = npy.read_array(stream, allow_pickle=False)
-    except ValueError as error:
-        if "allow_pickle" not in str(error):
-            raise
+    is_version_1 = npy.read_magic(stream) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_version_1 else npy.read_array_header_2_0
+    *_, dtype = read_header(stream)
+    if dtype.hasobject:
         raise InputError(
             f"{path}: {name!r} holds Python objects, which are never unpickled; convert it with "
-            f"astype(float) or astype(str), or {_SPARSE_ADVICE}"
-        ) from None
+            "astype(float) or astype(str), or save a sparse matrix with scipy.sparse.save_npz"
+        )
+    stream.seek(0)
+    array = npy.read_array(stream, allow_pickle=False)
     if stream.read(1):  # Only at its end is a member's checksum tested.
         raise ValueError(f"{name!r} is longer than its header says")
     if array.dtype.kind == "S":

@@ -1,4 +1,4 @@
-"""Data sets in MATLAB and .npz files: features with labels or classes, whole or in parts."""
+"""Data sets in MATLAB and NumPy files: features with labels or classes, whole or in parts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from wrapfs.data.formats.assemble import check_label_room, hierarchical_dataset,
 from wrapfs.data.formats.columns import Labels, check_width
 from wrapfs.data.formats.matlab.layout import VariablePair, orient_by_row
 from wrapfs.data.formats.matlab.names import DATA_AND_TARGET, Names, choose, wanted_pattern
-from wrapfs.data.formats.matlab.npz import read_arrays
+from wrapfs.data.formats.matlab.single import COLUMN, read_single, split_columns
 from wrapfs.data.formats.matlab.variables import read_variables
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_own_split
 from wrapfs.data.formats.tree import read_tree
@@ -25,11 +25,13 @@ from wrapfs.text import unpacked
 
 
 class _Request(NamedTuple):
-    """The variables that a user named, if any."""
+    """What the user said about the variables, if anything."""
 
     features: str | None
     labels: str | None
     classes: str | None
+    label_count: int | None
+    transposed: bool | None
 
 
 class _Block(NamedTuple):
@@ -51,16 +53,22 @@ def read_matrices(
     features: str | None = None,
     labels: Labels | None = None,
     target: str | None = None,
+    label_file: Path | None = None,
+    transposed: bool | None = None,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
     groups: str | None = None,
     case_sensitive: bool = False,
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order. A tree file replaces their own tree."""
-    if isinstance(labels, int) or (labels and len(labels) > 1):
+    count, variables = (labels, ()) if isinstance(labels, int) else (None, labels or ())
+    if len(variables) > 1:
         raise InputError(f"{paths[0]}: expected 'labels' to name one variable, found {labels!r}")
-    request = _Request(features, labels[0] if labels else None, target)
-    blocks = [block for path in paths for block in _read_file(path, request)]
+    request = _Request(features, next(iter(variables), None), target, count, transposed)
+    if label_file:
+        blocks = _read_with_label_file(paths, label_file, request)
+    else:
+        blocks = [block for path in paths for block in _read_file(path, request)]
     first = blocks[0]
     with_tree = next((block for block in blocks if block.tree), first)
     for block in blocks:
@@ -102,17 +110,71 @@ def _numbered(stem: str, count: int) -> list[str]:
 
 
 def _read_file(path: Path, request: _Request) -> list[_Block]:
-    read = read_arrays if unpacked(path).suffix.lower() == ".npz" else read_variables
     target = request.labels or request.classes
-    variables = read(path, wanted_pattern(request.features, target))
-    if "data_array" in variables and not any(request):
-        table = _floats(_matrix(path, variables, "data_array"))
+    if request.label_count or COLUMN.fullmatch(target or ""):
+        return _read_side_by_side(path, request)
+    variables = read_variables(path, wanted_pattern(request.features, target))
+    if "data_array" in variables and not (request.features or target):
+        table = _by_row(path, "data_array", variables["data_array"], request)
         classes = _classes(path, table[:, -1:])
         return [_Block(path, table[:, :-1], classes, _own_tree(path, variables))]
+    if len(variables) == 1:
+        return _read_side_by_side(path, request)
     chosen, notes = choose(path, variables, request.features, target)
-    stored = [_pair(path, variables, names) for names in chosen]
+    pairs = [
+        _pair(path, names, variables[names.features], variables[names.target]) for names in chosen
+    ]
+    return _blocks(path, pairs, request, variables, notes)
+
+
+def _read_side_by_side(path: Path, request: _Request) -> list[_Block]:
+    """Read one matrix that holds the features, and the labels or classes too."""
+    name, value = read_single(path, request.features, "'features'")
+    table = _by_row(path, name, value, request)
+    pair = split_columns(path, name, table, request.label_count, request.classes)
+    own_tree = read_variables(path, "tree") if request.classes else {}
+    return _blocks(path, [pair], request._replace(transposed=False), own_tree, [])
+
+
+def _read_with_label_file(
+    paths: Sequence[Path], label_file: Path, request: _Request
+) -> list[_Block]:
+    """Read a matrix of features from each part, and the labels of all parts from one file."""
+    if unpacked(label_file).suffix.lower() not in (".mat", ".npy", ".npz"):
+        raise InputError(f"{label_file}: expected a matrix's labels in a .mat, .npy or .npz file")
+    parts = [
+        _by_row(path, *read_single(path, request.features, "'features'"), request) for path in paths
+    ]
+    ends = np.cumsum([part.shape[0] for part in parts])
+    name, value = read_single(label_file, request.labels or request.classes, "'labels' or 'target'")
+    if request.transposed and value is not None:
+        value = value.T
+    # Only the number of rows matters here, so the parts need not be stacked yet.
+    pair = _pair(label_file, Names(paths[0].name, name), np.empty((ends[-1], 1)), value)
+    (labelled,) = _blocks(label_file, [pair], request._replace(transposed=False), {}, [])
+    if request.label_count and abs(request.label_count) != labelled.y.shape[1]:
+        raise InputError(
+            f"{label_file}: expected 'labels' to count all of its {labelled.y.shape[1]} labels, "
+            f"found {request.label_count}"
+        )
+    outputs = np.split(labelled.y, ends[:-1])
+    return [_Block(*block) for block in zip(paths, parts, outputs, strict=True)]
+
+
+def _by_row(path: Path, name: str, value: Any, request: _Request) -> Matrix:
+    matrix = _matrix(path, name, value)
+    return _floats(matrix.T if request.transposed else matrix)
+
+
+def _blocks(
+    path: Path,
+    stored: Sequence[VariablePair],
+    request: _Request,
+    variables: dict[str, Any],
+    notes: list[Note],
+) -> list[_Block]:
     has_classes = _has_classes(path, stored, request)
-    pairs, layout_notes = orient_by_row(path, stored, has_classes)
+    pairs, layout_notes = orient_by_row(path, stored, has_classes, request.transposed)
     if has_classes:
         tree = _own_tree(path, variables)
         outputs = [_classes(path, pair.target) for pair in pairs]
@@ -127,9 +189,8 @@ def _read_file(path: Path, request: _Request) -> list[_Block]:
     ]
 
 
-def _pair(path: Path, variables: dict[str, Any], names: Names) -> VariablePair:
-    data = _matrix(path, variables, names.features)
-    target = variables[names.target]
+def _pair(path: Path, names: Names, data: Any, target: Any) -> VariablePair:
+    data = _matrix(path, names.features, data)
     if target is not None and target.ndim == 1:
         target = target[:, np.newaxis]
     if target is None or target.ndim != 2 or 0 in target.shape:
@@ -148,7 +209,7 @@ def _has_classes(path: Path, pairs: Sequence[VariablePair], request: _Request) -
             f"{path}: expected {matrix.names.target!r} to be a vector of classes, found shape "
             f"{matrix.target.shape}; for a matrix of labels, use the option 'labels'"
         )
-    if matrix or request.labels:
+    if matrix or request.labels or request.label_count:
         return False
     if request.classes or pairs[0].names not in DATA_AND_TARGET:
         return True
@@ -190,8 +251,7 @@ def _check_features(path: Path, X: Matrix) -> None:
         )
 
 
-def _matrix(path: Path, variables: dict[str, Any], name: str) -> Matrix:
-    value = variables[name]
+def _matrix(path: Path, name: str, value: Any) -> Matrix:
     if value is None or value.dtype.kind == "U" or value.ndim != 2 or 0 in value.shape:
         raise InputError(f"{path}: expected {name!r} to be a matrix of real numbers, not empty")
     return value
@@ -220,7 +280,7 @@ def _own_tree(path: Path, variables: dict[str, Any]) -> Hierarchy | None:
     """Read `tree`, whose row i starts with the parent of node i. Its depths are unreliable."""
     if "tree" not in variables:
         return None
-    table = _dense(_floats(_matrix(path, variables, "tree")))
+    table = _dense(_floats(_matrix(path, "tree", variables["tree"])))
     n_rows, n_columns = table.shape
     looks_transposed = n_rows == 2 and n_columns > 2
     if n_rows < 2 or looks_transposed:

@@ -13,14 +13,17 @@ from scipy.io.matlab import matfile_version
 
 from wrapfs.data.formats.container import reading, require
 from wrapfs.data.formats.matlab.elements import HEADER_BYTES, check_variables
+from wrapfs.data.formats.matlab.npz import read_arrays
 from wrapfs.errors import InputError
-from wrapfs.text import read_bytes
+from wrapfs.text import read_bytes, unpacked
 
 _OCTAVE_FORMATS = (b"# Created by Octave", b"\x89HDF")
 
 
 def read_variables(path: Path, wanted: str) -> dict[str, Any]:
     """Return each variable: its numbers or texts if its name matches `wanted`, else None."""
+    if unpacked(path).suffix.lower() in (".npy", ".npz"):
+        return read_arrays(path, wanted)
     raw = read_bytes(path)
     if raw.startswith(_OCTAVE_FORMATS):
         raise InputError(
