@@ -31,7 +31,9 @@ def values(data):
 @pytest.mark.parametrize("comment", [None, "generated"])
 def test_empty_rows_as_scikit_learn_writes_them(comment):
     dump_svmlight_file(np.array(X), np.array(Y), "toy.svm", multilabel=True, comment=comment)
-    assert values(load_dataset("toy.svm")) == (X, Y)
+    data = load_dataset("toy.svm")
+    assert values(data) == (X, Y)
+    assert data.notes == ("rows with no labels and no features: 3, from row 1 on",)
 
 
 @pytest.mark.parametrize(

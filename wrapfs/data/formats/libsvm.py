@@ -104,7 +104,12 @@ def read_libsvm(
         )
     numbers = _label_numbers(labelled)
     y = indicators(rows, numbers, where)
-    data = multilabel_dataset(name, X, names, y, list(map(str, numbers)), **choices)
+    empty = np.flatnonzero(~y.any(axis=1) & (np.diff(X.indptr) == 0))
+    notes = []
+    if empty.size:
+        text = f"rows with no labels and no features: {empty.size:,}, from row {empty[0] + 1:,} on"
+        notes.append(Note("empty-rows", text))
+    data = multilabel_dataset(name, X, names, y, list(map(str, numbers)), notes, **choices)
     return with_own_split(data, origins)
 
 
