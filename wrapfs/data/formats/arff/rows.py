@@ -59,7 +59,9 @@ class ArffFile:
     header_notes: tuple[Note, ...]
 
 
-def read_arff_file(path: Path, encoding: str | None, ignore: Collection[str]) -> ArffFile:
+def read_arff_file(
+    path: Path, encoding: str | None = None, ignore: Collection[str] = ()
+) -> ArffFile:
     """Read an ARFF file. The values are a CSR matrix if every row is sparse."""
     if not hasattr(arff, "LOD_GEN"):  # two packages on PyPI install a module of this name
         raise InputError(
