@@ -72,6 +72,11 @@ def test_spellings_of_one_tree_file(read, text):
     assert read(text) == Hierarchy(PARENTS)
 
 
+def test_names_in_bare_edges_may_have_spaces_and_accents(read):
+    tree = read("My own tree\nall life,e\u0301lan vital\n\xe9lan vital,x y")
+    assert tree.path("x y") == ("\xe9lan vital", "x y")
+
+
 def test_zero_can_be_the_root_and_codes_stay_text(read):
     assert read("node,parent\n1,0\n2,0").root == 0
     assert read("node,parent\n01,1\n1.0,1").leaves == ("01", "1.0")
@@ -83,6 +88,8 @@ def test_zero_can_be_the_root_and_codes_stay_text(read):
         ("a,r\nb,c\nc,b", "tree.csv, line 3: node 'b' is its own ancestor"),
         ("a,r\nb,r\na,b", "line 4: node 'a' has a second parent, 'b'; line 2"),
         ("root,\nb,rot", "line 3: the parent 'rot' has no row, though the top 'root' has"),
+        ("a,r\nb,A", "line 3: the parent 'A' is spelled 'a' elsewhere"),
+        ("a,r\nb,r.", "line 3: the parent 'r.' is spelled 'r' elsewhere"),
         ("a,r\n,r", "line 3: expected a node"),
         ("", "expected a header and rows"),
     ],

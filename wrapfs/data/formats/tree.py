@@ -1,6 +1,7 @@
 """A class tree from a table of edges, or from lines that each list a parent and its children."""
 
 import csv
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.data.hierarchy import Hierarchy, NodeError
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import is_missing, whole
+from wrapfs.data.spelling import spelling_key
 from wrapfs.errors import InputError
 from wrapfs.text import read_text, unpacked
 
@@ -54,12 +56,7 @@ def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
     edges = dict(zip(nodes, parents, strict=True))
     declared = [node for node, parent in edges.items() if parent is None]
     implied = [node for node in dict.fromkeys(parents) if node is not None and node not in edges]
-    if declared and implied:  # probably a misspelling
-        raise found.error(
-            parents.index(implied[0]),
-            f"the parent {implied[0]!r} has no row, though the top {declared[0]!r} has; if it is "
-            "another top, give it a row with no parent",
-        )
+    _check_implied_tops(found, parents, declared, implied, list(edges))
     tops = declared or implied
     if len(tops) > 1:
         edges |= dict.fromkeys(tops, "")
@@ -71,6 +68,27 @@ def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
         raise found.error(row, str(error)) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _check_implied_tops(
+    found: _Edges, parents: list[Any], declared: list[Any], implied: list[Any], nodes: list[Any]
+) -> None:
+    """Refuse a parent that has no row if it is probably a misspelling, and not another top."""
+    if declared and implied:
+        raise found.error(
+            parents.index(implied[0]),
+            f"the parent {implied[0]!r} has no row, though the top {declared[0]!r} has; if it is "
+            "another top, give it a row with no parent",
+        )
+    spellings = {spelling_key(str(node)).rstrip("."): node for node in nodes}
+    for top in implied if len(implied) > 1 else ():
+        other = spellings.setdefault(spelling_key(str(top)).rstrip("."), top)
+        if other != top:
+            raise found.error(
+                parents.index(top),
+                f"the parent {top!r} is spelled {other!r} elsewhere; if they are two nodes, give "
+                "the tree one root",
+            )
 
 
 def _edges_by_heading(path: Path, encoding: str | None) -> _Edges | None:
@@ -120,8 +138,10 @@ def _filled_cells(path: Path, encoding: str | None) -> tuple[dict[int, list[str]
         rows = zip(sheet.lines, zip(*map(sheet.column, sheet.header), strict=True), strict=True)
         unit = sheet.unit
     else:
-        lines = read_text(path, encoding).splitlines()
-        mark = max(" ,;|\t", key=lambda mark: (sum(mark in line for line in lines), mark != " "))
+        lines = unicodedata.normalize("NFC", read_text(path, encoding)).splitlines(keepends=True)
+        counts = {mark: float(sum(mark in line for line in lines)) for mark in "\t;|, "}
+        counts[" "] /= 2  # Names have spaces too.
+        mark = max(counts, key=counts.__getitem__)
         try:
             rows = list(enumerate(csv.reader(lines, delimiter=mark, skipinitialspace=True), 1))
         except csv.Error as error:
