@@ -98,35 +98,39 @@ def select(
     recipe, protocol = entrant_named(method, protocols, "selector")
     file = OutFile(out, "select", force) if out else None
     per_node = isinstance(protocol, PerNodeSelection)
-    (count,) = feature_counts([top], dataset.X.shape[1])
+    names = dataset._names_in_fit()
+    (count,) = feature_counts([top], len(names))
     tell_notes(dataset.notes)
     rank = rank_at_nodes if per_node else partial(rank_features, kind=protocol.data_kind)
     with fitting(method):
         ranking = _rank(rank, recipe, dataset, scaling or recipe.scaling, count)
     tell_notes(ranking.record.get("notes", ()))
-    table = (_show_per_node if per_node else _show_flat)(ranking, dataset, method, count)
+    table = (_show_per_node if per_node else _show_flat)(ranking, dataset, names, method, count)
     if file:
         save(file, to_csv(table))
 
 
-def _show_flat(ranking: "Ranking", dataset: "Dataset", method: str, count: int) -> "pd.DataFrame":
+def _show_flat(
+    ranking: "Ranking", dataset: "Dataset", names: Sequence[str], method: str, count: int
+) -> "pd.DataFrame":
+    from wrapfs.data.target import Classes
     from wrapfs.report.renderers.class_tree import draw_tree
 
     chosen = ranking.order[:count]
-    names = dataset.feature_names
     show(f"The top {len(chosen)} of the {len(names)} features of {dataset.name}, by {method}\n")
     show("\n".join(f"{rank:>4}  {names[j]}" for rank, j in enumerate(chosen, 1)))
     lists = getattr(ranking.selector, "node_features_", None)
-    if lists and dataset.hierarchy:
+    if lists and isinstance(dataset.target, Classes):
         captions = {
             node: ", ".join(names[j] for j in own[:3]) or "-" for node, own in lists.items()
         }
-        show(f"\nEach node's own best features\n\n{draw_tree(dataset.hierarchy, captions)}")
+        tree = draw_tree(dataset.target.hierarchy, captions)
+        show(f"\nEach node's own best features\n\n{tree}")
     return _table(_rows(chosen, names))
 
 
 def _show_per_node(
-    ranking: "NodeRankings", dataset: "Dataset", method: str, count: int
+    ranking: "NodeRankings", dataset: "Dataset", names: Sequence[str], method: str, count: int
 ) -> "pd.DataFrame":
     from wrapfs.report.renderers.class_tree import draw_tree
 
@@ -134,7 +138,6 @@ def _show_per_node(
     assert tree
     if not ranking.orders:
         raise InputError(f"no node of {dataset.name} has rows under two children to tell apart")
-    names = dataset.feature_names
     chosen = {node: order[:count] for node, order in ranking.orders.items()}
     captions = {node: ", ".join(names[j] for j in own) for node, own in chosen.items()}
     features = f"{min(count, len(names))} of the {len(names)} features of {dataset.name}"
@@ -166,7 +169,7 @@ def _rank(
     from wrapfs.protocols.base import Setup
     from wrapfs.protocols.preprocessing import Preprocessing
 
-    X = Preprocessing(dataset.X, scaling).apply(dataset.X)
+    X = Preprocessing(dataset._rows, scaling).apply(dataset._rows)
     budgets = (min(top, X.shape[1]),)
     setup = Setup(
         partial(recipe.build, 0),

@@ -1,6 +1,6 @@
 """The columns that a data set came from, and how they become the features of X."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.data.numerals import whole
 from wrapfs.data.options import Nominal
 
 MAX_CATEGORIES = 1_000  # when one-hot encoded
@@ -20,8 +21,11 @@ BOTH_NEGATIVES = "expected labels of 0 and 1, or of -1 and +1; with all three, s
 
 ColumnType = Literal["number", "category", "date", "text", "hierarchical"]
 """What a column holds. The last is a Clus file's column of classes."""
-Role = Literal["feature", "target", "group", "id", "ignored", "unused"]
-"""What a column is for. The user leaves out an ignored column, and the reader an unused one."""
+Role = Literal["feature", "target", "group", "id", "ignored", "unused", "undecided"]
+"""What a column is for. The user leaves out an ignored column, and the reader an unused one.
+
+Free text is undecided until an option names it.
+"""
 
 
 class Column(NamedTuple):
@@ -32,6 +36,13 @@ class Column(NamedTuple):
     values: tuple[str, ...] = ()  # the categories, in the order of their codes
     role: Role = "feature"
     features: range = range(0)  # the columns of X that it became
+    month_first: bool | None = None  # whether its date 01/02/2024 is in January, if it shows that
+    date_pattern: str = ""  # as an ARFF file declares it
+
+    @property
+    def is_text_feature(self) -> bool:
+        """Whether its words are features. They are not in X, as each fold has its own."""
+        return self.role == "feature" and self.type == "text"
 
     @property
     def is_one_hot(self) -> bool:
@@ -75,12 +86,18 @@ def categories(
     return Column(name, "category", values), np.array([codes.get(cell, np.nan) for cell in cells])
 
 
+def as_code(cell: str) -> str:
+    """Spell a numeric code one way, since programs write 7 as 7.0 too."""
+    number = whole(cell)
+    return cell if number is None else str(number)
+
+
 def place_features(columns: Iterable[Column], nominal: Nominal) -> tuple[Column, ...]:
     """Return the columns, with each feature given its place in X."""
     placed = []
     start = 0
     for column in columns:
-        if column.role != "feature":
+        if column.role != "feature" or column.is_text_feature:
             placed.append(column)
             continue
         is_one_hot = nominal == "onehot" and len(column.values) > 2
@@ -139,6 +156,20 @@ def _one_hot(codes: Array, n_values: int) -> Matrix:
 
 def dense_column(values: Matrix, index: int) -> Array:
     return values[:, [index]].toarray()[:, 0] if sparse.issparse(values) else values[:, index]
+
+
+def with_columns(values: Matrix, new: Mapping[int, Array]) -> Matrix:
+    """Return the values with some columns replaced. An array is changed in place."""
+    if not sparse.issparse(values):
+        for index, column in new.items():
+            values[:, index] = column
+        return values
+    if not new:
+        return values.tocsc()
+    picked = np.arange(values.shape[1])
+    picked[list(new)] = values.shape[1] + np.arange(len(new))
+    added = sparse.csc_matrix(np.column_stack(list(new.values())))
+    return sparse.hstack([values, added], format="csc")[:, picked]
 
 
 def codes_matrix(X: Matrix, columns: Sequence[Column]) -> Matrix:

@@ -1,8 +1,9 @@
 """A data set in memory."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 
@@ -12,13 +13,21 @@ from scipy import sparse
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
 from wrapfs.data.columns import Column, NumberColumns
-from wrapfs.data.features import named_columns
+from wrapfs.data.features import Choices, named_columns, not_a_feature
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.leaks import column_doubts
-from wrapfs.data.options import texts
+from wrapfs.data.options import ROW_MINIMUM, texts
 from wrapfs.data.spelling import respelled
 from wrapfs.data.target import Target
-from wrapfs.doubts import Doubt
+from wrapfs.data.words import (
+    Documents,
+    Rows,
+    Vocabulary,
+    WithText,
+    numbers_and_text,
+    with_own_words,
+)
+from wrapfs.doubts import Doubt, Remedy
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.repeats import row_codes
@@ -34,8 +43,9 @@ class Dataset:
     Parameters
     ----------
     X : array, sparse matrix or data frame of shape (n_rows, n_features)
-        Becomes a float64 array or CSR matrix. Missing values are NaN. A frame's columns of text
-        are one-hot encoded, and a running number or an ID is left out, as in a CSV file.
+        Becomes a float64 array or CSR matrix. Missing values are NaN. As in a CSV file, a frame's
+        categories are one-hot encoded, its dates become days since 1970, and a running number or
+        an ID is left out. It lacks the columns under `text`, and may then have no columns.
     y : array, sparse matrix, data frame or series
         Labels of shape (n_rows, n_labels), as 0/1, -1/+1 or booleans, which become an int8 array
         of 0 and 1. Or classes of shape (n_rows,), which become each row's node of the class tree.
@@ -63,6 +73,13 @@ class Dataset:
     keep : sequence of str, optional
         The columns of X that stay features, whatever they look like. Otherwise an ID is left out,
         and a run stops at a column that may give the answer away.
+    text : sequence of str, optional
+        A frame's columns of free text. A run turns them into tf-idf features, by the words of
+        each fold's training rows.
+    categories : sequence of str, optional
+        The columns of X whose numbers are codes.
+    min_label_rows : int, optional
+        Labels that fewer rows have are left out.
     case_sensitive : bool, default=False
         Whether case and spaces tell groups, classes and categories apart.
     sample_of : int, optional
@@ -71,6 +88,9 @@ class Dataset:
         The columns that the data came from, each with its `name`, `type`, `role`, category
         `values`, and the range of `features` that it became. They are worked out from X, unless
         those given spell `feature_names`.
+    documents : mapping of str to array, optional
+        The cells of each column of free text. They are taken from a frame, or come with the
+        `columns` of another Dataset.
 
     Raises
     ------
@@ -98,9 +118,13 @@ class Dataset:
     groups: Array | None = None
     ignore: Sequence[str] = ()
     keep: Sequence[str] = ()
+    text: Sequence[str] = ()
+    categories: Sequence[str] = ()
+    min_label_rows: int | None = None
     case_sensitive: bool = False
     sample_of: int | None = None
     columns: Sequence[Column] = ()
+    documents: Documents = field(default_factory=dict)
     target: Target = field(init=False)
 
     def __post_init__(self) -> None:
@@ -112,30 +136,43 @@ class Dataset:
             raise InputError(f"expected 'notes' to be a list of texts, not {self.notes!r}")
         if not isinstance(self.columns, NumberColumns) and not _is_list_of(Column, self.columns):
             raise InputError("expected 'columns' to be those of another Dataset")
-        choices = in_memory.Choices(
-            keep=texts("keep", () if self.keep is None else self.keep),
-            ignore=texts("ignore", () if self.ignore is None else self.ignore),
-            groups=self.groups if isinstance(self.groups, str) else None,
+        if not isinstance(self.documents, dict):
+            raise InputError("expected 'documents' to be those of another Dataset")
+        choices = Choices(
+            keep=self._names_under("keep"),
+            text=self._names_under("text"),
+            categories=self._names_under("categories"),
             case_sensitive=self.case_sensitive,
         )
+        group_column = self.groups if isinstance(self.groups, str) else None
+        left_out = in_memory.LeftOut(self._names_under("ignore"), group_column)
         try:
-            features, cells = in_memory.features(self.X, self.feature_names, self.columns, choices)
+            features, cells = in_memory.features(
+                self.X, self.feature_names, self.columns, self.documents, choices, left_out
+            )
             keep = _kept_features(choices.keep, features.columns, self.columns)
             target, target_notes = in_memory.target(
                 self.y, self.label_names, self.hierarchy, self.case_sensitive
             )
+            if self.min_label_rows is not None:
+                fewest_rows = ROW_MINIMUM.check("min_label_rows", self.min_label_rows)
+                target, rare_notes = in_memory.without_rare_labels(target, fewest_rows)
+                target_notes += rare_notes
             in_memory.check_pairing(self.X, self.y, features.X.shape[0], len(target.y))
             given_groups = self.groups if cells is None else cells
             groups = in_memory.groups(given_groups, self.X, len(target.y))
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
         notes = [note if isinstance(note, Note) else Note("user", note) for note in self.notes]
+        if self.min_label_rows:
+            notes = [note for note in notes if note.code != "empty-label"]
         notes += [*features.notes, *target_notes]
         if groups is not None:
             names, group_notes = respelled(groups.tolist(), "groups", self.case_sensitive)
             groups = np.array(names)
             notes += group_notes
         columns = () if isinstance(features.columns, NumberColumns) else features.columns
+        coded = named_columns(choices.categories, columns, "categories")
         vars(self).update(  # it is frozen for everyone else
             X=features.X,
             y=target.y,
@@ -148,22 +185,56 @@ class Dataset:
             notes=tuple(notes),
             keep=keep,
             ignore=tuple(column.name for column in columns if column.role == "ignored"),
+            text=tuple(column.name for column in columns if column.is_text_feature),
+            categories=tuple(name for name, column in coded.items() if column.features),
+            documents=features.documents,
         )
+
+    def _names_under(self, option: str) -> list[str]:
+        names = getattr(self, option)
+        return [] if names is None else texts(option, names)
 
     def __repr__(self) -> str:
         n_rows, n_features = self.X.shape
         targets = f"{len(self.label_names):,} {self.target.plural}"
-        return f"<Dataset {self.name!r}: {n_rows:,} rows, {n_features:,} features, {targets}>"
+        features = f"{n_features:,} features{' and text' if self.text else ''}"
+        return f"<Dataset {self.name!r}: {n_rows:,} rows, {features}, {targets}>"
+
+    @property
+    def _rows(self) -> Rows:
+        """Return all that a method learns from: X, and the columns under `text`."""
+        if not self.text:
+            return self.X
+        return WithText(self.X, {name: self.documents[name] for name in self.text})
+
+    def _take(self, rows: Array, note: Note) -> "Dataset":
+        """Return these rows, which are in rising order, with a note that says why."""
+        return replace(
+            self,
+            X=self.X[rows],
+            y=self.y[rows],
+            documents={name: cells[rows] for name, cells in self.documents.items()},
+            notes=(*self.notes, note),
+            n_train=self.n_train and int((rows < self.n_train).sum()),
+            groups=None if self.groups is None else self.groups[rows],
+        )
+
+    def _names_in_fit(self, train: Array | None = None) -> tuple[str, ...]:
+        """Return the features of a fit to these rows, or to all: those of X, and then the words."""
+        if not self.text:
+            return self.feature_names
+        _, documents = numbers_and_text(self._rows if train is None else self._rows[train])
+        return self.feature_names + Vocabulary(documents).names
 
     @cached_property
     def _doubts(self) -> tuple[Doubt, ...]:
         """Return what must be settled about its columns before anything is fitted."""
-        return tuple(column_doubts(self))
+        return (*_text_doubts(self), *column_doubts(self))
 
     @cached_property
     def _row_codes(self) -> Array:
         """Return a number for each row, which is equal for rows with equal features."""
-        return row_codes(self.X)
+        return row_codes(with_own_words(self._rows))
 
     @cached_property
     def _digest(self) -> str:
@@ -174,7 +245,20 @@ class Dataset:
         digest = hashlib.sha256(repr((X.shape, self.y.shape)).encode())
         for array in arrays:
             digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+        for name in self.text:
+            digest.update(json.dumps(self.documents[name].tolist()).encode())
         return digest.hexdigest()
+
+
+def _text_doubts(data: Dataset) -> Iterator[Doubt]:
+    """Doubt the free text that no option names: it may be the main feature, or a remark."""
+    for name in data.documents:
+        if name in data.text:
+            continue
+        remedies = [Remedy("text", [*data.text, name], "if its words are features")]
+        if data.feature_names or len(data.documents) > 1:
+            remedies.append(Remedy("ignore", [*data.ignore, name], "if it is no feature"))
+        yield Doubt(Note("free-text", f"{name!r} holds free text", name), tuple(remedies))
 
 
 def _kept_features(
@@ -183,11 +267,9 @@ def _kept_features(
     """Return the names under `keep` as the columns spell them. Each must be a feature."""
     gone = {column.name for column in earlier} if keep else ()
     kept = named_columns(keep, columns, "keep", gone)
-    for name, column in kept.items():
+    for column in kept.values():
         if column.role != "feature":
-            raise InputError(
-                f"expected 'keep' to name features, but the role of {name!r} is {column.role!r}"
-            )
+            raise not_a_feature("keep", column)
     return tuple(kept)
 
 

@@ -1,6 +1,6 @@
 """From the numbers or codes of each column to features. Every format and data frames share it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,17 +13,38 @@ from wrapfs.data.columns import (
     Column,
     ColumnType,
     Role,
+    as_code,
+    as_text,
+    categories,
+    dense_column,
     encode_features,
     names_of_features,
     place_features,
     stack,
+    with_columns,
 )
+from wrapfs.data.dates import holds_written_dates, looks_like_a_date, read_dates
 from wrapfs.data.ids import find_ids, id_notes
-from wrapfs.data.notes import listed
+from wrapfs.data.notes import listed, note_listing, text_as_categories
+from wrapfs.data.numerals import looks_numeric
 from wrapfs.data.options import Nominal
 from wrapfs.data.spelling import respelling_notes, spelling_key, usual_spellings
+from wrapfs.data.words import Documents, as_documents, has_words, is_free_text
 from wrapfs.errors import InputError, unknown
 from wrapfs.notes import Note
+
+Cells = Sequence[str | None]
+"""A column as it is written, with None where a value is missing."""
+
+
+class Choices(NamedTuple):
+    """The options that say what columns are for."""
+
+    keep: Sequence[str] = ()
+    text: Sequence[str] = ()
+    categories: Sequence[str] = ()
+    case_sensitive: bool = False
+    nominal: Nominal = "onehot"
 
 
 class Features(NamedTuple):
@@ -31,28 +52,56 @@ class Features(NamedTuple):
     names: tuple[str, ...]
     columns: Sequence[Column]
     notes: list[Note]
+    documents: Documents  # of the columns of free text, undecided ones too
+
+
+def is_mostly_numbers(known: Sequence[str]) -> bool:
+    """Return whether at least half of the cells are numbers, so that the rest are mistakes."""
+    n_numbers = sum(looks_numeric(cell) and not looks_like_a_date(cell) for cell in known)
+    return 2 * n_numbers >= len(known)
 
 
 def make_features(
     values: Matrix,
     columns: Sequence[Column],
-    nominal: Nominal,
-    keep: Iterable[str],
-    case_sensitive: bool,
+    cells_of: Callable[[str], Cells],
+    choices: Choices,
     most_categories: float = MAX_CATEGORIES,
 ) -> Features:
-    """Leave out the IDs, and encode the other features.
+    """Find what each feature holds, leave out the IDs, and encode the rest.
 
-    `values` has a column for each of `columns`, and may be overwritten.
+    `values` has the numbers or codes of each of `columns`, and may be overwritten. A feature whose
+    type is text or date, or which `text` or `categories` names, is read from its cells instead.
     """
-    ids = find_ids(values, columns, named_columns(keep, columns, "keep"))
+    nominal = choices.nominal
+    case_sensitive = choices.case_sensitive
+    kept = named_columns(choices.keep, columns, "keep")
+    stated = stated_types(columns, choices)
+    settled = list(columns)
+    read = {}
+    documents = {}
+    for index, column in enumerate(columns):
+        name = column.name
+        is_read = column.type in ("number", "category") and stated.get(name) in (None, column.type)
+        if column.role != "feature" or is_read:
+            continue
+        cells = cells_of(name)
+        kind = stated.get(name) or _type_of(cells, name in kept)
+        if kind == "text":
+            settled[index] = Column(name, "text", role="feature" if name in stated else "undecided")
+            documents[name] = _documents(name, cells)
+        elif kind == "date":
+            read[index], month_first = read_dates(name, cells)
+            settled[index] = Column(name, "date", month_first=month_first)
+        else:
+            cells = [cell and as_code(cell) for cell in cells] if name in stated else cells
+            settled[index], read[index] = categories(name, cells, case_sensitive)
+    values = with_columns(values, read)
+    ids = find_ids(values, settled, {*kept, *stated})
     id_names = [columns[index].name for index in ids]
     notes = id_notes(id_names)
-    if sparse.issparse(values):
-        values = values.tocsc()
-    settled = list(columns)
     for index in ids:
-        kind: ColumnType = "text" if columns[index].values else "number"
+        kind = "text" if settled[index].values else settled[index].type
         settled[index] = Column(columns[index].name, kind, role="id")
     for index, column in enumerate(settled):
         if column.role != "feature" or not column.values:
@@ -64,12 +113,97 @@ def make_features(
             raise InputError(
                 f"{column.name!r} has {len(column.values):,} different values, and one-hot "
                 f"encoding allows {most_categories:,}; give it as 'groups' if it names patients "
-                "or the like, or 'ignore' it, or set nominal to 'codes' for a file"
+                "or the like, as 'text' if its words are the features, or 'ignore' it, or set "
+                "nominal to 'codes' for a file"
             )
     placed = place_features(settled, nominal)
     _require_features(placed, id_names)
     X = stack([encode_features(values, placed)])
-    return Features(X, tuple(names_of_features(placed)), placed, notes)
+    unstated = {each.name for each in columns if each.type == "text"}.difference(stated)
+    notes += _type_notes(placed, unstated)
+    return Features(X, tuple(names_of_features(placed)), placed, notes, documents)
+
+
+def stated_types(columns: Sequence[Column], choices: Choices) -> dict[str, ColumnType]:
+    """Return the type of each column that `text` or `categories` names."""
+    stated: dict[str, ColumnType] = {}
+    options: dict[str, ColumnType] = {"text": "text", "categories": "category"}
+    for option, kind in options.items():
+        for name, column in named_columns(getattr(choices, option), columns, option).items():
+            if column.role not in ("feature", "undecided"):
+                raise not_a_feature(option, column)
+            if stated.setdefault(name, kind) != kind:
+                raise InputError(f"expected {name!r} under 'text' or 'categories', not under both")
+    return stated
+
+
+def not_a_feature(option: str, column: Column) -> InputError:
+    return InputError(
+        f"expected {option!r} to name features, but the role of {column.name!r} is {column.role!r}"
+    )
+
+
+def _type_of(cells: Cells, is_kept: bool) -> ColumnType:
+    if holds_written_dates(cells):
+        return "date"
+    return "text" if not is_kept and is_free_text(cells) else "category"
+
+
+def _documents(name: str, cells: Cells) -> Array:
+    documents = as_documents(cells)
+    if not has_words(documents):
+        raise InputError(f"expected words of two or more characters in {name!r}, found none")
+    return documents
+
+
+def _type_notes(columns: Sequence[Column], unstated: Collection[str]) -> list[Note]:
+    """Say what became of the dates, and of the text that no option names."""
+    coded = [each.name for each in columns if each.values and each.name in unstated]
+    dates = [each.name for each in columns if each.features and each.type == "date"]
+    return [
+        *text_as_categories(coded),
+        *note_listing("dates-as-numbers", "dates, read as days since 1970", dates),
+    ]
+
+
+def with_types(found: Features, choices: Choices) -> Features:
+    """Apply `text` and `categories` to features that are already encoded."""
+    stated = stated_types(found.columns, choices)
+    if not stated:
+        return found
+    columns = []
+    blocks = [found.X]
+    picked: list[int] = []
+    for column in found.columns:
+        kind = stated.get(column.name, column.type)
+        own = column.features
+        if kind == "category" and column.type == "number":
+            codes = _as_categories(column.name, dense_column(found.X, own[0]))
+            width = sum(block.shape[1] for block in blocks)
+            own = range(width, width + len(codes.names))
+            blocks.append(codes.X)
+            column = codes.columns[0]
+        elif kind != column.type:
+            raise InputError(
+                f"{column.name!r} is already read as a {column.type} column; give 'text' and "
+                "'categories' along with the file or the data frame"
+            )
+        role: Role = "feature" if column.name in stated else column.role
+        start = len(picked)
+        picked += own
+        columns.append(column._replace(role=role, features=range(start, len(picked))))
+    X = found.X
+    if len(blocks) > 1:
+        extended = sparse.hstack(blocks, format="csc") if sparse.issparse(X) else np.hstack(blocks)
+        X = stack([extended[:, picked]])
+    return found._replace(X=X, names=tuple(names_of_features(columns)), columns=tuple(columns))
+
+
+def _as_categories(name: str, numbers: Array) -> Features:
+    """Return the features of one column of numeric codes."""
+    choices = Choices(categories=[name])
+    values = np.zeros((len(numbers), 1))
+    return make_features(values, [Column(name, "number")], lambda _: as_text(numbers), choices)
 
 
 def _stored(values: Matrix, index: int) -> Array:
@@ -102,14 +236,13 @@ def _settle_categories(
 
 
 def _require_features(columns: Sequence[Column], ids: Sequence[str]) -> None:
-    if any(column.features for column in columns):
+    if any(column.role in ("feature", "undecided") for column in columns):
         return
     if not ids:
         raise InputError("expected a column of features, found none")
     raise InputError(
-        "expected a column of features, found only free text or IDs, which differ in nearly every "
-        f"row: {listed(ids)}; first turn text into columns of numbers, for example with "
-        "scikit-learn's TfidfVectorizer"
+        "expected a column of features, found only IDs, which differ in nearly every row: "
+        f"{listed(ids)}; name a column under 'text' if its words are the features"
     )
 
 
@@ -128,7 +261,8 @@ def with_roles(features: Features, roles: Mapping[str, Role]) -> Features:
         columns.append(column._replace(features=range(start, len(picked))))
     _require_features(columns, [name for name, role in roles.items() if role == "id"])
     X = features.X if len(picked) == len(features.names) else stack([features.X[:, picked]])
-    return Features(X, tuple(names_of_features(columns)), tuple(columns), features.notes)
+    documents = {name: cells for name, cells in features.documents.items() if name not in roles}
+    return Features(X, tuple(names_of_features(columns)), tuple(columns), features.notes, documents)
 
 
 def named_columns(

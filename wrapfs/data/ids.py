@@ -14,6 +14,7 @@ from wrapfs.notes import Note
 
 _FEWEST_IDS = 20
 _SCREENED_ROWS = 100
+_SECONDS_A_DAY = 86_400
 _MOST_RUNNING_NUMBERS = 3  # More than these are ranks or the axes of a grid.
 _MOST_RESTARTS = 2  # Each of three parts may count its rows afresh.
 _TELLING_TIES = 15  # Chance avoids this many expected ties once in three million columns.
@@ -44,6 +45,8 @@ def _words(name: str) -> str:
 
 def holds_dates(column: Column, values: Array) -> bool:
     """Return whether a column holds years or dates, as text or as numbers such as 20240131."""
+    if column.type == "date":
+        return True
     if has_id_name(column.name):
         return False
     if _TIME_NAME.fullmatch(_words(column.name)):
@@ -62,12 +65,16 @@ def find_ids(values: Matrix, columns: Sequence[Column], exempt: Collection[str])
     """Return the positions of the features that are IDs, given each column's numbers or codes."""
     found = []
     running = []
-    for index in _suspects(values):
+    dates = [index for index, column in enumerate(columns) if column.type == "date"]
+    for index in sorted({*_suspects(values), *dates}):
         column = columns[index]
         if column.role != "feature" or column.name in exempt:
             continue
         cells = dense_column(values, index)
-        if column.values or has_id_name(column.name):
+        if column.type == "date":
+            if _only_orders_rows(cells):
+                found.append(index)
+        elif column.values or has_id_name(column.name):
             known = cells[~np.isnan(cells)]
             if like_an_id(np.unique(known).size, known.size) or is_running_number(cells):
                 found.append(index)
@@ -110,6 +117,18 @@ def is_running_number(cells: Array) -> bool:
     ties = known.size - distinct.size
     expected_ties = known.size / span * known.size / 2
     return bool(span == distinct.size or expected_ties > _TELLING_TIES + 4 * ties)
+
+
+def _only_orders_rows(days: Array) -> bool:
+    """Return whether each row has its own date, and these follow the rows or tick evenly."""
+    seconds = np.round(days[~np.isnan(days)] * _SECONDS_A_DAY).astype(np.int64)
+    if not like_an_id(np.unique(seconds).size, seconds.size):
+        return False
+    steps = np.diff(seconds)
+    n_out_of_order = min(np.sum(steps < 0), np.sum(steps > 0))
+    if n_out_of_order <= max(_MOST_RESTARTS, 0.05 * seconds.size):
+        return True
+    return is_running_number((seconds - seconds.min()) / np.gcd.reduce(steps))
 
 
 def id_notes(names: Sequence[str]) -> list[Note]:

@@ -1,6 +1,8 @@
 """From the arrays, sparse matrices and data frames that users hold to those of a Dataset."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,29 +26,42 @@ from wrapfs.data.columns import (
     dense_column,
     names_of_features,
 )
-from wrapfs.data.features import Features, make_features, named_columns, with_roles
+from wrapfs.data.features import (
+    Cells,
+    Choices,
+    Features,
+    is_mostly_numbers,
+    make_features,
+    named_columns,
+    with_roles,
+    with_types,
+)
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.ids import find_ids, has_id_name, id_notes
-from wrapfs.data.notes import text_as_categories
-from wrapfs.data.numerals import looks_numeric
+from wrapfs.data.notes import note_listing
 from wrapfs.data.target import Classes, LabelSets, Target
+from wrapfs.data.words import Documents
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
+_DATES = ("datetime64", "datetime", "date", "period")
 
 
-class Choices(NamedTuple):
-    """The options of a Dataset that say what its columns are for."""
+class LeftOut(NamedTuple):
+    """The options of a Dataset that name columns which are no features."""
 
-    keep: Sequence[str] = ()
     ignore: Sequence[str] = ()
     groups: str | None = None
-    case_sensitive: bool = False
 
 
 def features(
-    X: Any, names: Iterable[Any] | None, columns: Sequence[Column], choices: Choices
+    X: Any,
+    names: Iterable[Any] | None,
+    columns: Sequence[Column],
+    documents: Documents,
+    choices: Choices,
+    left_out: LeftOut,
 ) -> tuple[Features, Any]:
     """Return the features, and the cells of the column of groups if one is named.
 
@@ -59,22 +74,22 @@ def features(
         X = X.set_axis(_names(names, X.columns, "feature"), axis=1)
         names = X.columns
         if not all(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes):
-            return _frame_features(X, choices, columns)
+            return _frame_features(X, choices, left_out, columns)
         if len(names) and all(dtype.fill_value == 0 for dtype in X.dtypes):
             X = X.sparse.to_coo()
-    return _matrix_features(matrix(X, names), choices, columns)
+    return _matrix_features(matrix(X, names, documents), choices, left_out, columns)
 
 
-def matrix(X: Any, names: Iterable[Any] | None) -> Features:
-    """Return every column of a matrix as a feature."""
+def matrix(X: Any, names: Iterable[Any] | None, documents: Documents | None = None) -> Features:
+    """Return every column of a matrix as a feature. Beside `documents`, it needs none."""
     X = _matrix(X)
     numbered = [f"f{column + 1}" for column in range(X.shape[1])]
     names = _names(names, numbered, "feature")
-    return _checked(Features(X, names, NumberColumns(names), []))
+    return _checked(Features(X, names, NumberColumns(names), [], documents or {}))
 
 
 def _matrix_features(
-    found: Features, choices: Choices, earlier: Sequence[Column]
+    found: Features, choices: Choices, left_out: LeftOut, earlier: Sequence[Column]
 ) -> tuple[Features, Any]:
     if isinstance(earlier, NumberColumns):
         is_settled = earlier.names == found.names
@@ -82,30 +97,46 @@ def _matrix_features(
         is_settled = tuple(names_of_features(earlier)) == found.names
     if is_settled:
         found = found._replace(columns=earlier)
-    roles = _chosen_roles(found.columns, choices, earlier)
+    _check_documents(found)
+    roles = _chosen_roles(found.columns, left_out, earlier)
     cells = None
-    if choices.groups is not None:
-        (column,) = named_columns([choices.groups], found.columns, "groups").values()
+    if left_out.groups is not None:
+        (column,) = named_columns([left_out.groups], found.columns, "groups").values()
         cells = _cells(found.X, column)
     if not is_settled:
+        coded = named_columns(choices.categories, found.columns, "categories")
         kept = named_columns(choices.keep, found.columns, "keep", _names_of(earlier))
-        ids = [found.names[index] for index in find_ids(found.X, found.columns, {*kept, *roles})]
+        exempt = {*kept, *coded, *roles}
+        ids = [found.names[index] for index in find_ids(found.X, found.columns, exempt)]
         roles |= dict.fromkeys(ids, "id")
         found = found._replace(notes=id_notes(ids))
-    return with_roles(found, roles), cells
+    return with_roles(with_types(found, choices), roles), cells
+
+
+def _check_documents(found: Features) -> None:
+    """Refuse texts that do not belong to these rows and columns."""
+    columns = () if isinstance(found.columns, NumberColumns) else found.columns
+    texts = (each for each in columns if each.is_text_feature or each.role == "undecided")
+    n_rows = found.X.shape[0]
+    expected = {column.name: n_rows for column in texts}
+    if {name: len(cells) for name, cells in found.documents.items()} != expected:
+        raise InputError(
+            f"expected 'documents' to hold {n_rows:,} texts for each text column of 'columns'; "
+            "to give text, put it in a data frame and name it under 'text'"
+        )
 
 
 def _chosen_roles(
-    columns: Sequence[Column], choices: Choices, earlier: Sequence[Column]
+    columns: Sequence[Column], left_out: LeftOut, earlier: Sequence[Column]
 ) -> dict[str, Role]:
     """Return the new role of each column that `ignore` or `groups` names."""
-    gone = _names_of(earlier) if choices.ignore else ()
-    ignored = named_columns(choices.ignore, columns, "ignore", gone)
+    gone = _names_of(earlier) if left_out.ignore else ()
+    ignored = named_columns(left_out.ignore, columns, "ignore", gone)
     roles: dict[str, Role] = {
         name: "ignored" for name, column in ignored.items() if column.role != "ignored"
     }
-    if choices.groups is not None:
-        roles |= dict.fromkeys(named_columns([choices.groups], columns, "groups"), "group")
+    if left_out.groups is not None:
+        roles |= dict.fromkeys(named_columns([left_out.groups], columns, "groups"), "group")
     return roles
 
 
@@ -125,7 +156,7 @@ def _cells(X: Matrix, column: Column) -> list[str | None]:
 
 
 def _checked(found: Features) -> Features:
-    if 0 in found.X.shape:
+    if not found.X.shape[0] or not (found.X.shape[1] or found.documents):
         raise InputError(f"expected X to have rows and features, found shape {found.X.shape}")
     if np.isinf(found.X.data if sparse.issparse(found.X) else found.X).any():
         rows, places = (abs(found.X) == np.inf).nonzero()
@@ -156,40 +187,53 @@ def _matrix(X: Any) -> Matrix:
 
 
 def _frame_features(
-    frame: pd.DataFrame, choices: Choices, earlier: Sequence[Column]
+    frame: pd.DataFrame, choices: Choices, left_out: LeftOut, earlier: Sequence[Column]
 ) -> tuple[Features, Any]:
-    roles = _chosen_roles([Column(name, "text") for name in frame.columns], choices, earlier)
-    columns = []
+    columns = [Column(name, "text") for name in frame.columns]
+    roles = _chosen_roles(columns, left_out, earlier)
+    stated = named_columns(choices.text, columns, "text")
+    stated |= named_columns(choices.categories, columns, "categories")
     values = np.zeros(frame.shape, order="F")
-    cells = None
+    groups = None
     for index, (name, series) in enumerate(frame.items()):
         if name in roles:
-            columns.append(Column(name, "text", role=roles[name]))
-            cells = series.to_numpy() if roles[name] == "group" else cells
-            continue
-        column, values[:, index] = _column(name, series, choices.case_sensitive)
-        columns.append(column)
-    keep = named_columns(choices.keep, columns, "keep", _names_of(earlier))
-    found = make_features(values, columns, "onehot", keep, choices.case_sensitive)
-    found.notes.extend(text_as_categories([each.name for each in found.columns if each.values]))
-    return _checked(found), cells
+            columns[index] = Column(name, "text", role=roles[name])
+            groups = series.to_numpy() if roles[name] == "group" else groups
+        elif name not in stated:
+            columns[index], values[:, index] = _column(name, series, choices.case_sensitive)
+    keep = list(named_columns(choices.keep, columns, "keep", _names_of(earlier)))
+    found = make_features(
+        values, columns, lambda name: _written(frame[name]), choices._replace(keep=keep)
+    )
+    return _checked(found), groups
 
 
-def _column(name: str, column: pd.Series, case_sensitive: bool) -> tuple[Column, Array]:
-    kind = infer_dtype(column)
+def _column(name: str, series: pd.Series, case_sensitive: bool) -> tuple[Column, Array | float]:
+    """Return a column with its numbers or codes. Text and dates are read later."""
+    kind = infer_dtype(series)
     if kind in _NUMBERS:
-        return Column(name, "number"), column.to_numpy(float, na_value=np.nan)
-    known = [str(value) for value in column.dropna()]
-    are_codes = kind == "categorical" or has_id_name(name)
-    if not are_codes and 2 * sum(map(looks_numeric, known)) >= len(known):
+        return Column(name, "number"), series.to_numpy(float, na_value=np.nan)
+    if kind == "categorical":
+        return categories(name, _written(series), case_sensitive)
+    if kind in _DATES:
+        return Column(name, "date"), np.nan
+    if not has_id_name(name) and is_mostly_numbers([str(value) for value in series.dropna()]):
         raise InputError(
             f"the column {name!r} of X holds numbers as text; convert it with pandas.to_numeric, "
-            "or with astype('category') if they are codes"
+            "or name it under 'categories' if they are codes"
         )
-    if kind not in ("string", "categorical"):
-        raise InputError(f"expected numbers or text in the column {name!r} of X, found {kind}")
-    cells = [None if pd.isna(value) else str(value) for value in column]
-    return categories(name, cells, case_sensitive)
+    if kind != "string":
+        raise InputError(
+            f"expected numbers, text or dates in the column {name!r} of X, found {kind}"
+        )
+    return Column(name, "text"), np.nan
+
+
+def _written(column: pd.Series | pd.DataFrame) -> Cells:
+    if isinstance(column, pd.DataFrame):
+        raise InputError(f"expected one column of X called {column.columns[0]!r}, found several")
+    pairs = zip(column, column.isna(), strict=True)
+    return [None if is_missing else str(value) for value, is_missing in pairs]
 
 
 def target(
@@ -209,13 +253,31 @@ def target(
     if y.ndim not in (1, 2) or not y.size or not np.isscalar(_first_known(y)):
         raise InputError(f"expected y to be {expected}")
     one_column = y.ndim == 2 and y.shape[1] == 1
-    if y.ndim == 1 or (one_column and (hierarchy or _holds_classes(y))):
+    if y.ndim == 1 or (one_column and _holds_classes(y)):
         return _classes(y.ravel(), hierarchy, case_sensitive)
     if hierarchy:
         raise InputError("a class tree needs one class per row, but y is a matrix of labels")
     numbered = [f"label{column + 1}" for column in range(y.shape[1])]
     label_names = _names(names, numbered if columns is None else columns, "label")
     return LabelSets(label_matrix(y, "y"), label_names), []
+
+
+def without_rare_labels(target: Target, fewest_rows: int) -> tuple[Target, list[Note]]:
+    """Leave out the labels that fewer rows have, and say which."""
+    if not isinstance(target, LabelSets):
+        raise InputError("'min_label_rows' is for multi-label data, and this has one class per row")
+    counts = target.y.sum(axis=0)
+    stays = counts >= fewest_rows
+    if stays.all():
+        return target, []
+    if not stays.any():
+        raise InputError(
+            f"'min_label_rows' is {fewest_rows:,}, but no label has more than {counts.max():,} rows"
+        )
+    y = np.ascontiguousarray(target.y[:, stays])
+    text = f"labels with fewer than {fewest_rows:,} rows are left out"
+    notes = note_listing("rare-label-left-out", text, list(compress(target.names, ~stays)))
+    return replace(target, y=y, names=tuple(compress(target.names, stays))), notes
 
 
 def _first_known(y: Array) -> Any:

@@ -4,6 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,7 +100,10 @@ def load_dataset(source: str | Path | Sequence[str | Path], **options: Any) -> D
     inspect.signature(load_dataset).bind(source, **options)  # A wrong keyword is a TypeError.
     options = checked_options(options)
     sample = options.pop("sample", None)
+    min_label_rows = options.pop("min_label_rows", None)
     data = _load(source, options)
+    if min_label_rows:
+        data = replace(data, min_label_rows=min_label_rows)
     return data if sample is None else sample_rows(data, sample)
 
 
@@ -163,6 +167,11 @@ def _read(name: str, paths: list[Path], options: dict[str, Any]) -> Dataset:
             raise InputError(f"{path}: expected every part to have the format of {paths[0]}")
     if not file_format.takes("nominal"):  # It has no categories, so any setting suits it.
         options = {option: value for option, value in options.items() if option != "nominal"}
+    if "categories" in options and not file_format.takes("categories"):  # It holds a matrix.
+        others = {option: value for option, value in options.items() if option != "categories"}
+        kept = others | {"keep": [*options.get("keep", ()), *options["categories"]]}
+        data = _read(name, paths, kept)
+        return replace(data, categories=options["categories"], keep=options.get("keep", ()))
     for option in options:
         if not file_format.takes(option):
             fitting = ", ".join(suffix for suffix, other in _FORMATS.items() if other.takes(option))
@@ -228,7 +237,7 @@ def _check_figures(
         features = entry.onehot_features
     target = data.target
     figures: dict[str, tuple[int | None, int]] = {"rows": (entry.rows, len(target))}
-    if not options.keys() & {"ignore", "groups", "keep"}:
+    if not options.keys() & {"ignore", "groups", "keep", "text", "categories"}:
         figures["features"] = features, data.X.shape[1]
         if target.kind == LABEL_SETS:
             figures["labels"] = entry.labels, len(target.names)

@@ -7,6 +7,7 @@ The command line imports this module as it starts, so it must stay light.
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
@@ -44,9 +45,11 @@ def _names_or_count(name: str, value: Any) -> list[str] | int:
     raise InputError(f"expected {name!r} to be names or a count of columns, found {value!r}")
 
 
-def _row_count(name: str, value: Any) -> int:
-    if not isinstance(value, Integral) or value < 2:
-        raise InputError(f"expected {name!r} to be a number of rows, 2 or more, found {value!r}")
+def _row_count(name: str, value: Any, fewest: int) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < fewest:
+        raise InputError(
+            f"expected {name!r} to be a number of rows, {fewest} or more, found {value!r}"
+        )
     return int(value)
 
 
@@ -85,7 +88,8 @@ CELLS = ValueType(list[str], "sequence of str", "CELL", texts)
 NAME = ValueType(str, "str", "NAME")
 NAME_OR_NUMBER = ValueType(str | int, "str or int", "NAME|N")
 MARK = ValueType(str, "str", "MARK", _mark)  # Spaces count in it.
-ROW_COUNT = ValueType(int, "int", "N", _row_count)
+ROW_COUNT = ValueType(int, "int", "N", partial(_row_count, fewest=2))
+ROW_MINIMUM = ValueType(int, "int", "N", partial(_row_count, fewest=1))
 FLAG = ValueType(bool, "bool", None)
 NOMINAL = ValueType(Nominal, '{"onehot", "codes"}', None, _nominal)
 UNKNOWN_LABELS = ValueType(UnknownLabels, '{"absent", "drop"}', "[absent|drop]", _unknown_labels)
@@ -119,6 +123,15 @@ OPTIONS = (
         "Otherwise an ID is left out, and a run stops at a column that may give the answer away.",
         default=(),
     ),
+    Option(
+        "text",
+        COLUMNS,
+        "Columns of free text, whose words are features.",
+        "They are not in `X`: a run fits their tf-idf to the training rows of each fold.",
+        default=(),
+    ),
+    Option("categories", COLUMNS, "Columns whose numbers are codes.", default=()),
+    Option("min_label_rows", ROW_MINIMUM, "Leave out the labels that fewer rows have."),
     Option(
         "nominal",
         NOMINAL,

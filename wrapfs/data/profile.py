@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from scipy import sparse
 
-from wrapfs.arrays import Array, Matrix
+from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.notes import note_listing
 from wrapfs.data.target import Classes, Target
@@ -22,11 +22,14 @@ def figures(data: Dataset) -> dict[str, str]:
     found = {"Rows": str(n_rows)}
     if data.n_train:
         found["Own split"] = f"{data.n_train} training rows, {n_rows - data.n_train} test rows"
-    n_columns = sum(column.role == "feature" for column in data.columns)
+    n_columns = sum(bool(column.features) for column in data.columns)
     found["Features"] = str(n_columns)  # Papers count a column of categories once.
     if n_columns != n_features:
         found["Features"] += f" ({n_features} once one-hot encoded)"
-    if sparse.issparse(data.X):
+    if data.text:
+        n_words = len(data._names_in_fit()) - n_features
+        found["Text"] = f"{', '.join(data.text)} ({n_words} distinct words)"
+    if sparse.issparse(data.X) and n_features:
         found["Non-zero values"] = f"{data.X.nnz / (n_rows * n_features):.2%}, stored sparse"
     return found | _target_figures(data.target)
 
@@ -65,6 +68,8 @@ def _finding(code: str, text: str, names: Sequence[str], mask: Array) -> list[No
 def _feature_findings(data: Dataset) -> Iterator[Note]:
     X = data.X
     names = data.feature_names
+    if not names:
+        return
     if sparse.issparse(X):
         X = X.tocsc()
         low = X.nanmin(axis=0).toarray()[0]
@@ -96,9 +101,11 @@ def _label_findings(target: Target) -> Iterator[Note]:
 
 
 def _duplicate_findings(data: Dataset) -> Iterator[Note]:
-    keys = _row_keys(data.X)
+    keys = data._row_codes.tolist()
     if repeats := len(keys) - len(set(keys)):
-        distinct_rows = set(zip(keys, _row_keys(data.y), strict=True))
+        distinct_rows = set(
+            zip(keys, (row.tobytes() for row in data.y.reshape(len(keys), -1)), strict=True)
+        )
         variants = Counter(key for key, _ in distinct_rows)
         clashes = sum(count > 1 for count in variants.values())
         finding = f"rows that repeat an earlier row's features: {repeats}"
@@ -110,10 +117,3 @@ def _duplicate_findings(data: Dataset) -> Iterator[Note]:
         if leaked := sum(key in trained for key in keys[data.n_train :]):
             text = f"test rows whose features are also a training row's: {leaked}"
             yield Note("test-rows-in-training", text)
-
-
-def _row_keys(X: Matrix) -> list[bytes]:
-    if not sparse.issparse(X):
-        return [row.tobytes() for row in X.reshape(len(X), -1)]
-    spans = map(slice, X.indptr[:-1], X.indptr[1:])
-    return [X.indices[span].tobytes() + X.data[span].tobytes() for span in spans]

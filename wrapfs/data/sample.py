@@ -28,15 +28,7 @@ def sample_rows(data: Dataset, size: int) -> Dataset:
     text = f"a stratified sample of {size:,} of the {n_rows:,} rows"
     if lost := _n_with_rows(target) - _n_with_rows(target.take(rows)):
         text += f"; {target.plural} that it leaves without rows: {lost}"
-    return replace(
-        data,
-        X=data.X[rows],
-        y=data.y[rows],
-        notes=(*data.notes, Note("sample", text)),
-        n_train=data.n_train and int((rows < data.n_train).sum()),
-        groups=None if data.groups is None else data.groups[rows],
-        sample_of=n_rows,
-    )
+    return replace(data._take(rows, Note("sample", text)), sample_of=n_rows)
 
 
 def _n_with_rows(target: Target) -> int:

@@ -153,12 +153,13 @@ def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[
 
     record: dict[str, Any] = outcome.record | {"notes": notes}
     selected = record.pop("selected", None)
-    if selected and not task.recipe.reference:
-        record["selected"] = [task.data.feature_names[column] for column in selected]
     by_node = record.pop("selected_by_node", None)
-    if by_node and not task.recipe.reference:
-        record["selected_by_node"] = {
-            node: [task.data.feature_names[column] for column in columns]
-            for node, columns in by_node.items()
-        }
+    if (selected or by_node) and not task.recipe.reference:
+        names = task.data._names_in_fit(task.split.train)
+        if selected:
+            record["selected"] = [names[column] for column in selected]
+        if by_node:
+            record["selected_by_node"] = {
+                node: [names[column] for column in columns] for node, columns in by_node.items()
+            }
     return Fit(dataset=task.data.name, repeat=task.split.repeat, fold=task.split.fold, **record)

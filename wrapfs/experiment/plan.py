@@ -188,11 +188,15 @@ def _advice_on_selectors(given: Input, entrants: list[Entrant]) -> str:
 
 
 def _tasks(plan: Plan, given: Input) -> Iterator[Task]:
-    for recipe, protocol in _entrants_for(given, plan.entrants):
+    entrants = _entrants_for(given, plan.entrants)
+    widths = []  # the number of features in each fold, which has its own words if there is text
+    if any(entrant.protocol.selects_features for entrant in entrants):
+        widths = [len(given.data._names_in_fit(split.train)) for split in given.splits]
+    for recipe, protocol in entrants:
         if recipe.searches:
             _check_searchable(recipe, given)
         selects = protocol.selects_features
-        budgets = _budgets(given, recipe) if selects else ()
+        budgets = _budgets(given, recipe, widths) if selects else ()
         tune_by = plan.tuning_of(recipe, protocol)
         for split in given.splits:
             yield Task(
@@ -218,8 +222,9 @@ def _check_searchable(recipe: Recipe, given: Input) -> None:
         )
 
 
-def _budgets(given: Input, recipe: Recipe) -> tuple[int, ...]:
-    n_features = given.data.X.shape[1]
+def _budgets(given: Input, recipe: Recipe, widths: list[int]) -> tuple[int, ...]:
+    """Return the numbers of features to keep, which are the same in every fold."""
+    n_features = min(widths)
     from_catalog = catalog.entries()[given.name].budgets if given.entry.in_catalog else ()
     budgets = feature_counts(given.entry.budgets or from_catalog or DEFAULT_BUDGETS, n_features)
     if max(budgets) > n_features:
@@ -227,7 +232,7 @@ def _budgets(given: Input, recipe: Recipe) -> tuple[int, ...]:
             f"a budget of {max(budgets)} features is more than the {n_features} there are"
         )
     if recipe.source.built_in and recipe.source.built_in.keeps_all:
-        return (n_features,)
+        return (max(widths),)
     return budgets
 
 

@@ -1,23 +1,25 @@
 """Fit one method to all of a data set, as a fold would be fitted, and label new rows."""
 
 import math
+import sys
 import warnings
-from functools import partial
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wrapfs.arrays import Array, Matrix
+from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
+from wrapfs.data.words import Rows
 from wrapfs.errors import InputError
 from wrapfs.experiment.cut import best_cut, top_labels
 from wrapfs.experiment.methods.resolve import Entrant
-from wrapfs.experiment.resampling.base import Units, derive_seed
+from wrapfs.experiment.resampling.base import Split, Units, derive_seed
 from wrapfs.experiment.resampling.cross_validation import CrossValidation, inner_folds
 from wrapfs.experiment.resampling.together import rows_together
-from wrapfs.experiment.task import failure
+from wrapfs.experiment.task import Task, failure, restarter, start
 from wrapfs.experiment.tuning import choose
-from wrapfs.isolation import is_ours, seed_generators
+from wrapfs.isolation import is_ours
 from wrapfs.notes import Note
 from wrapfs.protocols.base import Fitted, GridPoint, Protocol, Setup
 
@@ -45,18 +47,24 @@ def groups_for_one_fit(data: Dataset) -> Array | None:
     return data.groups
 
 
-def label_rows(entrant: Entrant, data: Dataset, X: Matrix, threshold: float | None) -> Labelled:
+def label_rows(entrant: Entrant, data: Dataset, X: Rows, threshold: float | None) -> Labelled:
     """Label X at `threshold`. By default, cut for F1 and fill empty rows if the data has none."""
     recipe, protocol = entrant
     seed = derive_seed(0, 0, 0)  # that of a run's first fold
+    own_modules = set(sys.modules)
     are_probabilities = hasattr(recipe.build(seed, recipe.points[0]), "predict_proba")
     if threshold is not None:
         _check_threshold(threshold, are_probabilities)
-    seed_generators(seed)
-    setup = Setup(partial(recipe.build, seed), recipe.scaling, groups=groups_for_one_fit(data))
-    chosen = choose(protocol, setup, recipe.points, data.X, data.y, seed)
-    method = _Method(protocol, setup, chosen, are_probabilities)
-    fitted = protocol.fit(setup, chosen, data.X, data.y)
+    all_rows = np.arange(len(data.y))
+    split = Split(repeat=0, fold=0, train=all_rows, test=all_rows[:0])
+    task = Task(protocol, data, recipe, split, seed, groups=groups_for_one_fit(data))
+    restart = restarter(task, own_modules) if task.runs_users_code else None
+    setup = start(task)
+    chosen = choose(protocol, setup, recipe.points, data._rows, data.y, seed, restart)
+    if restart and recipe.searches:
+        setup = restart()
+    method = _Method(protocol, setup, chosen, are_probabilities, restart)
+    fitted = protocol.fit(setup, chosen, data._rows, data.y)
     scores, own_labels = method.predict(fitted, X)
     notes = list(fitted.model.record.get("notes", ()))
     del fitted  # the fits for the cut need its memory
@@ -76,8 +84,9 @@ class _Method(NamedTuple):
     setup: Setup
     point: GridPoint
     gives_probabilities: bool
+    restart: Callable[[], Setup] | None  # makes a user's code forget the rows that it has seen
 
-    def predict(self, fitted: Fitted, X: Matrix) -> tuple[Array, Array]:
+    def predict(self, fitted: Fitted, X: Rows) -> tuple[Array, Array]:
         """Return the scores as the user sees them, and the labels by the method's own rule."""
         predictions = self.protocol.predict(self.setup, fitted, X)
         scores = predictions["scores"]
@@ -91,9 +100,9 @@ class _Method(NamedTuple):
         """Score each training row by a fit that saw neither it nor its group."""
         scores = np.empty(data.y.shape)
         for train, held_out in inner_folds(Units(len(data.y), self.setup.groups), seed):
-            setup = self.setup.for_rows(train)
-            fitted = self.protocol.fit(setup, self.point, data.X[train], data.y[train])
-            scores[held_out] = self.predict(fitted, data.X[held_out])[0]
+            setup = (self.restart() if self.restart else self.setup).for_rows(train)
+            fitted = self.protocol.fit(setup, self.point, data._rows[train], data.y[train])
+            scores[held_out] = self.predict(fitted, data._rows[held_out])[0]
         return scores
 
 

@@ -14,6 +14,11 @@ from wrapfs.errors import InputError
 
 
 def check_select_on(data: Dataset, other: Dataset) -> None:
+    if data.text or other.documents:
+        raise InputError(
+            "'select_on' cannot rank the words of free text, since each fold has its own; "
+            "'ignore' the text, or remove 'select_on'"
+        )
     problem = _mismatch(data, other)
     if problem:
         raise InputError(f"'select_on' needs data like {data.name}, but {other.name} {problem}")

@@ -116,7 +116,7 @@ def attempt(task: Task, own_modules: Collection[str] = ()) -> Outcome | Failure:
         forget_users_settings()
 
 
-def _start(task: Task) -> Setup:
+def start(task: Task) -> Setup:
     """Import the user's code beforehand, so that this affects no seed, note or timing of a fit."""
     seed_generators(task.seed)
     with warnings_as_notes():
@@ -128,7 +128,7 @@ def _start(task: Task) -> Setup:
     return replace(task.setup, tune_by=tune_by)
 
 
-def _restarter(task: Task, own_modules: Collection[str]) -> Callable[[], Setup]:
+def restarter(task: Task, own_modules: Collection[str]) -> Callable[[], Setup]:
     """Return a function that imports the user's files anew, and copies their objects anew."""
     parts = {"recipe": task.recipe, "classifier": task.classifier, "tune_by": task.tune_by}
     untouched = pickled(parts).content
@@ -141,7 +141,7 @@ def _restarter(task: Task, own_modules: Collection[str]) -> Callable[[], Setup]:
                 del sys.modules[name]
         with warnings_as_notes(), users_settings():
             copies = pickle.loads(untouched)
-        return _start(replace(task, **copies))
+        return start(replace(task, **copies))
 
     return restart
 
@@ -151,10 +151,10 @@ def _run(
 ) -> tuple[Predictions, dict[str, Any], dict[str, float]]:
     restart = None
     if task.runs_users_code and task.recipe.searches:
-        restart = _restarter(task, own_modules)
+        restart = restarter(task, own_modules)
     protocol = task.protocol
-    setup = _start(task)
-    X = task.data.X[task.split.train]
+    setup = start(task)
+    X = task.data._rows[task.split.train]
     y = task.data.y[task.split.train]
     clock = [time.perf_counter()]
     chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, restart)
@@ -164,7 +164,7 @@ def _run(
     fitted = protocol.fit(setup, chosen, X, y)
     clock.append(time.perf_counter())
     del X
-    arrays = protocol.predict(setup, fitted, task.data.X[task.split.test])
+    arrays = protocol.predict(setup, fitted, task.data._rows[task.split.test])
     clock.append(time.perf_counter())
     seconds = dict(zip(TIME_METRICS, np.diff(clock).tolist(), strict=True))
     with suppress(AttributeError, TypeError, ValueError):  # none, or not a list of numbers

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from wrapfs.arrays import Array, Matrix
+from wrapfs.arrays import Array
+from wrapfs.data.words import Rows
 from wrapfs.experiment.resampling.base import Units
 from wrapfs.experiment.resampling.cross_validation import inner_folds
 from wrapfs.notes import Note
@@ -17,7 +18,7 @@ def choose(
     protocol: Protocol,
     setup: Setup,
     points: list[GridPoint],
-    X: Matrix,
+    X: Rows,
     y: Array,
     seed: int,
     restart: Callable[[], Setup] | None = None,
@@ -32,7 +33,7 @@ def grid_merits(
     protocol: Protocol,
     setup: Setup,
     points: list[GridPoint],
-    X: Matrix,
+    X: Rows,
     y: Array,
     seed: int,
     restart: Callable[[], Setup] | None = None,

@@ -11,6 +11,7 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import Kind
+from wrapfs.data.words import Rows
 from wrapfs.metrics import Metric, multilabel
 from wrapfs.protocols.descriptions import Description
 from wrapfs.protocols.preprocessing import Preprocessing, Scaling
@@ -109,11 +110,11 @@ class Protocol(ABC):
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterable[Score]:
         """Compute every metric, under every convention and at every budget."""
 
-    def fit(self, setup: Setup, point: GridPoint, X: Matrix, y: Array) -> Fitted:
+    def fit(self, setup: Setup, point: GridPoint, X: Rows, y: Array) -> Fitted:
         preprocessing = Preprocessing(X, setup.scaling)
         return Fitted(preprocessing, self.fit_model(setup, point, preprocessing.apply(X), y))
 
-    def predict(self, setup: Setup, fitted: Fitted, X: Matrix) -> Predictions:
+    def predict(self, setup: Setup, fitted: Fitted, X: Rows) -> Predictions:
         return self.apply_model(setup, fitted.model, fitted.preprocessing.apply(X))
 
     def grid_merits(

@@ -1,4 +1,4 @@
-"""Imputation and scaling, fitted to the training rows alone."""
+"""Imputation, scaling and the words of any text, fitted to the training rows alone."""
 
 from typing import Literal
 
@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.data.words import Rows, Vocabulary, numbers_and_text
 from wrapfs.numerics.linalg import column_extremes, dense, scaled
 
 Scaling = Literal["none", "minmax", "standard", "auto"]
@@ -15,6 +16,19 @@ _ROUNDING = 10 * np.finfo(float).eps
 
 
 class Preprocessing:
+    """Scales the numbers, and adds the tf-idf of any text, which is not scaled and stays sparse."""
+
+    def __init__(self, rows: Rows, scaling: Scaling) -> None:
+        X, documents = numbers_and_text(rows)
+        self._scaler = _Scaler(X, scaling) if X.shape[1] else None
+        self._vocabulary = Vocabulary(documents)
+
+    def apply(self, rows: Rows) -> Matrix:
+        X, documents = numbers_and_text(rows)
+        return self._vocabulary.beside(self._scaler.apply(X) if self._scaler else X, documents)
+
+
+class _Scaler:
     """Fills missing values with the training mean, then scales. Sparse input gives equal values."""
 
     def __init__(self, X: Matrix, scaling: Scaling) -> None:
@@ -45,7 +59,7 @@ def _is_mostly_zeros(X: Matrix) -> bool:
     return n_values < _MOST_NON_ZEROS * X.shape[0] * X.shape[1]
 
 
-def prepare(train: Matrix, test: Matrix, scaling: Scaling) -> tuple[Matrix, Matrix]:
+def prepare(train: Rows, test: Rows, scaling: Scaling) -> tuple[Matrix, Matrix]:
     preprocessing = Preprocessing(train, scaling)
     return preprocessing.apply(train), preprocessing.apply(test)
 

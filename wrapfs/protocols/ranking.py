@@ -73,7 +73,7 @@ def fit_selector(
     """Return the fitted selector, and what a run records about the fit."""
     selector = give_hierarchy(setup.build(point), setup.hierarchy)
     if isinstance(selector, Selector):
-        selector.set_params(n_features_to_select=max(setup.budgets))
+        selector.set_params(n_features_to_select=min(max(setup.budgets), X.shape[1]))
     X = input_for(selector, X)
     if kind == LABEL_SETS and not is_ours(selector):
         selector = _fit_to_labels(selector, X, y, setup)
@@ -193,6 +193,7 @@ def _check_values(values: Array, name: str) -> None:
 
 
 def checked_order(order: Array, n_features: int, needed: int, name: str) -> Array:
+    needed = min(needed, n_features)  # an inner fold may have fewer words than a budget
     are_columns = order.ndim == 1 and np.isin(order, np.arange(n_features)).all()
     if not are_columns or len(order) < needed or len(set(order)) < len(order):
         raise ValueError(f"{name} should list {needed} or more distinct column numbers")

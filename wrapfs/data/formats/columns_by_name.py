@@ -1,5 +1,7 @@
-"""The columns of a table or an ARFF file of new rows, as numbers or as text."""
+"""The columns of a table, an ARFF file or a matrix of new rows, as numbers or as text."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,8 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from wrapfs.arrays import Array
+from wrapfs.arrays import Array, Matrix
 from wrapfs.data.columns import as_text, dense_column
+from wrapfs.data.formats.arff.cells import attribute_cells, feature_cells
 from wrapfs.data.formats.arff.header import describe
 from wrapfs.data.formats.arff.rows import read_arff_file
 from wrapfs.data.formats.table.delimited import read_delimited
@@ -42,11 +45,28 @@ class TableColumns:
         return list(self._sheet.column(name))
 
 
+class MatrixColumns:
+    def __init__(self, X: Matrix, names: Sequence[str]) -> None:
+        self._X = X.tocsc() if sparse.issparse(X) else X
+        self._positions = {name: index for index, name in enumerate(names)}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._positions
+
+    def numbers(self, name: str) -> Array:
+        return dense_column(self._X, self._positions[name])
+
+    def cells(self, name: str) -> list[str | None]:
+        return as_text(self.numbers(name))
+
+    written = cells
+
+
 class ArffColumns:
     def __init__(self, path: Path, options: dict[str, Any]) -> None:
-        self._file = read_arff_file(path, options.get("encoding"), options.get("ignore", ()))
-        values = self._file.values
-        self._values = values.tocsc() if sparse.issparse(values) else values
+        file = read_arff_file(path, options.get("encoding"), options.get("ignore", ()))
+        is_sparse = sparse.issparse(file.values)
+        self._file = replace(file, values=file.values.tocsc()) if is_sparse else file
         self._positions = {each.name: i for i, each in enumerate(self._file.attributes)}
 
     def __contains__(self, name: str) -> bool:
@@ -56,7 +76,7 @@ class ArffColumns:
         index = self._positions[name]
         attribute = self._file.attributes[index]
         if attribute.type == "number":
-            return dense_column(self._values, index)
+            return dense_column(self._file.values, index)
         try:
             return np.array([np.nan if cell is None else float(cell) for cell in self.cells(name)])
         except ValueError:
@@ -65,12 +85,8 @@ class ArffColumns:
 
     def cells(self, name: str) -> list[str | None]:
         """Return a column as text, with None where a value is missing."""
-        index = self._positions[name]
-        attribute = self._file.attributes[index]
-        values = dense_column(self._values, index)
-        if attribute.type == "number":
-            return as_text(values)
-        words = attribute.values if attribute.type == "category" else self._file.words
-        return [None if np.isnan(value) else words[int(value)] for value in values.tolist()]
+        return feature_cells(self._file, self._positions[name])
 
-    written = cells
+    def written(self, name: str) -> list[str | None]:
+        """Return a column exactly as it is written."""
+        return attribute_cells(self._file, self._positions[name])

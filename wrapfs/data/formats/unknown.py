@@ -1,7 +1,6 @@
 """Labels that a file leaves unknown, and what the option `unknown_labels` makes of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -47,11 +46,4 @@ def without_unknown_rows(data: Dataset, dropped: list[int]) -> Dataset:
         return data
     rows = np.delete(np.arange(len(data.y)), dropped)
     note = Note("rows-dropped", f"rows left out, as a label is unknown: {len(dropped):,}")
-    return replace(
-        data,
-        X=data.X[rows],
-        y=data.y[rows],
-        notes=(*data.notes, note),
-        n_train=data.n_train and int((rows < data.n_train).sum()),
-        groups=None if data.groups is None else data.groups[rows],
-    )
+    return data._take(rows, note)

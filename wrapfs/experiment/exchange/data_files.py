@@ -15,9 +15,11 @@ from scipy import sparse
 from scipy.io import savemat
 
 from wrapfs.arrays import Array
+from wrapfs.data.columns import NumberColumns
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import Classes, Target
+from wrapfs.data.words import Vocabulary, numbers_and_text
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.numerics.linalg import dense
 from wrapfs.results.files import shield, to_csv
@@ -28,7 +30,7 @@ Files = Iterator[tuple[str, str | bytes]]
 
 
 def check_csv_size(data: Dataset) -> None:
-    n_rows, n_features = data.X.shape
+    n_rows, n_features = len(data.y), len(data._names_in_fit())
     cause = "is too large for CSV, which spells out every zero; use mat or arff: "
     check_size(data.name, len("0,") * n_rows * n_features, cause)
 
@@ -92,11 +94,40 @@ def _mat_files(data: Dataset, splits: list[Split]) -> Files:
     yield from _tree_file(data.target)
 
 
-WRITERS: dict[str, Callable[[Dataset, list[Split]], Files]] = {
+_WRITERS: dict[str, Callable[[Dataset, list[Split]], Files]] = {
     "csv": _csv_files,
     "mat": _mat_files,
     "arff": _arff_files,
 }
+
+
+def data_files(data: Dataset, splits: list[Split], data_format: str) -> Files:
+    """Write every split. Text becomes tf-idf, by the words of that split's training rows."""
+    write = _WRITERS[data_format]
+    if not data.text:
+        yield from write(data, splits)
+        return
+    written = set()  # All splits share the file of labels or of the tree.
+    for split in splits:
+        for name, content in write(_with_words_of(data, split.train), [split]):
+            if name not in written:
+                written.add(name)
+                yield name, content
+
+
+def _with_words_of(data: Dataset, train: Array) -> Dataset:
+    _, training_documents = numbers_and_text(data._rows[train])
+    vocabulary = Vocabulary(training_documents)
+    names = data.feature_names + vocabulary.names
+    return Dataset(
+        vocabulary.beside(data.X, data.documents),
+        data.y,
+        name=data.name,
+        feature_names=names,
+        columns=NumberColumns(names),
+        label_names=data.label_names,
+        hierarchy=data.hierarchy,
+    )
 
 
 def _parts(splits: list[Split], suffix: str, header: str, lines: list[str]) -> Files:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
-from wrapfs.experiment.exchange.data_files import WRITERS, Files, check_csv_size
+from wrapfs.experiment.exchange.data_files import Files, check_csv_size, data_files
 from wrapfs.experiment.exchange.folds_file import (
     FOLDS_FILE,
     folder_name,
@@ -102,4 +102,4 @@ def _files(given: Input, data_format: str | None) -> Files:
         groups = pd.DataFrame({"row": range(len(given.groups)), "group": given.groups})
         yield "groups.csv", to_csv(groups)
     if data_format:
-        yield from WRITERS[data_format](given.data, given.splits)
+        yield from data_files(given.data, given.splits, data_format)

@@ -16,7 +16,8 @@ from wrapfs.data.columns import (
     truths,
 )
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.features import make_features, named_columns
+from wrapfs.data.features import Cells, Choices, make_features, named_columns
+from wrapfs.data.formats.arff.cells import feature_cells
 from wrapfs.data.formats.arff.clus import clus_dataset
 from wrapfs.data.formats.arff.labels import encode_labels, find_xml, label_columns
 from wrapfs.data.formats.arff.parts import with_one_header
@@ -28,10 +29,11 @@ from wrapfs.data.formats.tree import read_tree
 from wrapfs.data.ids import id_notes, like_an_id
 from wrapfs.data.notes import listed, note_listing, other_label_notes
 from wrapfs.data.options import Nominal
+from wrapfs.data.words import is_free_text
 from wrapfs.errors import InputError, unknown
 from wrapfs.notes import Note
 
-_FEATURE_TYPES = ("number", "category")
+_FEATURE_TYPES = ("number", "category", "date")
 
 
 def read_arff(
@@ -46,6 +48,8 @@ def read_arff(
     encoding: str | None = None,
     groups: str | None = None,
     keep: Sequence[str] = (),
+    text: Sequence[str] = (),
+    categories: Sequence[str] = (),
     case_sensitive: bool = False,
 ) -> Dataset:
     """Read the parts in `paths` and stack them in order."""
@@ -62,23 +66,33 @@ def read_arff(
     else:
         outputs = without_ignored(first.path, _declared_outputs(files, xml), ignored)
     usable = {i for i, attribute in enumerate(attributes) if attribute.type in _FEATURE_TYPES}
+    usable.update(map(index, named_columns(text, attributes, "text")))
+    usable.update(map(index, named_columns(categories, attributes, "categories")))
+
+    def cells_of(name: str) -> Cells:
+        return [cell for file in files for cell in feature_cells(file, positions[name])]
+
+    strings = [attribute.name for attribute in attributes if attribute.type == "text"]
+    usable.update(positions[name] for name in strings if is_free_text(cells_of(name)))
     kept = set(map(index, named_columns(keep, attributes, "keep")))
     declared = _other_labels(files, xml, outputs) if given else set()
     other_labels = sorted(declared - kept - ignored)
     features = sorted(usable.difference(outputs, ignored, other_labels))
     if not features:
-        raise InputError(f"{first.path}: expected a numeric or nominal feature, found none")
-    roles: dict[int, Role] = dict.fromkeys(features, "feature")
-    roles |= dict.fromkeys(_text_ids(files), "id")
+        advice = "; name a string under 'text' if its words are the features" if strings else ""
+        raise InputError(f"{first.path}: expected a numeric or nominal feature, found none{advice}")
+    roles: dict[int, Role] = dict.fromkeys(_text_ids(files), "id")
+    roles |= dict.fromkeys(features, "feature")
     roles |= dict.fromkeys(outputs, "target")
     roles |= dict.fromkeys(ignored, "ignored")
     if groups is not None:
         roles[index(groups)] = "group"
     with_roles = [each._replace(role=roles.get(i, "unused")) for i, each in enumerate(attributes)]
     values = stack([file.values for file in files])
+    stated = Choices(keep, text, categories, case_sensitive, nominal)
     try:
-        X, names, columns, notes = make_features(
-            values, with_roles, nominal, keep, case_sensitive, most_categories=math.inf
+        X, names, columns, notes, documents = make_features(
+            values, with_roles, cells_of, stated, most_categories=math.inf
         )
     except InputError as error:
         raise InputError(f"{first.path}: {error}") from None
@@ -92,13 +106,18 @@ def read_arff(
     if any(file.weighted for file in files):
         notes.append(Note("row-weights", "row weights are left out: every row counts the same"))
     if first.first_index:
-        text = "sparse indices are read as starting at 1, as Clus writes them"
-        notes.append(Note("indices-from-one", text))
+        message = "sparse indices are read as starting at 1, as Clus writes them"
+        notes.append(Note("indices-from-one", message))
     output = attributes[outputs[0]]
     is_clus = output.type == "hierarchical" and len(outputs) == 1
     if tree and (is_clus or not target):
         raise InputError(f"{first.path}: 'tree' needs a 'target' that has no hierarchy of its own")
-    choices: dict[str, Any] = {"keep": keep, "case_sensitive": case_sensitive}
+    choices: dict[str, Any] = {
+        "keep": keep,
+        "case_sensitive": case_sensitive,
+        "categories": categories,
+        "documents": documents,
+    }
     if is_clus or target:
         cells = [cell for file in files for cell in _cells(file, outputs[0])]
         if is_clus:
@@ -169,7 +188,7 @@ def _cells(file: ArffFile, index: int, what: str = "class") -> list[str]:
 def _left_out_notes(columns: Sequence[Column], other_labels: list[int]) -> list[Note]:
     labels = [columns[index].name for index in other_labels]
     unused = [each for each in columns if each.role == "unused" and each.type not in _FEATURE_TYPES]
-    text = "string, date and key columns are left out"
+    text = "string and key columns are left out, unless 'text' or 'categories' names them"
     return [
         *id_notes([column.name for column in columns if column.role == "id"]),
         *note_listing("text-left-out", text, [column.name for column in unused]),

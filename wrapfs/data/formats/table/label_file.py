@@ -53,7 +53,8 @@ def pair_tables(
     roles: dict[int, Role] = dict.fromkeys(map(data.index, [*keys, *ours]), "id")
     roles |= dict.fromkeys(map(data.index, copies), "target")
     roles |= {data.index(n): "ignored" for n in options.ignore if n in data or n not in table}
-    unused = [n for n in shared if data.index(n) not in {*roles, *map(data.index, options.keep)}]
+    settled = {*roles, *map(data.index, [*options.keep, *options.text, *options.categories])}
+    unused = [name for name in shared if data.index(name) not in settled]
     roles |= dict.fromkeys(map(data.index, unused), "unused")
     how = f"by {listed(ours)}, which is no feature" if ours else "in order"
     file = table.path.name

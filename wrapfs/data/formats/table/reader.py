@@ -9,7 +9,7 @@ from typing import Any
 from wrapfs.data.classes import check_one_class_each, classes_of_levels
 from wrapfs.data.columns import Column, Role
 from wrapfs.data.dataset import Dataset
-from wrapfs.data.features import Features
+from wrapfs.data.features import Choices, Features
 from wrapfs.data.formats.assemble import hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, no_labels_error
 from wrapfs.data.formats.origins import with_groups, with_own_split
@@ -25,6 +25,8 @@ from wrapfs.data.numerals import looks_numeric
 from wrapfs.data.options import OPTIONS
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
+
+_FOR_A_DATASET = ("keep", "categories", "case_sensitive")
 
 
 def read_csv(name: str, paths: Sequence[Path], **given: Any) -> Dataset:
@@ -54,7 +56,8 @@ def read_csv(name: str, paths: Sequence[Path], **given: Any) -> Dataset:
         y, names, label_notes = table_labels(targets, outputs, options)
         y, dropped = settle_labels(y, names, options.unknown_labels, targets.where)
         notes += label_notes
-        choices = {"keep": options.keep, "case_sensitive": options.case_sensitive}
+        choices = {option: getattr(options, option) for option in _FOR_A_DATASET}
+        choices["documents"] = features.documents
         X, feature_names, columns = features.X, features.names, features.columns
         data = multilabel_dataset(name, X, feature_names, y, names, notes, columns, **choices)
     if options.groups is not None:
@@ -90,9 +93,8 @@ def _features(rows: Rows, roles: dict[int, Role], outputs: list[str], options: A
     first = rows.sheets[0]
     if options.groups is not None and options.groups in first:
         roles[first.index(options.groups)] = "group"
-    found = table_features(
-        rows.sheets, roles, options.nominal, options.keep, options.case_sensitive
-    )
+    choices = Choices(**{option: getattr(options, option) for option in Choices._fields})
+    found = table_features(rows.sheets, roles, choices)
     in_use: dict[str, Role] = dict.fromkeys(outputs, "target")
     in_use |= {name: "group" if name == options.groups else "ignored" for name in options.ignore}
     others = [Column(name, "text", role=in_use[name]) for name in in_use if name not in first]
@@ -126,8 +128,9 @@ def _with_classes(
         tree = read_tree(options.tree, options.encoding) if options.tree else None
     if tree is None:
         check_one_class_each(options.target, classes, options.path_separator, where)
-    names = ("missing", "path_separator", "keep", "case_sensitive")
+    names = ("missing", "path_separator", *_FOR_A_DATASET)
     choices = {option: getattr(options, option) for option in names}
+    choices["documents"] = features.documents
     return hierarchical_dataset(
         name, features.X, features.names, classes, tree, where, notes, features.columns, **choices
     )

@@ -1,0 +1,98 @@
+"""Dates as people save them, read as days since 1970. The order of day and month is not guessed."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wrapfs.arrays import Array
+from wrapfs.errors import InputError
+
+_MONTH = r"[a-z]{3,9}\.?"
+# Each spelling of a day, with the formats that may read it once its separators are spaces.
+_SPELLINGS = {
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?": ("%Y %m %d",),
+    r"(19|20)\d\d[-/]\d\d": ("%Y %m",),
+    r"\d\d?\.\d\d?\.\d{4}": ("%d %m %Y",),
+    r"\d\d\.\d\d\.\d\d": ("%d %m %y",),
+    r"\d\d?[-/]\d\d?[-/]\d{4}": ("%d %m %Y", "%m %d %Y"),
+    r"\d\d?/\d\d?/\d\d|\d\d-\d\d-\d\d": ("%d %m %y", "%m %d %y"),
+    rf"\d\d?[-. ]*{_MONTH}[-, ]*\d{{4}}": ("%d %b %Y",),
+    rf"\d\d?[- ]{_MONTH}[- ]\d\d": ("%d %b %y",),
+    rf"{_MONTH} \d\d?,? \d{{4}}": ("%b %d %Y",),
+    rf"{_MONTH}[- ]\d{{4}}": ("%b %Y",),
+}
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?"
+_DATE = re.compile(rf"(?P<day>{'|'.join(_SPELLINGS)})(?:(?:t|,? +)(?P<time>{_TIME}))?", re.I)
+_TWO_CENTURIES = range(2030, 2069)  # Spreadsheets put these two-digit years a century earlier.
+_ADVICE = "write dates as 2024-02-01, or name the column under 'categories' or 'ignore'"
+
+
+class Dates(NamedTuple):
+    days: Array  # NaN where a cell is missing
+    month_first: bool | None  # in dates such as 01/02/2024; None if there are none
+
+
+def looks_like_a_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell.strip()))
+
+
+def holds_written_dates(cells: Sequence[str | None]) -> bool:
+    """Return whether most cells are dates. Codes that only look like them name no real day."""
+    counts = pd.Series(cells, dtype=object).value_counts()
+    shaped = counts[[looks_like_a_date(cell) for cell in counts.index]]
+    if 2 * shaped.sum() <= counts.sum():
+        return False
+    day_first, month_first = _readings(shaped.index.tolist())
+    return bool(shaped[day_first.notna() | month_first.notna()].sum() >= 0.9 * shaped.sum())
+
+
+def read_dates(name: str, cells: Sequence[str | None], month_first: bool | None = None) -> Dates:
+    """Read a column of dates. `month_first` decides only if the cells leave the order open."""
+    distinct = [cell for cell in dict.fromkeys(cells) if cell is not None]
+    readings = dict(zip((False, True), _readings(distinct), strict=True))
+    best = min(readings, key=lambda order: readings[order].isna().sum())
+    if unread := readings[best].index[readings[best].isna()].tolist():
+        raise InputError(
+            f"expected a date for {name!r}, found {unread[0][:40]!r}; leave the cell empty if it "
+            f"is unknown, and {_ADVICE}"
+        )
+    differing = readings[False].index[readings[False] != readings[True]]
+    if len(differing) and readings[not best].notna().all():
+        if month_first is None:
+            raise InputError(
+                f"in {name!r}, no date shows whether {differing[0]!r} starts with the day or the "
+                f"month; {_ADVICE}"
+            )
+        best = month_first
+    moments = readings[best]
+    for cell, year in moments.dt.year.items():
+        if year in _TWO_CENTURIES and str(year) not in str(cell):
+            raise InputError(f"in {name!r}, the century of {cell!r} is not known; {_ADVICE}")
+    days = dict((moments - pd.Timestamp(0)).div(pd.Timedelta(days=1)).items())
+    values = np.array([days.get(cell, np.nan) for cell in cells], float)
+    return Dates(values, best if len(differing) else None)
+
+
+def _readings(cells: list[str]) -> tuple[pd.Series, pd.Series]:
+    """Return each cell's moment with the day first, and with the month first; NaT for none."""
+    parts = pd.Series(cells, cells, dtype=object).str.strip().str.extract(f"(?i)^{_DATE.pattern}$")
+    written = parts["day"].fillna("").astype(object)
+    spaced = written.map(_spaced)
+    day_first = month_first = pd.Series(pd.NaT, written.index, dtype="datetime64[us]")
+    for spelling, formats in _SPELLINGS.items():
+        own = spaced.where(written.str.fullmatch(spelling, case=False))
+        day_first = day_first.fillna(pd.to_datetime(own, format=formats[0], errors="coerce"))
+        month_first = month_first.fillna(pd.to_datetime(own, format=formats[-1], errors="coerce"))
+    clock = "1970-01-01 " + parts["time"].fillna("00:00").astype(object).str.upper()
+    moments = pd.to_datetime(clock, format="mixed", utc=True, errors="coerce")
+    since_midnight = moments.dt.as_unit("us") - pd.Timestamp("1970-01-01", tz="UTC")
+    return day_first + since_midnight, month_first + since_midnight
+
+
+def _spaced(day: str) -> str:
+    """Put spaces between a day's parts, and shorten the name of its month."""
+    parts = re.findall(r"\d+|[A-Za-z]+", day)
+    return " ".join(part if part.isdigit() else part[:3] for part in parts)
