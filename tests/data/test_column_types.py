@@ -111,7 +111,9 @@ def test_every_format_takes_categories_and_min_label_rows(tmp_path):
     np.savez(tmp_path / "a.npz", X=X, Y=Y)
     dump_svmlight_file(X, Y, str(tmp_path / "a.svm"), multilabel=True, zero_based=False)
     header = "".join(f"@attribute {name} numeric\n" for name in frame)
-    rows = ("{" + ",".join(f"{j} {v}" for j, v in enumerate(row) if v) + "}" for row in frame.values)
+    rows = (
+        "{" + ",".join(f"{j} {v}" for j, v in enumerate(row) if v) + "}" for row in frame.values
+    )
     (tmp_path / "a.arff").write_text(f"@relation 'a: -C -3'\n{header}@data\n" + "\n".join(rows))
     options = {"categories": ["f1"], "min_label_rows": 2}
     sets = [load_dataset(tmp_path / f"a.{suffix}", **options) for suffix in ("npz", "svm", "arff")]

@@ -53,10 +53,10 @@ def test_an_arff_file_keeps_its_declared_types(project):
     Path("t.arff").write_text(f"@relation 'r: -C 1'\n{header}@data\n1,2020-01-01,hello,a,2")
     assert load_dataset("t.arff").columns == (
         Column("c0", "category", ("0", "1"), "target"),
-        Column("c1", "date", role="unused"),
+        Column("c1", "date", features=range(1)),
         Column("c2", "text", role="unused"),
-        Column("c3", "category", ("z", "a", "m"), features=range(3)),
-        Column("c4", "number", features=range(3, 4)),
+        Column("c3", "category", ("z", "a", "m"), features=range(1, 4)),
+        Column("c4", "number", features=range(4, 5)),
     )
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import label_ranking_average_precision_score
+from sklearn.metrics import roc_auc_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
@@ -55,9 +55,9 @@ def test_scores_equal_those_of_a_pipeline():
         pipeline = make_pipeline(TfidfVectorizer(), logistic())
         pipeline.fit(X.note[split.train], data.y[split.train])
         scores = pipeline.predict_proba(X.note[split.test])
-        expected.append(label_ranking_average_precision_score(data.y[split.test], scores))
+        expected.append(roc_auc_score(data.y[split.test], scores))
     results = wrapfs.run(datasets=[data], methods=[logistic()], folds=3, jobs=1)
-    found = results.scores.query("metric == 'average_precision' and convention == 'standard'")
+    found = results.scores.query("metric == 'macro_auc' and convention == 'standard'")
     assert found["value"].tolist() == pytest.approx(expected)
 
 
@@ -130,7 +130,7 @@ def test_budgets_are_the_same_in_folds_with_other_words(table, cli, project):
         "datasets": [
             {"path": "posts.csv", "labels": TAGS, "text": ["note"], "budgets": [6, "100%"]}
         ],
-        "methods": [{"method": "rfs", "grid": {"max_iter": [2, 3]}}, "all-features"],
+        "methods": [{"method": "rfs", "grid": {"max_rounds": [2, 3]}}, "all-features"],
         "folds": 2,
     }
     (project / "words.yaml").write_text(json.dumps(config))

@@ -212,6 +212,7 @@ def _with_column_options(entry: catalog.Entry, options: dict[str, Any]) -> dict[
     """
     labels = options.get("labels")
     used = {options.get("target"), *options.get("levels", ()), *options.get("keep", ())}
+    used.update(options.get("text", ()), options.get("categories", ()))
     used.update(labels if isinstance(labels, list) else ())
     taken = {spelling_key(name) for name in used if name}
     predicts_another = options.keys() & {"labels", "target", "levels"}

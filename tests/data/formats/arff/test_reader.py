@@ -126,8 +126,8 @@ def test_notes_name_what_is_left_out_or_suspect(load):
         '<labels><label name="p"><label name="q"/></label></labels>',
         nominal="codes",
     )
-    assert data.feature_names == ("stray",)
-    parts = ["'id'", "'s', 'd'", "'stray'", "weights", "no positive row: 'q'"]
+    assert data.feature_names == ("d", "stray")
+    parts = ["'id'", "'d'", "'s'", "'stray'", "weights", "no positive row: 'q'"]
     for note, part in zip(data.notes, parts, strict=True):
         assert part in note
 

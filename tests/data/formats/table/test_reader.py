@@ -204,7 +204,7 @@ def test_parts_stack_by_column_name(tmp_path):
         ("x,c\n1,other", {"tree": TREE}, "'other' is ambiguous.*'2', '3'"),
         ("x,c\n" + "".join(f"1,0.{i}1\n" for i in range(30)), {}, "expected classes"),
         ("x,c\n" + "".join(f"w{i // 2},a\n" for i in range(2002)), {}, "1,001 different"),
-        ("t,c\n" + "".join(f"On day {i},a\n" for i in range(30)), {}, "free text.*'t'.*Tfidf"),
+        ("t,c\n" + "".join(f"On day {i},a\n" for i in range(30)), {}, "only IDs.*'t'.*'text'"),
         ("0,1,c\n1,1,d\n1,0,c", {}, "option 'header'"),
         ("1,2\n3,4", {}, "lack a header"),
         ("c\na\nb", {}, "column of features"),

@@ -84,11 +84,11 @@ def test_a_merged_value_holds_for_each_cell(load, book):
     assert (data.X.tolist(), data.y.tolist()) == ([*X[:2], [-7, -7]], KINDS)
 
 
-def test_dates_are_text_and_booleans_are_no_and_yes(load):
+def test_dates_are_days_and_booleans_are_no_and_yes(load):
     days = [datetime(2024, 1, day) for day in (1, 2, 3)]
     rows = zip(days, [True, False, True], KINDS, strict=True)
     data = load(filled(Workbook(), [["day", "wet", "kind"], *rows]))
-    assert data.feature_names[0] == "day=2024-01-01"
+    assert data.X[:, 0].tolist() == [19723, 19724, 19725]
     assert data.X[:, -1].tolist() == [1, 0, 1]
 
 
