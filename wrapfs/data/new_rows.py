@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from wrapfs.arrays import Array
+from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
 from wrapfs.data.columns import (
     MISSING_CATEGORY,

@@ -145,7 +145,7 @@ def _attribute(where: str, name: str, declared: str, is_ignored: bool) -> Column
         return Column(name, "number")
     kind = declared.split()[0].lower()
     if kind == "date":
-        return Column(name, "date", date_pattern=_unquote(declared[len(kind) :].strip()))
+        return Column(name, "date", date_pattern=unquote(declared[len(kind) :].strip()))
     if declared.lower() in ("string", "key"):
         return Column(name, "text")
     if kind == "hierarchical":
