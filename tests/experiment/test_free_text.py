@@ -94,13 +94,12 @@ def test_predict_fits_words_to_each_inner_fold(table, cli, monkeypatch):
     assert max(sizes[1:]) < 60
 
 
-def test_free_text_stops_a_fit_until_it_is_named(table, cli):
+def test_free_text_stops_a_fit_until_it_is_named(table, cli, project):
     assert "--text note" in cli("select", *table, status=2).output
     assert "free text" in cli("datasets", "info", *table).output
     assert "distinct words" in cli("datasets", "info", *table, "--text", "note").output
     cli("init", *table)
-    with open("experiment.yaml") as config:
-        assert 'text: ["note"]' in config.read()
+    assert 'text: ["note"]' in (project / "experiment.yaml").read_text()
     top = cli("select", *table, "--text", "note", "-k", 3).output
     assert sum(f"note:{word}\n" in top for words in TOPICS.values() for word in words) == 3
 
