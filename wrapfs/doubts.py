@@ -48,7 +48,7 @@ def stop_at(doubts: Iterable[Doubt], as_flags: bool = False) -> None:
             option = remedy.as_flag() if as_flags else remedy.as_config_line()
             lines.append(f"    {option}  # {remedy.when}")
     if lines:
-        where = "to the command" if as_flags else "to the entry that it names"
+        where = "to the command" if as_flags else "to its entry, joining any lists of one key"
         heading = f"the results could be wrong. For each doubt, add one of its lines {where}."
         raise InputError("\n".join([heading, *lines]))
 

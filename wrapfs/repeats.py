@@ -52,7 +52,8 @@ def given_codes(groups: ArrayLike, n_rows: int) -> Array:
 def row_codes(X: Matrix) -> Array:
     """Number the distinct rows from 0, in the order in which they first occur.
 
-    Missing values count as equal, and sparse rows get the numbers that dense ones would.
+    Missing values count as equal, as do fractions that agree in single precision. Sparse
+    rows get the numbers that dense ones would.
     """
     codes: dict[bytes, int] = {}
     digests = (hashlib.blake2b(row, digest_size=16).digest() for row in _row_bytes(X))
@@ -116,5 +117,10 @@ def _row_bytes(X: Matrix) -> Iterator[bytes]:
 
 
 def _value_bytes(values: Array) -> bytes:
-    """Spell equal numbers alike: NaN has many bit patterns, and adding 0 turns -0 into 0."""
-    return np.where(np.isnan(values), np.nan, values + 0.0).tobytes()
+    """Spell equal numbers alike. Fractions are rounded, as a copy in single precision would be."""
+    with np.errstate(all="ignore"):
+        single = values.astype(np.float32)
+    keeps_all_digits = (values == np.floor(values)) | (single == 0)
+    rounded = np.where(keeps_all_digits, values, single)
+    # NaN has many bit patterns, and adding 0 turns -0 into 0.
+    return np.where(np.isnan(values), np.nan, rounded + 0.0).tobytes()

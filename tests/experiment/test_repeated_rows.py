@@ -141,3 +141,8 @@ def test_a_papers_setting_is_not_inherited_for_a_users_data(project):
     Path("c.yaml").write_text(f"extends: protocols/wrap.yaml\n{datasets}")
     mine, glass = make_plans([load_config(Path("c.yaml"))])[0].inputs
     assert (len(set(mine.groups)), glass.groups) == (150, None)
+
+
+def test_a_copy_in_single_precision_is_a_repeat_but_large_whole_numbers_keep_their_digits():
+    assert row_codes(np.vstack([X, X.astype(np.float32)])).tolist() == TWICE.tolist()
+    assert row_codes(np.array([[2.0**40], [2.0**40 + 1], [1e-60], [2e-60]])).max() == 3

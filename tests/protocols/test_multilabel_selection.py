@@ -180,8 +180,9 @@ def test_one_label_has_a_table_by_budget_and_no_note_about_its_shape():
     data = {"data": Dataset(X, Y[:, :1], name="toy"), "budgets": [2, 5]}
     methods = ["forward", "fisher", "mim", "all-features"]
     results = wrapfs.run(datasets=[data], methods=methods, folds=2, jobs=1)
-    assert len(results.notes) == len(methods)
-    assert all("undefined on the test rows" in note for note in results.notes)
+    about_fits = [note for note in results.notes if "frequencies" not in note]
+    assert [note.code for note in about_fits] == ["undefined-metric"] * len(methods)
+    assert not any("Average precision" in note for note in results.notes)
     assert f"toy ({NAME}): Hamming loss ↓ by number of features" in repr(results)
 
 

@@ -91,7 +91,9 @@ def headline_alarms(pool: Pool) -> list[Note]:
     """Return the alarms on each protocol's headline metric, or its first if that is undefined."""
     notes = []
     for name, scores in pool.scores.groupby("protocol", sort=False) if len(pool.scores) else ():
-        present = list(scores["metric"].unique())
+        # With one label, a ranking of labels has a value only under the paper's convention.
+        standard = scores[scores["convention"] != "paper"]
+        present = list((standard if len(standard) else scores)["metric"].unique())
         headline = protocol_named(name).for_scores(scores).headline
         metric = headline if headline in present else present[0]
         with suppress(InputError):  # scores that cannot be ranked have no winner
