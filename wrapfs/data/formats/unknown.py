@@ -27,7 +27,7 @@ def settle_labels(
         raise InputError(f"{where(np.argwhere(y == rarer)[0, 0])}: {BOTH_NEGATIVES}")
     rows = np.flatnonzero((y == UNKNOWN).any(axis=1)).tolist()
     if rows and unknown_labels is None:
-        label = names[np.argmax(y[rows[0]] == UNKNOWN)]
+        label = names[y[rows[0]].tolist().index(UNKNOWN)]
         what = "the labels are" if (y[rows[0]] == UNKNOWN).all() else f"the label {label!r} is"
         raise InputError(
             f"{where(rows[0])}: {what} missing; set 'unknown_labels' to 'absent' if that means 0, "

@@ -48,6 +48,7 @@ def test_vectors_as_numpy_prints_them(dtype, container):
         ([repr(np.array(row, np.int8)) for row in Y], {}, "t1,t2,t3"),
         (['{a,"c d"}', "{b}", '{b,"c d"}'], {}, "a,b,c d"),
         (["a\nc d", "b", "b\nc d"], {}, "a,b,c d"),
+        ([b"a;c", b"b", b"b;c"], {}, "a,b,c"),
         (["a/c", "b", "b/c"], {"tag_separator": "/"}, "a,b,c"),
     ],
 )

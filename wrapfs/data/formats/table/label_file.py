@@ -19,11 +19,12 @@ from wrapfs.notes import Note
 
 _INDEX = "column 1"  # pandas and R write the row names as a first column with no name
 
+Outputs = tuple[Rows, list[str], dict[int, Role], list[Note]]
+"""The rows and the names to predict, the roles of the data's other columns, and notes."""
 
-def pair_tables(
-    rows: Rows, labels: Rows, chosen: Labels, options: Any
-) -> tuple[Rows, list[str], dict[int, Role], list[Note]]:
-    """Return the labels' rows in the data's order, the names to predict, roles and notes."""
+
+def pair_tables(rows: Rows, labels: Rows, chosen: Labels, options: Any) -> Outputs:
+    """Put the rows of the label file in the order of the data's, and choose its columns."""
     data, table = rows.sheets[0], labels.sheets[0]
     if len(labels.order) != len(rows.order):
         raise InputError(
@@ -87,9 +88,9 @@ def _renamed_ids(
     data, table = rows.sheets[0], labels.sheets[0]
     ignored = {table.index(name) for name in options.ignore if name in table}
     rest = [n for n in table.header if n not in (*keys, _INDEX) and table.index(n) not in ignored]
-    # A column that is left alone holds the labels, however much its cells differ.
+    # A column that is the only one left holds the labels, however much its cells differ.
     theirs = _ids(labels, [name for name in others if name not in keys and rest != [name]])
-    settled = set(map(data.index, [*keys, *options.keep]))
+    settled = set(map(data.index, [*keys, *options.keep, *options.text, *options.categories]))
     ours = _ids(rows, [name for name in data.header if theirs and data.index(name) not in settled])
     if same := [(a, b) for a, b in product(ours, theirs) if set(ours[a]) == set(theirs[b])]:
         return [pair for pair in same if _INDEX not in pair] or same

@@ -52,14 +52,14 @@ def table_labels(rows: Rows, names: list[str], options: Any) -> _Found:
     are_ticked = is_one_tick and all(c is None or c.min() == 1 for c in columns.values())
     ticks = {"": 0} | dict.fromkeys(marks, 1) if are_ticked else {}
     columns |= {name: _truths(rows, name, cells, ticks) for name, cells in texts.items()}
-    notes = note_listing("ticked-labels", "labels are empty for no, and for yes", [*ticks][1:])
+    text = "an empty label is read as 0, since the only other mark is"
+    notes = note_listing("ticked-labels", text, sorted(marks) if are_ticked else [])
     return np.column_stack([columns[name] for name in names]), names, notes
 
 
 def is_label_column(rows: Rows, name: str) -> bool:
-    if _numeric_truths(rows, name) is not None:
-        return True
-    return all(_truth(cell) is not None or _is_tick(cell) for cell in set(rows.cells(name)))
+    cells = set(rows.cells(name)) if _numeric_truths(rows, name) is None else ()
+    return all(_truth(cell) is not None or _is_tick(cell) for cell in cells)
 
 
 def _numeric_truths(rows: Rows, name: str) -> Any:
@@ -104,12 +104,12 @@ def _are_lists(cells: set[str]) -> bool:
 
 
 def _from_lists(rows: Rows, name: str, options: Any) -> _Found:
-    cells = [_CALL.sub(r"[\1\2]", cell) for cell in rows.cells(name)]
+    cells = [_CALL.sub(r"[\1\2]", _BYTES.sub(r"\1", cell)) for cell in rows.cells(name)]
     unknown = np.array([bool(cell) and is_missing(cell, options.missing) for cell in cells])
     cells = ["" if is_unknown else cell for cell, is_unknown in zip(cells, unknown, strict=True)]
     has_lines = any("\n" in cell and not _COLLECTION.fullmatch(cell) for cell in cells)
-    marks = [mark for mark in _SEPARATORS if any(mark in cell for cell in cells)]
-    separator = options.tag_separator or [*marks, "\n" if has_lines else " "][0]
+    marks = (mark for mark in _SEPARATORS if any(mark in cell for cell in cells))
+    separator = options.tag_separator or next(marks, "\n" if has_lines else " ")
     if separator == "\n" and not any("\n" in cell for cell in cells):
         raise rows.error(0, f"no cell of {name!r} has a line break; in a workbook they are spaces")
     items = {cell: _items(cell, separator) for cell in dict.fromkeys(cells)}
@@ -129,17 +129,21 @@ def _from_lists(rows: Rows, name: str, options: Any) -> _Found:
             f"{rows.where(0)} and below: {phrase!r} may be one label or two; set 'tag_separator' "
             "to ' ' if it is two, else to the mark between labels, or to ';' if no row has several"
         )
-    # Where the comma marks decimals, a spreadsheet stores the list 1,2 as the number 1.2.
-    decimals = [cell for cell in items if not re.fullmatch(r"[\d, ]*", cell)]
-    are_converted = decimals and all(re.fullmatch(r"\d+\.\d+", cell) for cell in decimals)
-    if are_converted and "," in marks and rows.sheets[0].unit == "row":
-        fault = f"expected labels, found the number {decimals[0]}; format {name!r} as text"
-        raise rows.error(cells.index(decimals[0]), fault)
+    _check_converted(rows, name, cells)
     y = indicators(lists, labels, rows.where)
     y[unknown] = UNKNOWN
     text = f"{name!r} is split at {separator!r} into {len(labels)} labels"
     notes = note_listing("tags-split", text, labels, name)
     return y, labels, notes + respelling_notes(spellings, name)
+
+
+def _check_converted(rows: Rows, name: str, cells: list[str]) -> None:
+    """Refuse 1.2 among lists: a spreadsheet that has decimal commas stores the list 1,2 so."""
+    others = [cell for cell in cells if not re.fullmatch(r"[\d, ]*", cell)]
+    are_decimals = others and all(re.fullmatch(r"\d+\.\d+", cell) for cell in others)
+    if are_decimals and "," in "".join(cells) and rows.sheets[0].unit == "row":
+        fault = f"expected labels, found the number {others[0]}; format {name!r} as text"
+        raise rows.error(cells.index(others[0]), fault)
 
 
 def _items(cell: str, separator: str) -> list[str]:

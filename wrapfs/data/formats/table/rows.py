@@ -10,7 +10,10 @@ from wrapfs.arrays import Array
 from wrapfs.data.formats.origins import RowOrigin, row_locator
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
+from wrapfs.data.notes import listed
+from wrapfs.data.numerals import looks_numeric
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 
 class Rows(NamedTuple):
@@ -19,12 +22,19 @@ class Rows(NamedTuple):
 
     @classmethod
     def of(cls, *sheets: Sheet) -> "Rows":
+        """Stack the parts, which must have the same columns."""
+        first = sheets[0]
+        for part in sheets[1:]:
+            if differing := sorted(set(first.header) ^ set(part.header)):
+                problem = f"only one of the two has {listed(differing)}"
+                raise InputError(f"{part.path}: expected the columns of {first.path}; {problem}")
         return cls(sheets, np.arange(sum(len(sheet.lines) for sheet in sheets)))
 
     def cells(self, name: str) -> list[str]:
         return np.array(cells_of(self.sheets, name), object)[self.order].tolist()
 
     def numbers(self, name: str) -> Array | None:
+        """Return a column as numbers, or None if it has other cells."""
         with suppress(InputError):
             return np.concatenate([sheet.numbers(name) for sheet in self.sheets])[self.order]
         return None
@@ -37,3 +47,16 @@ class Rows(NamedTuple):
 
     def error(self, row: int, message: str) -> InputError:
         return InputError(f"{self.where(row)}: {message}")
+
+
+def header_notes(data: Rows, targets: Rows, header: bool | None) -> list[Note]:
+    """Say which rows were taken for the headers, where that is not plain."""
+    notes = []
+    for table in dict.fromkeys([*data.sheets, *targets.sheets]):
+        if table.titles:
+            text = f"rows skipped above the header of {table.path.name}: {table.titles}"
+            notes.append(Note("title-rows", text, table.path.name))
+    if header is None and all(map(looks_numeric, data.sheets[0].header)):
+        text = "the first row is taken for a header, though it is all numbers"
+        notes.append(Note("numeric-header", text))
+    return notes
