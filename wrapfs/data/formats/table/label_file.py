@@ -94,7 +94,8 @@ def _renamed_ids(
     ours = _ids(rows, [name for name in data.header if theirs and data.index(name) not in settled])
     if same := [(a, b) for a, b in product(ours, theirs) if set(ours[a]) == set(theirs[b])]:
         return [pair for pair in same if _INDEX not in pair] or same
-    for a, b in product(ours, theirs):
+    are_in_order = _keys(rows, keys) == _keys(labels, keys)  # Otherwise the keys pair them.
+    for a, b in product(ours, theirs) if are_in_order else ():
         overlap = 2 * len(set(ours[a]) & set(theirs[b])) > len(ours[a])
         are_ids = overlap or (_INDEX not in (a, b) and (has_id_name(a) or rows.numbers(a) is None))
         if are_ids and table.index(b) not in ignored and _ranks(ours[a]) != _ranks(theirs[b]):
