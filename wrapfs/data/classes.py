@@ -107,10 +107,11 @@ def check_one_class_each(
     otherwise = "" if separator else "; if it is the name of one class, set 'path_separator' to '/'"
     for mark in _CLASS_MARKS:
         if cell := _several_classes(classes, mark, separator):
+            are_paths = _several_classes(classes, mark, "/")  # No option makes these one class.
             raise InputError(
                 f"{where(cells.index(cell))}: {cell[:60]!r} seems to list several classes; if so, "
                 f"give {column!r} as 'labels' instead of 'target', and set 'tag_separator' to "
-                f"{mark!r}{otherwise}"
+                f"{mark!r}{'' if are_paths else otherwise}"
             )
     for mark in () if separator else _PATH_MARKS:
         if cell := _branching_path(classes, mark):

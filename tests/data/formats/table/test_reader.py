@@ -66,6 +66,8 @@ def test_several_classes_in_a_cell_are_refused(load, classes, mark, options):
     with pytest.raises(InputError, match="give 'c' as 'labels'") as refusal:
         load(with_classes(classes), **options)
     assert f"'tag_separator' to {mark!r}" in str(refusal.value)
+    if "path_separator" in str(refusal.value):
+        assert load(with_classes(classes), path_separator="/").y.tolist() == classes
 
 
 @pytest.mark.parametrize(
