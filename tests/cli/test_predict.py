@@ -194,3 +194,18 @@ def test_a_doubt_stops_the_fit_and_names_a_flag(cli, monkeypatch, command):
     doubt = Doubt(Note("test", "it may name groups"), (Remedy("groups", "who", "if so"),))
     monkeypatch.setattr(Dataset, "_doubts", (doubt,))
     assert "--groups who" in cli(*command, status=2).stderr
+
+
+def test_a_users_class_remembers_no_rows_in_the_fits_for_the_cut(cli):
+    Path("counting.py").write_text(
+        "from sklearn.neighbors import KNeighborsClassifier\n"
+        "FITS = []\n"
+        "class Counting(KNeighborsClassifier):\n"
+        "    def fit(self, X, y):\n"
+        "        FITS.append(len(X))\n"
+        "        print('fits remembered:', len(FITS))\n"
+        "        return super().fit(X, y)\n"
+    )
+    Path("new.csv").write_text(ROW)
+    told = cli("predict", "train.csv", "new.csv", *LABELS, "--method", "counting.Counting").stderr
+    assert told.count("fits remembered: 1") == told.count("fits remembered") > 2
