@@ -61,7 +61,8 @@ def test_dates_are_not_guessed(cells, message):
 def test_codes_that_name_no_day_are_no_dates():
     assert not holds_written_dates(["20-45-77", "40-11-62", "10-11-12"])
     assert not holds_written_dates(["2018-19", "2019-20", "Room 2024"])
-    assert np.isnan(read_dates("day", [None]).days).all()
+    assert not holds_written_dates(["Mark 2020", "Junior 2021"])
+    assert np.isnan(read_dates("day", [None, ""]).days).all()
 
 
 def test_typed_dates_become_days(tmp_path):
@@ -136,3 +137,11 @@ def test_every_format_takes_categories_and_min_label_rows(tmp_path):
 def test_min_label_rows_must_fit_the_data(y, fewest, message):
     with pytest.raises(InputError, match=message):
         Dataset(np.eye(4), y, min_label_rows=fewest)
+
+
+def test_the_command_line_takes_categories_and_min_label_rows(tmp_path, cli):
+    path = saved(tmp_path / "a.csv", ward=WARDS, a=Y[:, 0], c=Y[:, 2])
+    options = ["--labels", "a,c", "--categories", "ward", "--min-label-rows", 2]
+    shown = cli("datasets", "info", path, *options).output
+    assert "3 once one-hot encoded" in shown
+    assert "fewer than 2 rows are left out: 'c'" in shown

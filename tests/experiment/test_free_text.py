@@ -1,6 +1,7 @@
 """Columns of free text, from the file to the scores. The texts are generated."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -107,6 +108,8 @@ def test_free_text_stops_a_fit_until_it_is_named(table, cli, project):
 def test_text_in_memory_is_settled_beside_the_data():
     X, y = posts()
     data = Dataset(X.assign(age=np.linspace(0, 1, 60)), y)
+    assert [note.code for note in data.notes] == ["text-undecided"]
+    assert not replace(data, text=["note"]).notes
     with pytest.raises(InputError, match=r"(?s)text: \[note\].*ignore: \[note\]"):
         wrapfs.run(datasets=[data], methods=[logistic()])
     entries = [{"data": data, "name": key, key: ["note"]} for key in ("text", "ignore")]

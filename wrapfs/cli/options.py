@@ -60,6 +60,7 @@ _PARSING: dict[options.ValueType, dict[str, Any]] = {
     options.COLUMNS_OR_COUNT: {"callback": _columns_or_count},
     options.CELLS: {"multiple": True, "callback": _cells},
     options.ROW_COUNT: {"type": click.IntRange(min=2)},
+    options.ROW_MINIMUM: {"type": click.IntRange(min=1)},
     options.NOMINAL: {"type": click.Choice(get_args(options.Nominal)), "show_default": True},
 }
 

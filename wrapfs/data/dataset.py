@@ -13,9 +13,10 @@ from scipy import sparse
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data import in_memory
 from wrapfs.data.columns import Column, NumberColumns
-from wrapfs.data.features import Choices, named_columns, not_a_feature
+from wrapfs.data.features import Choices, Features, named_columns, not_a_feature
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.leaks import column_doubts
+from wrapfs.data.notes import note_listing
 from wrapfs.data.options import ROW_MINIMUM, texts
 from wrapfs.data.spelling import respelled
 from wrapfs.data.target import Target
@@ -166,7 +167,8 @@ class Dataset:
         notes = [note if isinstance(note, Note) else Note("user", note) for note in self.notes]
         if self.min_label_rows:
             notes = [note for note in notes if note.code != "empty-label"]
-        notes += [*features.notes, *target_notes]
+        notes = [note for note in notes if note.code != "text-undecided"]
+        notes += [*features.notes, *target_notes, *_undecided_notes(features)]
         if groups is not None:
             names, group_notes = respelled(groups.tolist(), "groups", self.case_sensitive)
             groups = np.array(names)
@@ -248,6 +250,12 @@ class Dataset:
         for name in self.text:
             digest.update(json.dumps(self.documents[name].tolist()).encode())
         return digest.hexdigest()
+
+
+def _undecided_notes(features: Features) -> list[Note]:
+    columns = features.columns if features.documents else ()
+    names = [column.name for column in columns if column.role == "undecided"]
+    return note_listing("text-undecided", "free text is left out until 'text' names it", names)
 
 
 def _text_doubts(data: Dataset) -> Iterator[Doubt]:

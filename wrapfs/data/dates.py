@@ -10,7 +10,10 @@ import pandas as pd
 from wrapfs.arrays import Array
 from wrapfs.errors import InputError
 
-_MONTH = r"[a-z]{3,9}\.?"
+_MONTH = (
+    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
+)
 # Each spelling of a day, with the formats that may read it once its separators are spaces.
 _SPELLINGS = {
     r"\d{4}[-/.]\d\d?[-/.]\d\d?": ("%Y %m %d",),
@@ -41,7 +44,7 @@ def looks_like_a_date(cell: str) -> bool:
 
 def holds_written_dates(cells: Sequence[str | None]) -> bool:
     """Return whether most cells are dates. Codes that only look like them name no real day."""
-    counts = pd.Series(cells, dtype=object).value_counts()
+    counts = pd.Series([cell for cell in cells if cell], dtype=object).value_counts()
     shaped = counts[[looks_like_a_date(cell) for cell in counts.index]]
     if 2 * shaped.sum() <= counts.sum():
         return False
@@ -51,7 +54,7 @@ def holds_written_dates(cells: Sequence[str | None]) -> bool:
 
 def read_dates(name: str, cells: Sequence[str | None], month_first: bool | None = None) -> Dates:
     """Read a column of dates. `month_first` decides only if the cells leave the order open."""
-    distinct = [cell for cell in dict.fromkeys(cells) if cell is not None]
+    distinct = [cell for cell in dict.fromkeys(cells) if cell]
     readings = dict(zip((False, True), _readings(distinct), strict=True))
     best = min(readings, key=lambda order: readings[order].isna().sum())
     if unread := readings[best].index[readings[best].isna()].tolist():

@@ -1,6 +1,6 @@
 """From the numbers or codes of each column to features. Every format and data frames share it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +12,8 @@ from wrapfs.data.columns import (
     MISSING_CATEGORY,
     Column,
     ColumnType,
-    Role,
     as_code,
-    as_text,
     categories,
-    dense_column,
     encode_features,
     names_of_features,
     place_features,
@@ -117,7 +114,7 @@ def make_features(
                 "nominal to 'codes' for a file"
             )
     placed = place_features(settled, nominal)
-    _require_features(placed, id_names)
+    require_features(placed, id_names)
     X = stack([encode_features(values, placed)])
     unstated = {each.name for each in columns if each.type == "text"}.difference(stated)
     notes += _type_notes(placed, unstated)
@@ -166,46 +163,6 @@ def _type_notes(columns: Sequence[Column], unstated: Collection[str]) -> list[No
     ]
 
 
-def with_types(found: Features, choices: Choices) -> Features:
-    """Apply `text` and `categories` to features that are already encoded."""
-    stated = stated_types(found.columns, choices)
-    if not stated:
-        return found
-    columns = []
-    blocks = [found.X]
-    picked: list[int] = []
-    for column in found.columns:
-        kind = stated.get(column.name, column.type)
-        own = column.features
-        if kind == "category" and column.type == "number":
-            codes = _as_categories(column.name, dense_column(found.X, own[0]))
-            width = sum(block.shape[1] for block in blocks)
-            own = range(width, width + len(codes.names))
-            blocks.append(codes.X)
-            column = codes.columns[0]
-        elif kind != column.type:
-            raise InputError(
-                f"{column.name!r} is already read as a {column.type} column; give 'text' and "
-                "'categories' along with the file or the data frame"
-            )
-        role: Role = "feature" if column.name in stated else column.role
-        start = len(picked)
-        picked += own
-        columns.append(column._replace(role=role, features=range(start, len(picked))))
-    X = found.X
-    if len(blocks) > 1:
-        extended = sparse.hstack(blocks, format="csc") if sparse.issparse(X) else np.hstack(blocks)
-        X = stack([extended[:, picked]])
-    return found._replace(X=X, names=tuple(names_of_features(columns)), columns=tuple(columns))
-
-
-def _as_categories(name: str, numbers: Array) -> Features:
-    """Return the features of one column of numeric codes."""
-    choices = Choices(categories=[name])
-    values = np.zeros((len(numbers), 1))
-    return make_features(values, [Column(name, "number")], lambda _: as_text(numbers), choices)
-
-
 def _stored(values: Matrix, index: int) -> Array:
     """Return a view of the values that a column stores. A sparse one omits its zeros."""
     if sparse.issparse(values):
@@ -235,7 +192,7 @@ def _settle_categories(
     return column._replace(values=values), spellings
 
 
-def _require_features(columns: Sequence[Column], ids: Sequence[str]) -> None:
+def require_features(columns: Sequence[Column], ids: Sequence[str]) -> None:
     if any(column.role in ("feature", "undecided") for column in columns):
         return
     if not ids:
@@ -244,25 +201,6 @@ def _require_features(columns: Sequence[Column], ids: Sequence[str]) -> None:
         "expected a column of features, found only IDs, which differ in nearly every row: "
         f"{listed(ids)}; name a column under 'text' if its words are the features"
     )
-
-
-def with_roles(features: Features, roles: Mapping[str, Role]) -> Features:
-    """Give other roles to the named columns, and so take them out of X."""
-    if not roles:
-        return features
-    columns = []
-    picked: list[int] = []
-    for column in features.columns:
-        if column.name in roles:
-            columns.append(column._replace(role=roles[column.name], features=range(0)))
-            continue
-        start = len(picked)
-        picked += column.features
-        columns.append(column._replace(features=range(start, len(picked))))
-    _require_features(columns, [name for name, role in roles.items() if role == "id"])
-    X = features.X if len(picked) == len(features.names) else stack([features.X[:, picked]])
-    documents = {name: cells for name, cells in features.documents.items() if name not in roles}
-    return Features(X, tuple(names_of_features(columns)), tuple(columns), features.notes, documents)
 
 
 def named_columns(

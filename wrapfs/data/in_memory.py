@@ -33,12 +33,11 @@ from wrapfs.data.features import (
     is_mostly_numbers,
     make_features,
     named_columns,
-    with_roles,
-    with_types,
 )
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.ids import find_ids, has_id_name, id_notes
 from wrapfs.data.notes import note_listing
+from wrapfs.data.recoding import with_roles, with_types
 from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.data.words import Documents
 from wrapfs.errors import InputError
