@@ -2,6 +2,8 @@
 
 import errno
 import io
+import ntpath
+import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -34,6 +36,17 @@ SCORES = Path("results/a/scores.csv")
 def test_a_flag_gets_the_quotes_that_both_shells_take(monkeypatch, value, typed):
     monkeypatch.setattr(doubts, "sys", WINDOWS)
     assert Remedy("ignore", value, "").as_flag() == f"--ignore {typed}"
+
+
+def test_data_on_another_drive_is_named_by_its_absolute_path(project, cli, monkeypatch):
+    monkeypatch.setattr(os.path, "relpath", lambda *_: ntpath.relpath("D:/toy.arff", "C:/study"))
+    monkeypatch.setattr(doubts, "sys", WINDOWS)
+    assert 'wrapfs run "my study.yaml"' in cli("init", "toy.arff", "--out", "my study.yaml").stderr
+    absolute = (project / "toy.arff").as_posix()
+    assert absolute in Path("my study.yaml").read_text()
+    configure("a", "ridge")
+    cli("run", "a.yaml")
+    assert absolute in Path("results/a/run.json").read_text()
 
 
 def test_both_streams_are_utf8_whatever_the_code_page(monkeypatch):

@@ -1,8 +1,6 @@
 """`wrapfs init`."""
 
 import json
-import os
-import shlex
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +10,7 @@ import click
 
 from wrapfs.cli.force import force_option
 from wrapfs.cli.options import data_options, data_source
-from wrapfs.doubts import Remedy
+from wrapfs.doubts import Remedy, as_argument
 from wrapfs.terminal import tell, tell_notes
 
 _TEMPLATE = """\
@@ -96,7 +94,7 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, force: bool, **readi
     entry = "\n    ".join([entry, *comments])
     methods = _SELECTORS if dataset.target.kind == CLASSES else _CLASSIFIERS
     config.write(_TEMPLATE.format(dataset=entry, methods=methods, folds=n_folds))
-    tell(f"Wrote {out}. Run it with: wrapfs run {shlex.quote(str(out))}")
+    tell(f"Wrote {out}. Run it with: wrapfs run {as_argument(str(out))}")
 
 
 def _comments(heading: str, remedies: Iterable[Remedy]) -> list[str]:
@@ -108,9 +106,10 @@ def _entry(source: str | tuple[str, ...], options: dict[str, Any], folder: Path)
     """Write the data set's keys as YAML, without defaults, with paths relative to `folder`."""
     from wrapfs.data import catalog
     from wrapfs.experiment.config.schema import FILE_OPTIONS
+    from wrapfs.results.files import portable_path
 
     def relative(path: str) -> str:
-        return Path(os.path.relpath(Path(path).absolute(), folder.resolve())).as_posix()
+        return portable_path(Path(path), folder.resolve())
 
     entry: dict[str, Any] = {"name": source}
     if source not in catalog.entries():

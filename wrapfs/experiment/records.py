@@ -1,8 +1,6 @@
 """What run.json records about a plan's config and data sets."""
 
 import hashlib
-import os
-from pathlib import Path
 from typing import Any
 
 from wrapfs.experiment.baseline import baseline_scores
@@ -11,7 +9,7 @@ from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_na
 from wrapfs.experiment.inputs import Input
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.resampling.base import Split, Units, digest
-from wrapfs.results.files import json_values
+from wrapfs.results.files import json_values, portable_path
 from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig
 
 
@@ -95,4 +93,4 @@ def _describe_source(stored: dict[str, Any], entry: DatasetEntry, config: Config
 
 def _portable(written: str, config: Config) -> str:
     path = relative_to(config.folder("datasets"), written)
-    return Path(os.path.relpath(path, config.document.folder)).as_posix()
+    return portable_path(path, config.document.folder)
