@@ -18,6 +18,7 @@ from wrapfs.experiment.cache.watch import Watch
 from wrapfs.experiment.methods.imports import search_first
 from wrapfs.experiment.task import Failure, Outcome, Task, attempt, failure
 from wrapfs.isolation import forget_users_settings, seed_generators, users_settings
+from wrapfs.terminal import write_utf8
 
 READY = b"wrapfs is ready\n"
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -63,6 +64,7 @@ def _take_over_streams(pipes: set[int]) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    write_utf8()
 
 
 def _run_next(tasks: IO[bytes], watch: Watch) -> Outcome | Failure:

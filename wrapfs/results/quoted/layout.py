@@ -4,7 +4,6 @@ A key column gives one of these for its row. A long table also has a column of v
 table, the headings above the scores give what no key column does.
 """
 
-import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ import pandas as pd
 
 from wrapfs.data import numerals
 from wrapfs.data.formats.table.delimited import Sheet, read_delimited
+from wrapfs.doubts import as_argument
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import CONVENTIONS
 from wrapfs.results.quoted import headings
@@ -87,7 +87,7 @@ class ScoreTable:
         if len(spare) == len(texts) + 1:
             pairs["value" if self.is_wide else "fold"] = spare.drop(texts).iloc[0]
         helps = len(pairs) > (0 if self.keys else 1)  # else --rows says as much
-        option = shlex.quote(",".join(map("=".join, pairs.items())))
+        option = as_argument(",".join(map("=".join, pairs.items())))
         return f". If that is what the columns hold, add --columns {option}" if helps else ""
 
     def find(self, heading: str) -> str | None:
