@@ -68,7 +68,7 @@ def test_it_is_recorded_and_an_edit_to_it_is_not_served_from_the_cache(project, 
 
 def test_label_sets_in_memory():
     X, Y = generated.multilabel(120)
-    other = Dataset(np.c_[X[60:, :7], Y[60:, 0]], Y[60:], name="other")
+    other = Dataset(np.c_[X[60:, :7], Y[60:, 0]], Y[60:], name="other", keep=["f8"])
     entry = {"data": Dataset(X[:60], Y[:60]), "select_on": other, "budgets": 1}
     ranked = wrapfs.run(datasets=[entry], methods=["fisher"], folds=2, jobs=1, out=None)
     del entry["select_on"]
