@@ -71,10 +71,22 @@ def label_rows(entrant: Entrant, data: Dataset, X: Rows, threshold: float | None
 
     cut = _learn_cut(method, data, seed) if threshold is None else threshold
     predicted = own_labels if cut is None else scores > cut
-    to_fill = ~predicted.any(axis=1, keepdims=True) & (threshold is None)
-    filled = _given_labels(scores, data.y) & to_fill
-    n_filled = int(filled.sum())
-    return Labelled(predicted | filled, scores, are_probabilities, chosen, cut, n_filled, notes)
+    n_filled = _fill_empty_rows(predicted, scores, data) if threshold is None else 0
+    if data.hierarchy:
+        predicted = data.hierarchy._dag(len(data.label_names)).lift(predicted)
+    return Labelled(predicted, scores, are_probabilities, chosen, cut, n_filled, notes)
+
+
+def _fill_empty_rows(predicted: Array, scores: Array, data: Dataset) -> int:
+    """Give their best label to the rows that have none, in place, and return how many got one.
+
+    A label that every row of a hierarchy has does not count as one.
+    """
+    columns = data.target.scored()
+    is_empty = ~predicted[:, columns].any(axis=1, keepdims=True)
+    filled = _given_labels(scores[:, columns], data.y[:, columns]) & is_empty
+    predicted[:, columns] |= filled
+    return int(filled.sum())
 
 
 class _Method(NamedTuple):
@@ -117,7 +129,10 @@ def _learn_cut(method: _Method, data: Dataset, seed: int) -> float | None:
         text = f"a fit to a part of the training rows failed: {failure(error).cause}"
         warnings.warn(Note("no-held-out-fit", text), stacklevel=2)
         return None
-    return best_cut(scores, data.y, _given_labels(scores, data.y))
+    columns = data.target.scored()
+    scores = scores[:, columns]
+    Y = data.y[:, columns]
+    return best_cut(scores, Y, _given_labels(scores, Y))
 
 
 def _given_labels(scores: Array, Y: Array) -> Array:

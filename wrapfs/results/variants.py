@@ -8,7 +8,18 @@ from wrapfs.data import catalog
 from wrapfs.notes import Note
 from wrapfs.results.manifest import Manifest
 
-_DATA_OPTIONS = ("labels", "target", "levels", "label_file", "ignore", "tree")
+_DATA_OPTIONS = (
+    "labels",
+    "target",
+    "levels",
+    "label_file",
+    "ignore",
+    "tree",
+    "text",
+    "categories",
+    "min_label_rows",
+    "keep",
+)
 _SPLIT_OPTIONS = ("own_split", "splits", "groups")
 
 
