@@ -168,7 +168,7 @@ def test_the_authors_figures_on_the_fixed_folds(project, cli, larger_sets):
     pd.DataFrame({"row": rows, "repeat": 0, "fold": rows % 10}).to_csv("folds.csv", index=False)
     Path("c.yaml").write_text(
         "datasets: [{name: dd-test, select_on: dd-train, splits: folds.csv, budgets: [10, 47]}]\n"
-        "methods: [hier-fs]"
+        "methods: [hier-fs]\nscaling: none"
     )
     cli("run", "c.yaml", "--jobs", 1)
     cells = pd.DataFrame(json.loads(cli("compare", "results", "--format", "json").stdout))

@@ -27,7 +27,7 @@ _DOUBLE_QUOTED = f"{_LONG_STRING}|{_SHORT_STRING}"
 _STRING = _DOUBLE_QUOTED + "|" + _DOUBLE_QUOTED.replace('"', "'")
 _COMMENT = r" *#[^\n]*"
 _PROSE_OR_STRING = re.compile(
-    rf"(?:\A|(?<=:)(?:{_COMMENT})?\n +){_LONG_STRING}|{_COMMENT}|({_STRING})", re.DOTALL
+    rf"(?:\A|(?<=:)(?:{_COMMENT})?\n +)r?{_LONG_STRING}|{_COMMENT}|({_STRING})", re.DOTALL
 )
 _IMPORT = re.compile(r"^ *(?:from|import) (wrapfs[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 
