@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from wrapfs.classifiers.auto_wrap import AutoWRAP as AutoWRAP
     from wrapfs.classifiers.binary_relevance import BinaryRelevance as BinaryRelevance
     from wrapfs.classifiers.ecc import ECC as ECC
+    from wrapfs.classifiers.hmc_forest import HMCForest as HMCForest
+    from wrapfs.classifiers.hmc_local import HMCLocal as HMCLocal
     from wrapfs.classifiers.kernel_wrap import KernelWRAP as KernelWRAP
     from wrapfs.classifiers.lift import LIFT as LIFT
     from wrapfs.classifiers.llsf import LLSF as LLSF
@@ -62,6 +64,8 @@ _HOMES = {
     "LIFT": "classifiers.lift",
     "MLSF": "classifiers.mlsf",
     "LLSF": "classifiers.llsf",
+    "HMCForest": "classifiers.hmc_forest",
+    "HMCLocal": "classifiers.hmc_local",
     "HiFSOT": "selectors.hifsot",
     "HierFS": "selectors.hier_fs",
     "FisherScore": "selectors.fisher",

@@ -23,7 +23,7 @@ each_method = pytest.mark.parametrize("name", NAMES)
 
 def build(name):
     model = METHODS[name].estimator(**METHODS[name].params)
-    return model.set_params(n_estimators=15) if name == "forest" else model
+    return model.set_params(n_estimators=15) if name.endswith("forest") else model
 
 
 # The as-published scores are not centred, so their sign is not the prediction.
@@ -52,7 +52,8 @@ def test_it_learns_is_seeded_and_leaves_its_input_alone(name):
     before = X.copy(), Y.copy()
     model = build(name).fit(X[:200], Y[:200])
     scores = model.decision_function(X[200:])
-    assert macro_auc(Y[200:], scores) > 0.7
+    auc = macro_auc(Y[200:], scores)
+    assert auc == 0.5 if name == "prior" else auc > 0.7
     assert_array_equal(build(name).fit(X[:200], Y[:200]).decision_function(X[200:]), scores)
     assert_array_equal(pickle.loads(pickle.dumps(model)).decision_function(X[200:]), scores)
     assert_array_equal(X, before[0])
@@ -89,7 +90,7 @@ def test_a_single_label(name, constant):
     Y = Y * (not constant)
     model = build(name).fit(X, Y)
     assert model.decision_function(X).shape == model.predict(X).shape == Y.shape
-    assert np.mean(model.predict(X) == Y) > 0.6
+    assert np.mean(model.predict(X) == Y) > (0.5 if name == "prior" else 0.6)
 
 
 @each_method

@@ -27,9 +27,12 @@ IGNORE_UNITS = [
     "llsf",
     "kernel-ridge",
     "forest",
+    "prior",
+    "hmc-forest",
+    "hmc-local",
     "rakel-as-published",
 ]
-DRAW_BY_COLUMN = ["forest", "wrap-degenerate"]
+DRAW_BY_COLUMN = ["forest", "hmc-forest", "wrap-degenerate"]
 SVM_TOLERANCE = 0.03
 each_storage = pytest.mark.parametrize("store", [np.array, sparse.csr_array])
 X, Y = generated.multilabel(50, labels=3, density=0.6)

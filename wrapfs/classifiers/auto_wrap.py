@@ -7,29 +7,31 @@ from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.classifiers.calibrated import Calibrated
+from wrapfs.classifiers.hierarchical import Hierarchical
+from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.metrics.multilabel import set_metrics
 from wrapfs.numerics import kernel_ridge
-from wrapfs.numerics.auto.calibration import Calibration, spread_out
+from wrapfs.numerics.auto.calibration import Calibration, mean_shifts, spread_out
 from wrapfs.numerics.auto.coupling import Coupling
-from wrapfs.numerics.auto.kernel_blend import KernelBlend
+from wrapfs.numerics.auto.kernel_blend import KernelBlend, count_blend_rows
+from wrapfs.numerics.auto.labels import LEADING, DistinctLabels
+from wrapfs.numerics.auto.stack import Stack
 from wrapfs.numerics.groups import Groups
 from wrapfs.numerics.kernel_ridge import LeftOut, Solution
+from wrapfs.numerics.trees.forest import depth_weights
 from wrapfs.params import Count, Seed, parameters
 
-# The blend is learned on an eighth of the rows, within these limits.
-_MIN_BLEND_ROWS = 1200
-_MAX_BLEND_ROWS = 3000
 # The calibration is fitted to the scores of left-out rows, within these limits.
 _MAX_LEFT_OUT_ROWS = 8000
 _MAX_LEFT_OUT_SCORES = 4_000_000
 _SECOND_PENALTY_FACTOR = 4
 _SMALL_PENALTY = 0.125  # smaller penalties all give much the same fit
 _F1_CUTS = np.linspace(-5, 1, 61)  # the thresholds that are tried, in log-odds
+_CERTAIN = 30.0  # under a hierarchy, the log-odds of a label that every training row has
 
 
 @parameters
-class AutoWRAP(Calibrated):
+class AutoWRAP(Hierarchical):
     """A kernel method with nothing to tune, grown out of kernel WRAP.
 
     An extension by this project, not the paper's method. From the training data alone, by
@@ -39,6 +41,10 @@ class AutoWRAP(Calibrated):
 
     Parameters
     ----------
+    hierarchy : Hierarchy or None, default None
+        A tree or DAG whose nodes, other than the root, are the columns of `y` in order. A row has
+        the ancestors of its labels too. The model then also draws on a forest and on each row's
+        neighbours, and no child outscores its parent.
     metric : {"hamming_loss", "micro_f1", "macro_f1"}, default "hamming_loss"
         What `predict` should be good at. It sets one threshold, and changes no ranking.
     n_landmarks : int or None, default None
@@ -46,7 +52,7 @@ class AutoWRAP(Calibrated):
         them, drawn at random (the Nystrom method). None is exact up to 25,000 rows, and takes 6,000
         landmarks beyond.
     random_state : int, RandomState or None, default 0
-        Seeds the choice of landmarks, and of the rows on which errors are measured.
+        Seeds the choice of landmarks, the rows on which errors are measured, and the forest.
 
     Attributes
     ----------
@@ -69,6 +75,7 @@ class AutoWRAP(Calibrated):
     (593, 6)
     """
 
+    hierarchy: Hierarchy | None = None
     metric: Literal["hamming_loss", "micro_f1", "macro_f1"] = "hamming_loss"
     n_landmarks: Count | None = None
     random_state: Seed = 0
@@ -76,18 +83,17 @@ class AutoWRAP(Calibrated):
     def _fit_in_groups(self, X: Matrix, Y: Array, groups: Array | None) -> None:
         n_rows, n_labels = Y.shape
         kernel_ridge.require_memory(n_rows, self.n_landmarks)
-        order = check_random_state(self.random_state).permutation(n_rows)
+        rng = check_random_state(self.random_state)
+        order = rng.permutation(n_rows)
         together = Groups.of(X, Y, groups)[order]
-        X = X[order]
-        Y = Y[order]
-        n_blend_rows = max(_MIN_BLEND_ROWS, min(n_rows // 8, _MAX_BLEND_ROWS))
-        # K = sum_i w_i K_i
-        self._kernel = KernelBlend(X, Y, together, n_blend_rows)
-        penalty = max(self._kernel.penalty, kernel_ridge.least_single_penalty(self._kernel, n_rows))
-        n_left_out = min(n_rows, _MAX_LEFT_OUT_ROWS, max(_MAX_LEFT_OUT_SCORES // n_labels, 1))
-        out = LeftOut.among(together, n_left_out)
-        self._solution = self._regress(X, Y, penalty, out)
-        self._calibrate(Y, out)
+        self._stack: Stack | None = None
+        self._labels = None if self.hierarchy is None else DistinctLabels.of(Y[order])
+        if self._labels is None:
+            penalty = self._fit_flat(X[order], Y[order], together)
+        else:
+            penalty = self._fit_stack(
+                X[order], Y[order], together, self._labels, rng.randint(2**31)
+            )
         self._notes = kernel_ridge.record(n_rows, self.n_landmarks)
         self.chosen_ = {
             "kernels": {name: round(share, 2) for name, share in self._kernel.shares.items()},
@@ -95,6 +101,44 @@ class AutoWRAP(Calibrated):
             "penalty": float(f"{penalty:.2g}"),
             "threshold": round(float(expit(self._cut)), 3),
         }
+
+    def _learn_kernel(self, X: Matrix, Y: Array, groups: Groups, profiles: bool) -> float:
+        """Learn K = sum_i w_i K_i, and return the penalty that suits it."""
+        self._kernel = KernelBlend(X, Y, groups, count_blend_rows(len(Y)), profiles)
+        return max(self._kernel.penalty, kernel_ridge.least_single_penalty(self._kernel, len(Y)))
+
+    def _fit_stack(
+        self, X: Matrix, Y: Array, groups: Groups, labels: DistinctLabels, seed: int
+    ) -> float:
+        """Fit labels that have a hierarchy, and return the penalty."""
+        penalty = self._learn_kernel(X, Y[:, labels.columns[:LEADING]], groups, profiles=True)
+        self._constants = np.where(Y[0], _CERTAIN, -_CERTAIN)
+        self._cut = 0.0
+        if len(labels.columns):
+            self._stack = Stack(self._kernel, penalty, self.n_landmarks, seed)
+            weights = labels.sums(depth_weights(self._dag, Y.shape[1]))
+            edges = labels.edges(self._dag)
+            rows, log_odds = self._stack.fit(
+                X, Y.take(labels.columns, axis=1), groups, weights, edges
+            )
+            self._cut = self._threshold(self._of_all_labels(log_odds, labels), Y[rows] == 1)
+        return penalty
+
+    def _of_all_labels(self, log_odds: Array, labels: DistinctLabels) -> Array:
+        """Give each label its distinct label's log-odds, or its descendants' if they are higher."""
+        varies = labels.places >= 0
+        by_label = np.tile(self._constants[:, None], len(log_odds))
+        by_label[varies] = log_odds.T.clip(-_CERTAIN, _CERTAIN)[labels.places[varies]]
+        return self._dag.lift(by_label.T)
+
+    def _fit_flat(self, X: Matrix, Y: Array, groups: Groups) -> float:
+        """Fit labels that have no hierarchy, and return the penalty."""
+        penalty = self._learn_kernel(X, Y, groups, profiles=False)
+        n_left_out = min(len(Y), _MAX_LEFT_OUT_ROWS, max(_MAX_LEFT_OUT_SCORES // Y.shape[1], 1))
+        out = LeftOut.among(groups, n_left_out)
+        self._solution = self._regress(X, Y, penalty, out)
+        self._calibrate(Y, out)
+        return penalty
 
     def _regress(self, X: Matrix, Y: Array, penalty: float, out: LeftOut) -> Solution:
         """Fit kernel ridge with `penalty` and with a larger one, and join the fits' columns."""
@@ -111,14 +155,9 @@ class AutoWRAP(Calibrated):
     def _calibrate(self, Y: Array, out: LeftOut) -> None:
         """Fit the coupling, the calibration and the threshold to the left-out rows' scores."""
         left_out_Y = Y[out.rows]
-        # Leaving a group out moves the label means away from its own labels. That shift is undone,
-        # or the calibration could read the labels from it.
-        sizes = out.groups.sizes[:, None]
-        excess = out.groups.sums(left_out_Y) - sizes * Y.mean(axis=0)
-        mean_shifts = excess / np.maximum(len(Y) - sizes, 1)
+        shifts = mean_shifts(Y, out)
         scores, smoother = (
-            left_out_Y - residuals + mean_shifts
-            for residuals in np.hsplit(self._solution.residuals, 2)
+            left_out_Y - residuals + shifts for residuals in np.hsplit(self._solution.residuals, 2)
         )
         # Laplace's rule: frequency = (positives + 1) / (n + 2)
         frequencies = (Y.sum(axis=0) + 1) / (len(Y) + 2)
@@ -146,6 +185,9 @@ class AutoWRAP(Calibrated):
         return float(_F1_CUTS[best])
 
     def _scores(self, X: Matrix) -> Array:
+        if self._labels is not None:
+            log_odds = self._stack(X) if self._stack else np.empty((X.shape[0], 0))
+            return self._of_all_labels(log_odds, self._labels) - self._cut
         scores, smoother = np.hsplit(self._solution.predict(self._kernel, X), 2)
         evidence = self._evidence(scores, smoother, self._coupling(scores))
         return self._calibration(scores, evidence) - self._cut

@@ -4,6 +4,7 @@ The rows should come in random order: the first ones are the landmarks, if the k
 approximated.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -98,14 +99,21 @@ class LeftOut(NamedTuple):
 _NO_ROWS = LeftOut.among(Groups.alone(0), 0)
 
 
+def model_rows(n_rows: int, n_landmarks: int | None, out: LeftOut) -> Array:
+    """Return the rows that the model is built on. In an exact fit, the left-out ones come last."""
+    count = count_landmarks(n_rows, n_landmarks)
+    if count < n_rows:
+        return np.arange(count)
+    return np.concatenate([np.setdiff1d(np.arange(n_rows), out.rows), out.rows])
+
+
 def pose(
     kernel: Kernel, X: Matrix, Y: Array, n_landmarks: int | None, out: LeftOut = _NO_ROWS
 ) -> "Exact | Nystrom":
     """Return the problem, ready to be solved for any penalty."""
-    count = count_landmarks(len(Y), n_landmarks)
-    if count < len(Y):
-        return Nystrom(kernel, X, Y, out, count)
-    order = np.concatenate([np.setdiff1d(np.arange(len(Y)), out.rows), out.rows])
+    order = model_rows(len(Y), n_landmarks, out)
+    if len(order) < len(Y):
+        return Nystrom(kernel, X, Y, out, len(order))
     if (np.diff(order) < 0).any():
         X = X[order]
         Y = Y[order]
@@ -132,6 +140,16 @@ class Exact:
             L = _factor(self._in_double(), penalty)
             penalty *= 100
         return self._solution(L)
+
+    def left_out_kernel(self) -> Iterator[tuple[slice, Array]]:
+        """Yield blocks of the left-out rows, each with its kernel values at the model's rows."""
+        K = self._in_single()
+        yield slice(None), K[len(K) - len(self._last_groups.codes) :]
+
+    @property
+    def diagonal(self) -> Array:
+        """The kernel between each of the model's rows and itself."""
+        return self._in_single().diagonal().copy()
 
     def _in_single(self) -> Array:
         """Return the kernel matrix in single precision.
@@ -193,6 +211,7 @@ class Nystrom:
         self._landmarks = X[:count]
         self._n = len(Y)
         M = kernel(self._landmarks, self._landmarks)
+        self.diagonal = M.diagonal().copy()
         M.flat[:: count + 1] += _JITTER * kernel.size
         self._R = cholesky(M.T, overwrite_a=True)
         self._mean_Y = Y.mean(axis=0)
@@ -214,6 +233,11 @@ class Nystrom:
         self._out_Z = np.empty((0, count))
         if len(out.rows) and out.groups.are_single:
             self._out_Z = self._features(self._out_X) - self._mean_Z
+
+    def left_out_kernel(self) -> Iterator[tuple[slice, Array]]:
+        """Yield blocks of the left-out rows, each with its kernel values at the landmarks."""
+        for block in row_blocks(len(self._out_Y), len(self._R)):
+            yield block, self._kernel(self._out_X[block], self._landmarks)
 
     def _features(self, X: Matrix) -> Array:
         K = self._kernel(X, self._landmarks)

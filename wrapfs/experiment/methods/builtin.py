@@ -7,11 +7,14 @@ from wrapfs.classifiers.auto_wrap import AutoWRAP
 from wrapfs.classifiers.binary_relevance import BinaryRelevance
 from wrapfs.classifiers.ecc import ECC
 from wrapfs.classifiers.forest import MultiLabelForest
+from wrapfs.classifiers.hmc_forest import HMCForest
+from wrapfs.classifiers.hmc_local import HMCLocal
 from wrapfs.classifiers.kernel_wrap import KernelWRAP
 from wrapfs.classifiers.lift import LIFT
 from wrapfs.classifiers.llsf import LLSF
 from wrapfs.classifiers.mlknn import MLkNN
 from wrapfs.classifiers.mlsf import MLSF
+from wrapfs.classifiers.prior import Prior
 from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
 from wrapfs.classifiers.wrap import WRAP
@@ -71,6 +74,10 @@ _HIRR = (
     "Zhao, Hu, Zhu, Wang and Wang, A recursive regularization based feature selection framework "
     "for hierarchical classification, IEEE TKDE, 2021; after Zhao, Zhu, Wang and Hu, IJCAI 2017"
 )
+_CLUS = (
+    "Vens, Struyf, Schietgat, Dzeroski and Blockeel, Decision trees for hierarchical multi-label "
+    "classification, Machine Learning 73(2), 2008"
+)
 _LABEL_SETS = "multilabel-selection"
 _LAMBDAS = list(range(11))
 
@@ -128,6 +135,18 @@ METHODS = {
         MultiLabelForest,
         "A random forest over all labels",
         "Breiman, Random forests, Machine Learning 45(1), 2001",
+    ),
+    "prior": Method(Prior, "Each label's frequency, whatever the features", _CLUS),
+    "hmc-forest": Method(
+        HMCForest,
+        "A random forest that weighs labels by their depth in a hierarchy",
+        "after Schietgat, Vens, Struyf, Blockeel, Kocev and Dzeroski, BMC Bioinformatics 11, 2010",
+    ),
+    "hmc-local": Method(
+        HMCLocal,
+        "Kernel ridge for each label, given its parents in a hierarchy",
+        f"after Clus-HSC in {_CLUS}",
+        scaling="none",
     ),
     "rakel-as-published": Method(
         RAkEL,

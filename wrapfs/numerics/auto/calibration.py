@@ -8,14 +8,18 @@ over each label's weights w_j and a shared trend B, where phi_j = (1, log-odds o
 """
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from wrapfs.arrays import Array
+from wrapfs.numerics.kernel_ridge import LeftOut
 
 _POOLING = 10.0
 _PENALTY = 0.1
 _LEAST_SLOPE = 1e-3
 _MAX_STEPS = 50
+_SAMPLED_POOLING = 50.0  # that model has more terms, and its labels are rarer
+_FIRST_LABELS = 300
+_FURTHER_LABELS = 150
 
 
 class Calibration:
@@ -26,19 +30,86 @@ class Calibration:
     ) -> None:
         """Fit to out-of-sample `scores` and `evidence`. No frequency may be 0 or 1."""
         F = _terms(scores, evidence)
-        centre = F[:, :-1].mean(axis=(0, 2))
-        scale = np.maximum(F[:, :-1].std(axis=(0, 2)), 0.01)
-        F[:, :-1] -= centre[:, None]
-        F[:, :-1] /= scale[:, None]
-        prior = logit(frequencies)
-        W = _fit(F, Y.T, prior, row_weights)
-        self._weights = W.copy()
-        self._weights[:, :-1] /= scale
-        self._weights[:, -1] -= self._weights[:, :-1] @ centre
+        centre, scale = _standardise(F)
+        W = _fit(F, Y.T, logit(frequencies), row_weights)
+        self._weights = _in_given_units(W, centre, scale)
 
     def __call__(self, scores: Array, evidence: list[Array]) -> Array:
         # log-odds_j = sum_t w_jt term_t
         return np.einsum("jt,jti->ij", self._weights, _terms(scores, evidence), order="C")
+
+
+class SampledCalibration:
+    """The same model for thousands of labels, which come in order of falling variance.
+
+    It is fitted to the first labels and a sample of the others. The rest take the trend's weights,
+    which a rare label's own would hardly differ from.
+    """
+
+    def fit(
+        self, scores: Array, evidence: list[Array], Y: Array, frequencies: Array, row_weights: Array
+    ) -> Array:
+        """Fit as `Calibration` does, and return each row's log-odds in a fit without it."""
+        n_labels = Y.shape[1]
+        step = max((n_labels - _FIRST_LABELS) // _FURTHER_LABELS, 1)
+        fitted = np.r_[: min(_FIRST_LABELS, n_labels), _FIRST_LABELS:n_labels:step]
+        F = _terms(scores[:, fitted], [np.broadcast_to(e, Y.shape)[:, fitted] for e in evidence])
+        centre, scale = _standardise(F)
+        prior = logit(frequencies)
+        positives = np.ascontiguousarray(Y[:, fitted].T)
+        own = _fit(F, positives, prior[fitted], row_weights, _SAMPLED_POOLING)
+        phi = np.column_stack([np.ones(n_labels), prior])
+        W = phi @ np.linalg.lstsq(phi[fitted], own, rcond=None)[0]
+        W[fitted] = own
+        self._weights = _in_given_units(W, centre, scale).T.astype(np.float32)
+        log_odds = self(scores, evidence)
+        log_odds[:, fitted] -= _own_pull(F, positives, log_odds[:, fitted].T, row_weights).T
+        return log_odds
+
+    def __call__(self, scores: Array, evidence: list[Array]) -> Array:
+        log_odds = np.tile(self._weights[-1], (len(scores), 1))
+        terms = [scores, spread_out(scores), *evidence]
+        for weights, term in zip(self._weights[:-1], terms, strict=True):
+            log_odds += weights * term
+        return log_odds
+
+
+def _own_pull(F: Array, Y: Array, log_odds: Array, row_weights: Array) -> Array:
+    """Return how far each row moved its own log-odds, by one Newton step of the fit without it."""
+    p = expit(log_odds)
+    variances = p * (1 - p)
+    hessians = (F * (variances * row_weights)[:, None]) @ F.transpose(0, 2, 1)
+    hessians += _SAMPLED_POOLING * np.eye(F.shape[1])
+    # With h = f'H^-1 f, the step is h (y - p) / (1 - h p (1 - p)).
+    leverages = np.einsum("jti,jti->ji", np.linalg.inv(hessians) @ F, F)
+    return leverages * (Y - p) / np.maximum(1 - leverages * variances, 0.1)
+
+
+def _standardise(F: Array) -> tuple[Array, Array]:
+    """Centre and scale every term but the constant in place, and return the centres and scales."""
+    centre = F[:, :-1].mean(axis=(0, 2))
+    scale = np.maximum(F[:, :-1].std(axis=(0, 2)), 0.01)
+    F[:, :-1] -= centre[:, None]
+    F[:, :-1] /= scale[:, None]
+    return centre, scale
+
+
+def _in_given_units(W: Array, centre: Array, scale: Array) -> Array:
+    """Turn the weights of standardised terms into those of the terms as they were given."""
+    weights = W.copy()
+    weights[:, :-1] /= scale
+    weights[:, -1] -= weights[:, :-1] @ centre
+    return weights
+
+
+def mean_shifts(Y: Array, out: LeftOut) -> Array:
+    """Return how far leaving each group out lowers the label means.
+
+    Added to left-out scores, it keeps a calibration from reading the group's labels from that.
+    """
+    sizes = out.groups.sizes[:, None]
+    excess = out.groups.sums(Y[out.rows]) - sizes * Y.mean(axis=0)
+    return excess / np.maximum(len(Y) - sizes, 1)
 
 
 def spread_out(scores: Array) -> Array:
@@ -60,7 +131,7 @@ def _terms(scores: Array, evidence: list[Array]) -> Array:
     return F
 
 
-def _fit(F: Array, Y: Array, prior: Array, row_weights: Array) -> Array:
+def _fit(F: Array, Y: Array, prior: Array, row_weights: Array, pooling: float = _POOLING) -> Array:
     """Fit the weights by Newton's method, projected to keep each label's first two positive."""
     n_labels, n_terms, _ = F.shape
     phi = np.column_stack([np.ones(n_labels), prior - prior.mean()])
@@ -69,14 +140,14 @@ def _fit(F: Array, Y: Array, prior: Array, row_weights: Array) -> Array:
 
     def trend(W: Array) -> Array:
         """Return the best B for W."""
-        return np.linalg.solve(phi.T @ phi + _PENALTY / _POOLING * np.eye(2), phi.T @ W).T
+        return np.linalg.solve(phi.T @ phi + _PENALTY / pooling * np.eye(2), phi.T @ W).T
 
     def cost(W: Array) -> tuple[float, Array]:
         z = (W[:, None] @ F)[:, 0]
         # log(1 + exp(z)), and p = 1 / (1 + exp(-z))
         softplus = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
         B = trend(W)
-        penalty = _POOLING * np.sum((W - phi @ B.T) ** 2) + _PENALTY * np.sum(B**2)
+        penalty = pooling * np.sum((W - phi @ B.T) ** 2) + _PENALTY * np.sum(B**2)
         loss = np.sum(softplus * row_weights) - np.sum(z * Y * row_weights)
         return loss + penalty / 2, np.exp(z - softplus)
 
@@ -87,14 +158,14 @@ def _fit(F: Array, Y: Array, prior: Array, row_weights: Array) -> Array:
     for _ in range(_MAX_STEPS):
         errors = (p - Y) * row_weights
         variances = p * (1 - p) * row_weights
-        gradient = (F @ errors[:, :, None])[:, :, 0] + _POOLING * (W - phi @ trend(W).T)
-        hessians = (F * variances[:, None]) @ F.transpose(0, 2, 1) + _POOLING * identity
+        gradient = (F @ errors[:, :, None])[:, :, 0] + pooling * (W - phi @ trend(W).T)
+        hessians = (F * variances[:, None]) @ F.transpose(0, 2, 1) + pooling * identity
         # A weight that is pressed against its bound takes no part in the step.
         room = W - least
         is_free = (room > _LEAST_SLOPE) | (gradient < 0)
         both_free = is_free[:, :, None] & is_free[:, None]
         inverses = np.linalg.inv(np.where(both_free, hessians, identity)) * both_free
-        step = _newton_step(inverses, gradient, phi)
+        step = _newton_step(inverses, gradient, phi, pooling)
         for length in 0.5 ** np.arange(20):
             moved = np.maximum(W - length * step, least)
             moved_value, p = cost(moved)
@@ -108,7 +179,7 @@ def _fit(F: Array, Y: Array, prior: Array, row_weights: Array) -> Array:
     return W
 
 
-def _newton_step(inverses: Array, gradient: Array, phi: Array) -> Array:
+def _newton_step(inverses: Array, gradient: Array, phi: Array, pooling: float) -> Array:
     """Return the Newton step of all the weights, from the inverse of each label's own Hessian.
 
     The labels are coupled only through B, so B's step is solved for first.
@@ -117,10 +188,8 @@ def _newton_step(inverses: Array, gradient: Array, phi: Array) -> Array:
     size = 2 * n_terms
     alone = np.einsum("jst,jt->js", inverses, gradient)
     # The Schur complement: sum_j (POOLING I - POOLING^2 H_j^-1) x phi_j phi_j' + PENALTY I
-    blocks = _POOLING * np.eye(n_terms) - _POOLING**2 * inverses
+    blocks = pooling * np.eye(n_terms) - pooling**2 * inverses
     schur = np.einsum("jst,ja,jb->satb", blocks, phi, phi).reshape(size, size)
-    trend_step = np.linalg.solve(
-        schur + _PENALTY * np.eye(size), _POOLING * (alone.T @ phi).ravel()
-    )
-    pull = _POOLING * phi @ trend_step.reshape(n_terms, 2).T
+    trend_step = np.linalg.solve(schur + _PENALTY * np.eye(size), pooling * (alone.T @ phi).ravel())
+    pull = pooling * phi @ trend_step.reshape(n_terms, 2).T
     return alone + np.einsum("jst,jt->js", inverses, pull)

@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import MinMaxScaler, QuantileTransformer, normalize
 
 from wrapfs.arrays import Array, Matrix
+from wrapfs.numerics.auto.profiles import Profiles
 from wrapfs.numerics.gaussian_ridge import mean_squared_distance
 from wrapfs.numerics.gram import gram
 from wrapfs.numerics.groups import Groups
@@ -25,6 +26,13 @@ _MAX_TEXT_PEAK = 4  # a text column's largest value is capped at this many times
 _EVALUATIONS = 15
 _LEAST_SHARE = 0.01
 _LEAST_WIDTH = 1e-9  # scaled rows that are closer differ by rounding alone
+_MIN_BLEND_ROWS = 1200
+_MAX_BLEND_ROWS = 3000
+
+
+def count_blend_rows(n_rows: int) -> int:
+    """Return how many rows to learn the blend on: an eighth of them, within limits."""
+    return max(_MIN_BLEND_ROWS, min(n_rows // 8, _MAX_BLEND_ROWS))
 
 
 class BaseKernel(NamedTuple):
@@ -70,7 +78,7 @@ class Scalings:
     a column that is never zero may have any sign: it is shifted until it is not negative.
     """
 
-    def __init__(self, X: Matrix) -> None:
+    def __init__(self, X: Matrix, profiles: bool = False) -> None:
         nonzero = X.count_nonzero() if sparse.issparse(X) else np.count_nonzero(X)
         is_mostly_zero = nonzero < _TEXT_DENSITY * X.shape[0] * X.shape[1]
         self._units = Units.of(X)
@@ -90,12 +98,15 @@ class Scalings:
             self._range = MinMaxScaler((-0.5, 0.5)).fit(dense(X))
             self._ranks = QuantileTransformer(n_quantiles=min(100, X.shape[0]), subsample=None)
             self._ranks.fit(dense(X))
+            self._profiles = Profiles(self._ranks.transform(dense(X))) if profiles else None
 
     def __call__(self, X: Matrix) -> dict[str, Matrix]:
         X = self._units(X)
         if not self.text:
             X = dense(X)
-            return {"min-max": self._range.transform(X), "rank": self._ranks.transform(X) - 0.5}
+            ranks = self._ranks.transform(X)
+            scalings = {"min-max": self._range.transform(X), "rank": ranks - 0.5}
+            return scalings | self._profiles(ranks) if self._profiles else scalings
         roots = self._roots(X)
         weighted = scaled(roots, columns=self._to_weights)
         return {
@@ -118,10 +129,12 @@ class Scalings:
 class KernelBlend:
     """K = sum_i w_i K_i, of variance 1, and the penalty that suits it."""
 
-    def __init__(self, X: Matrix, Y: Array, groups: Groups, n_rows: int) -> None:
+    def __init__(
+        self, X: Matrix, Y: Array, groups: Groups, n_rows: int, profiles: bool = False
+    ) -> None:
         """Fit the scalings to all of X, and the weights to a sample of `n_rows`."""
         rows = groups.sample(n_rows)
-        self._scalings = Scalings(X)
+        self._scalings = Scalings(X, profiles)
         terms, grams = zip(*self._candidates(X[rows]), strict=True)
         diagonals = np.array([K.diagonal().mean(dtype=float) for K in grams])
         # The variance in a kernel's feature space: mean(diag K) - mean(K)

@@ -1,0 +1,1 @@
+"""A forest of trees that predict many sparse labels at once."""

@@ -1,0 +1,146 @@
+"""Bootstrapped trees, whose leaves' label frequencies are averaged."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wrapfs.arrays import Array, Matrix
+from wrapfs.dag import Dag
+from wrapfs.numerics.compiled import compiled
+from wrapfs.numerics.kernels import row_blocks
+from wrapfs.numerics.linalg import dense
+from wrapfs.numerics.trees.growth import LEAF, Labels, Ranks, grow
+
+_DECAY = 0.75
+
+
+def depth_weights(dag: Dag, n_labels: int) -> Array:
+    """Return w_j = 0.75 times the mean weight of j's parents, where the root has 1."""
+    n_parents = np.bincount(dag.children, minlength=n_labels)
+    weights = np.where(n_parents, 0.0, _DECAY)
+    for parent, child in zip(dag.parents, dag.children, strict=True):
+        weights[child] += _DECAY * weights[parent] / n_parents[child]
+    return weights
+
+
+class Tree(NamedTuple):
+    """A row goes to a node's left child if its feature is at most the threshold."""
+
+    features: Array
+    thresholds: Array
+    left: Array
+    counts: Array  # how often each training row was drawn
+    starts: Array  # node i holds the training rows members[starts[i] : starts[i + 1]]
+    members: Array
+
+
+class Forest:
+    """Each split tries the square root of the number of features."""
+
+    def __init__(
+        self,
+        X: Matrix,
+        Y: Array,
+        weights: Array,
+        groups: Array,
+        *,
+        n_trees: int,
+        least_rows: int,
+        seed: int,
+        n_guiding: int | None = None,
+    ) -> None:
+        """Grow each tree on a bootstrap sample of the groups, which are numbered from 0.
+
+        With `n_guiding`, only that many first labels choose the splits.
+        """
+        rng = np.random.default_rng(seed)
+        self._labels = _labels(Y, weights)
+        guiding = _labels(Y[:, :n_guiding], weights[:n_guiding])
+        ranks = _ranks(X)
+        n_tried = int(np.sqrt(X.shape[1]))
+        n_groups = groups.max() + 1
+        self._trees = []
+        for _ in range(n_trees):
+            counts = np.bincount(rng.integers(n_groups, size=n_groups), minlength=n_groups)[groups]
+            nodes, leaves = grow(ranks, guiding, counts, n_tried, least_rows, rng)
+            members = np.argsort(leaves, kind="stable")
+            starts = np.searchsorted(leaves[members], np.arange(len(nodes) + 1))
+            features, left = nodes[:, :2].T.copy()
+            self._trees.append(Tree(features, _thresholds(X, nodes), left, counts, starts, members))
+        # Only the columns that are split on have to be made dense, and the trees number those.
+        self._columns = np.setdiff1d(np.hstack([tree.features for tree in self._trees]), LEAF)
+        for tree in self._trees:
+            inner = tree.features != LEAF
+            tree.features[inner] = np.searchsorted(self._columns, tree.features[inner])
+
+    def __call__(self, X: Matrix) -> Array:
+        """Return each label's probability."""
+        return self._average(X, np.ones((len(self._trees), X.shape[0]), dtype=bool))
+
+    def left_out(self, X: Matrix, rows: Array) -> Array:
+        """Return the probabilities of the training rows X[rows], from the trees that lack them."""
+        return self._average(X[rows], np.array([tree.counts[rows] == 0 for tree in self._trees]))
+
+    def _average(self, X: Matrix, votes: Array) -> Array:
+        """Average the trees, of which `votes` marks those to use for each row."""
+        sums = np.zeros((X.shape[0], len(self._labels.weights)))
+        for block in row_blocks(X.shape[0], len(self._columns)):
+            rows = np.ascontiguousarray(dense(X[block][:, self._columns]))
+            for tree, used in zip(self._trees, votes[:, block], strict=True):
+                _add_leaves(tree, self._labels, rows, np.flatnonzero(used), sums[block])
+        sums /= np.maximum(votes.sum(axis=0), 1)[:, None]
+        return np.minimum(sums, 1, out=sums)
+
+
+def _labels(Y: Array, weights: Array) -> Labels:
+    positives = sparse.csr_matrix(Y)
+    # Unsigned indices spare the compiled code a test for negative ones.
+    return Labels(positives.indptr.astype("u8"), positives.indices.astype("u4"), weights)
+
+
+def _ranks(X: Matrix) -> Ranks:
+    """Replace each column's values by whole numbers in the same order, keeping zero at zero."""
+    columns = sparse.csc_matrix(X)
+    values = np.empty(columns.nnz, np.int32)
+    for start, stop in zip(columns.indptr[:-1], columns.indptr[1:], strict=True):
+        codes = np.unique(np.append(columns.data[start:stop], 0), return_inverse=True)[1]
+        values[start:stop] = codes[:-1] - codes[-1]
+    columns = sparse.csc_matrix((values, columns.indices, columns.indptr), X.shape)
+    n_rows, n_features = X.shape
+    if 2 * columns.nnz < n_rows * n_features:
+        return Ranks(columns.indptr.astype(np.int64), columns.indices.astype("u4"), values)
+    # Full columns are read without their row numbers.
+    starts = n_rows * np.arange(n_features + 1)
+    return Ranks(starts, np.empty(0, "u4"), columns.toarray().ravel(order="F"))
+
+
+def _thresholds(X: Matrix, nodes: Array) -> Array:
+    """Return the value halfway between the two rows that each node separates."""
+    thresholds = np.zeros(len(nodes))
+    inner = nodes[:, 0] != LEAF
+    if inner.any():
+        features, _, last_left, first_right = nodes[inner].T
+        low = np.asarray(X[last_left, features]).ravel()
+        high = np.asarray(X[first_right, features]).ravel()
+        middle = low / 2 + high / 2
+        thresholds[inner] = np.where(middle < high, middle, low)
+    return thresholds
+
+
+@compiled()
+def _add_leaves(tree: Tree, labels: Labels, X: Array, rows: Array, sums: Array) -> None:
+    """Add to each of these rows' sums the label frequencies of its leaf."""
+    features, thresholds, left, counts, starts, members = tree
+    for row in rows:
+        node = 0
+        while features[node] != LEAF:
+            node = left[node] + (X[row, features[node]] > thresholds[node])
+        total = 0
+        for place in range(starts[node], starts[node + 1]):
+            total += counts[members[place]]
+        for place in range(starts[node], starts[node + 1]):
+            member = members[place]
+            share = counts[member] / total
+            for entry in range(labels.starts[member], labels.starts[member + 1]):
+                sums[row, labels.columns[entry]] += share
