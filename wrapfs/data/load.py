@@ -42,6 +42,9 @@ _FORMATS = {
     ".arff": _Format("arff", read_arff),
     ".csv": _TABLE,
     ".tsv": _TABLE,
+    ".data": _TABLE,
+    ".jsonl": _TABLE,
+    ".ndjson": _TABLE,
     ".xlsx": _Format("table", read_csv, refuses=("xml", "features")),
     ".parquet": _TABLE,
     ".mat": _MATRICES,
@@ -134,7 +137,7 @@ def _load(source: str | Path | Sequence[str | Path], options: dict[str, Any]) ->
     if isinstance(source, str):
         if source in catalog.entries():
             return _load_entry(catalog.entries()[source], options)
-        if re.fullmatch(r"[\w-]*", source) and not Path(source).is_file():
+        if re.fullmatch(r"[\w-]*", source) and not (source and Path(source).exists()):
             raise InputError(unknown("data set", source, catalog.entries()))
     parts = [source] if isinstance(source, str | Path) else source
     paths = [Path(part) for part in parts]
@@ -149,7 +152,7 @@ def family_of(path: Path, options: dict[str, Any]) -> str:
 
 
 def _format(path: Path, options: dict[str, Any]) -> _Format:
-    suffix = unpacked(path).suffix.lower()
+    suffix = ".parquet" if path.is_dir() else unpacked(path).suffix.lower()
     if suffix not in _FORMATS:
         *others, last = _FORMATS
         raise InputError(

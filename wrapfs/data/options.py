@@ -167,6 +167,12 @@ OPTIONS = (
         "Whether the first row holds names.",
         "By default it does, and a row that looks like data is refused.",
     ),
+    Option(
+        "transposed",
+        FLAG,
+        "Whether the table has a row for each feature or label.",
+        "Its first column then holds their names. A `label_file` is read as it stands.",
+    ),
     Option("missing", CELLS, "The cells that mean a missing value, instead of NA and the like."),
     Option(
         "tag_separator",

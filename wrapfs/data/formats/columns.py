@@ -1,10 +1,14 @@
 """Choosing the columns of a file: how many there may be, and which hold the labels."""
 
+import itertools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from wrapfs.data.notes import note_listing
 from wrapfs.errors import InputError
+from wrapfs.notes import Note
 
 MAX_COLUMNS = 1_000_000
 
@@ -15,6 +19,20 @@ Labels: TypeAlias = int | Sequence[str]
 def check_width(where: str | Path, width: int) -> None:
     if width > MAX_COLUMNS:
         raise InputError(f"{where}: a data file may have at most {MAX_COLUMNS:,} columns")
+
+
+def repeated(names: Sequence[str]) -> list[str]:
+    return [name for name, uses in Counter(names).items() if uses > 1]
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Number every use of a repeated name, so that no option can pick one of them by chance."""
+    uses = {name: itertools.count(1) for name in repeated(names)}
+    return [f"{name}#{next(uses[name])}" if name in uses else name for name in names]
+
+
+def repeated_notes(names: list[str]) -> list[Note]:
+    return note_listing("repeated-name", "repeated names end in #1, #2 and so on", names)
 
 
 def positions_by_count(path: Path, count: int, width: int, source: str) -> list[int]:

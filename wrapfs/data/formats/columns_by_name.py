@@ -22,8 +22,8 @@ from wrapfs.errors import InputError
 
 class TableColumns:
     def __init__(self, path: Path, options: dict[str, Any]) -> None:
-        given = {key: options.get(key) for key in ("encoding", "header", "missing")}
-        read = partial(read_delimited, path, (), **given)
+        given = {key: options.get(key) for key in ("encoding", "header", "missing", "transposed")}
+        read = partial(read_delimited, path, (), may_repeat=True, **given)
         try:
             self._sheet = read()
         except SeveralSheets:  # `sheet` was meant for the training file, so try without it first.

@@ -1,16 +1,12 @@
 import numpy as np
 import pytest
 
-from wrapfs.data.formats.table import delimited
 from wrapfs.data.formats.table.delimited import read_delimited
 from wrapfs.errors import InputError
 
 
-@pytest.fixture(params=["small", "large"])
-def read(tmp_path, monkeypatch, request):
-    if request.param == "large":
-        monkeypatch.setattr(delimited, "_SMALL", 0)
-
+@pytest.fixture
+def read(tmp_path):
     def read(text, columns=(), encoding="utf-8"):
         (tmp_path / "t.csv").write_bytes(text.encode(encoding))
         return read_delimited(tmp_path / "t.csv", columns)

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
 from wrapfs.data.formats.table import parquet
+from wrapfs.data.formats.table.delimited import read_delimited
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
 
@@ -57,3 +60,39 @@ def test_its_names_are_the_header_whatever_they_look_like(load):
 def test_unknown_labels_are_refused_with_their_row(load):
     with pytest.raises(InputError, match=r"a\.parquet, row 2: the labels are missing"):
         load({"x": [1, 2, 4], "tags": [["a"], None, ["b"]]}, labels="tags")
+
+
+def test_a_named_range_index_is_a_column(tmp_path):
+    frame = pd.DataFrame({"x": [1, 2, 4]}, pd.RangeIndex(30, 0, -10, name="case"))
+    frame.to_parquet(tmp_path / "a.parquet")
+    sheet = read_delimited(tmp_path / "a.parquet")
+    assert (sheet.header, sheet.column("case")) == (("case", "x"), ["30", "20", "10"])
+
+
+def test_typed_cells_as_text(tmp_path):
+    columns = {
+        "id": pd.array([2**60 + 1, None], "Int64"),
+        "when": pd.to_datetime(["2024-03-01 00:00", "2024-03-02 08:30"]),
+        "code": [b"a", None],
+        "size": [2.0, 0.25],
+    }
+    pd.DataFrame(columns).to_parquet(tmp_path / "a.parquet")
+    assert list(map(read_delimited(tmp_path / "a.parquet").column, columns)) == [
+        [str(2**60 + 1), ""],
+        ["2024-03-01", "2024-03-02 08:30:00"],
+        ["a", ""],
+        ["2", "0.25"],
+    ]
+
+
+def test_a_folder_of_parts_is_one_table(project):
+    for number, kind in ((10, "b"), (2, "a%20b"), (1, "a%20b")):
+        folder = Path("parts", f"kind={kind}")
+        folder.mkdir(parents=True, exist_ok=True)
+        pd.DataFrame({"x": [number + 0.5]}).to_parquet(folder / f"part.{number}.parquet")
+    Path("parts/_SUCCESS").touch()
+    data = load_dataset("parts", target="kind")
+    assert (data.X.tolist(), data.y.tolist()) == ([[1.5], [2.5], [10.5]], ["a b", "a b", "b"])
+    pd.DataFrame({"z": [1]}).to_parquet(folder / "other.parquet")
+    with pytest.raises(InputError, match=r"expected the columns of .*other\.parquet"):
+        load_dataset("parts", target="kind")

@@ -114,3 +114,24 @@ def test_trees_and_scores(load, book, tmp_path):
     scores = [["dataset", "method", "metric", "value"], ["d", "m", "one_error", 0.125]]
     filled(Workbook(), scores).save(tmp_path / "scores.xlsx")
     assert load_results(tmp_path / "scores.xlsx").table("one_error").loc["d", "m"] == 0.125
+
+
+def test_an_escaped_line_break_is_a_space(load, book):
+    book.active["C2"] = "oak_x000D_"
+    book.active["C4"] = "élm;_x000D_\nred"
+    assert load(book).y.tolist() == KINDS
+
+
+def test_formulas_and_merged_cells_are_found_under_any_prefix(load, book):
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    edits = {"<worksheet ": f'<worksheet xmlns:s="{main}" ', "<mergeCell ": "<s:mergeCell  "}
+    edits |= {"<c ": "<s:c ", "</c>": "</s:c>", "<f>": "<s:f>", "</f>": "</s:f>"}
+    book.active.merge_cells("C2:C3")
+    assert load(book, edits).y.tolist() == KINDS
+    book.active["B3"] = "=1+1"
+    with pytest.raises(InputError, match="cell B3: the formula has no stored result"):
+        load(book, edits)
+
+
+def test_a_row_for_each_feature(load):
+    assert load(filled(Workbook(), zip(*ROWS, strict=True)), transposed=True).X.tolist() == X

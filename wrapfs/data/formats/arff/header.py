@@ -5,14 +5,12 @@ names, so the header is taken apart here and liac-arff is given the rows.
 """
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from wrapfs.data.columns import Column
-from wrapfs.data.formats.columns import check_width
-from wrapfs.data.notes import note_listing
+from wrapfs.data.formats.columns import check_width, numbered, repeated, repeated_notes
 from wrapfs.doubts import Remedy
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
@@ -85,11 +83,13 @@ def _header(
         text = "attribute weights are left out: every column counts the same"
         notes.append(Note("column-weights", text))
     is_clus = any(attribute.type == "hierarchical" for attribute in attributes)
-    if is_clus and (repeated := _repeated(attributes)):
-        notes += note_listing("repeated-name", "repeated names end in #1, #2 and so on", repeated)
-        attributes = _numbered(attributes, set(repeated))
-    if repeated := _repeated(attributes):
-        raise InputError(f"{path}: the attribute {repeated[0]!r} is declared more than once")
+    names = [attribute.name for attribute in attributes]
+    if twice := repeated(names):
+        if not is_clus:
+            raise InputError(f"{path}: the attribute {twice[0]!r} is declared more than once")
+        notes += repeated_notes(twice)
+        renamed = zip(attributes, numbered(names), strict=True)
+        attributes = [attribute._replace(name=name) for attribute, name in renamed]
     return Header(relation, tuple(attributes), n_lines, tuple(notes))
 
 
@@ -171,21 +171,3 @@ def unquote(word: str) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     code, character = escape.groups()
     return chr(int(code, 16)) if code else _ESCAPES.get(character, character)
-
-
-def _repeated(attributes: list[Column]) -> list[str]:
-    counts = Counter(attribute.name for attribute in attributes)
-    return [name for name, count in counts.items() if count > 1]
-
-
-def _numbered(attributes: list[Column], repeated: set[str]) -> list[Column]:
-    """Number every use of a repeated name, so that no option can pick one of them by chance."""
-    uses: Counter[str] = Counter()
-    numbered = []
-    for attribute in attributes:
-        name = attribute.name
-        if name in repeated:
-            uses[name] += 1
-            name = f"{name}#{uses[name]}"
-        numbered.append(attribute._replace(name=name))
-    return numbered

@@ -57,10 +57,10 @@ def _read_tables(paths: Sequence[Path], chosen: Labels, options: Any) -> tuple[R
     """Return the rows of the data, and those of the table that has the labels or classes."""
     required = [] if isinstance(chosen, int) else chosen
     in_data = [] if options.label_file else required
-    read = partial(
-        read_delimited, encoding=options.encoding, header=options.header, missing=options.missing
-    )
-    rows = Rows.of(*(read(path, in_data, sheet=options.sheet) for path in paths))
+    given = {key: getattr(options, key) for key in ("encoding", "header", "missing")}
+    read = partial(read_delimited, may_repeat=True, **given)
+    read_part = partial(read, sheet=options.sheet, transposed=options.transposed)
+    rows = Rows.of(*(read_part(path, in_data) for path in paths))
     if not chosen and not options.label_file:
         last = rows.sheets[0].header[-1]
         raise no_labels_error(paths[0], last, "; or the one column that lists them")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wrapfs.arrays import Array
+from wrapfs.data.formats.columns import repeated_notes
 from wrapfs.data.formats.origins import RowOrigin, row_locator
 from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
@@ -51,7 +52,7 @@ class Rows(NamedTuple):
 
 def header_notes(data: Rows, targets: Rows, header: bool | None) -> list[Note]:
     """Say which rows were taken for the headers, where that is not plain."""
-    notes = []
+    notes = repeated_notes(data.sheets[0].repeated)
     for table in dict.fromkeys([*data.sheets, *targets.sheets]):
         if table.titles:
             text = f"rows skipped above the header of {table.path.name}: {table.titles}"

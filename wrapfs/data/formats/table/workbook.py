@@ -1,17 +1,18 @@
-"""A sheet of an Excel workbook as CSV, with a line for each of its rows."""
+"""A sheet of an Excel workbook as a frame."""
 
-import csv
 import io
 import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeAlias
+from xml.etree.ElementTree import iterparse
 
 from wrapfs.data.formats.container import open_zip, reading, require, unpacked_size
+from wrapfs.data.formats.table import layout
+from wrapfs.data.formats.table.frame import Table, as_text, typed_frame
 from wrapfs.data.notes import listed
 from wrapfs.errors import InputError, unknown
 from wrapfs.text import check_size, read_bytes
@@ -19,9 +20,7 @@ from wrapfs.text import check_size, read_bytes
 MAX_WORKBOOK_BYTES = 500_000_000  # once unpacked
 _LAST_ROW = 1_048_576
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
-# Reading row by row, openpyxl shows neither merged cells nor that a value is a formula's.
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_FORMULA = re.compile(rb"<c ([^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(?:<v>([^<]*))?")
+_ESCAPED_SPACE = re.compile("(_x000D_\n?|_x000[9A]_)+")
 
 _Cells: TypeAlias = dict[int, dict[int, Any]]  # the filled ones, by row and column, from 1
 
@@ -30,8 +29,23 @@ class SeveralSheets(InputError):
     """No sheet was chosen, and more than one holds data."""
 
 
-def workbook_as_csv(path: Path, sheet: str | int | None = None) -> bytes:
-    """Convert the only visible sheet with data, unless `sheet` names one or counts it from 1."""
+def workbook_table(
+    path: Path, sheet: str | int | None, wanted: set[str], header: bool | None
+) -> Table:
+    """Read the only visible sheet with data, unless `sheet` names one or counts it from 1."""
+    lines, rows = _read(path, sheet)
+    head = [[as_text(value).strip() for value in row] for row in rows[: layout.LOOKAHEAD]]
+    titles = 0 if header is False else layout.count_titles(head, wanted)
+    first = layout.checked_header(path, "row", lines[titles:], head[titles:], wanted, header)
+    start = titles + first.has_names
+    if first.has_names and rows[titles] in rows[start:]:
+        again = lines[rows.index(rows[titles], start)]
+        raise InputError(f"{path}, row {again}: expected a row, found the header again")
+    return Table(first.names, typed_frame(rows[start:], lines[start:]), "row", titles)
+
+
+def _read(path: Path, sheet: str | int | None) -> tuple[list[int], list[list[Any]]]:
+    """Return the numbers of the rows that are not blank, and their values."""
     require(path, "openpyxl")
     from openpyxl.reader.excel import ExcelReader
 
@@ -52,15 +66,16 @@ def workbook_as_csv(path: Path, sheet: str | int | None = None) -> bytes:
         reader.read()
         book = reader.wb
         worksheet = _only_sheet(path, book) if sheet is None else _named_sheet(path, book, sheet)
-        members = {each.name: link.target for each, link in reader.parser.find_sheets()}
-        xml = archive.read(members[worksheet.title])
-        never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        _check_formulas(path, xml, never_calculated)
         cells = dict(_filled_rows(worksheet))
+        members = {each.name: link.target for each, link in reader.parser.find_sheets()}
+        never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+        merged = _merged_ranges(path, archive.read(members[worksheet.title]), never_calculated)
         columns = _table_columns(path, cells)
-        check_size(path, len(cells) * len(columns))
-        _fill_merged(cells, columns, xml)
-        return _csv(path, cells, columns)
+        check_size(path, 8 * len(cells) * len(columns))
+        _fill_merged(cells, columns, merged)
+    texts = (value for row in cells.values() for value in row.values() if isinstance(value, str))
+    check_size(path, sum(map(len, texts)))  # A text that is stored once may fill many cells.
+    return list(cells), [list(map(row.get, columns)) for row in cells.values()]
 
 
 def _only_sheet(path: Path, book: Any) -> Any:
@@ -72,7 +87,7 @@ def _only_sheet(path: Path, book: Any) -> Any:
         titles = listed([sheet.title for sheet in filled])
         raise SeveralSheets(
             f"{path}: several sheets hold data: {titles}; save one in a file of its own or, for a "
-            "data set, choose it with the option 'sheet'"
+            f"data set, choose it with the option 'sheet' (--sheet {filled[0].title!r})"
         )
     return filled[0]
 
@@ -94,26 +109,36 @@ def _filled_rows(worksheet: Any) -> Iterator[tuple[int, dict[int, Any]]]:
     for number, values in enumerate(worksheet.iter_rows(values_only=True), 1):
         if number > _LAST_ROW:
             raise ValueError(f"a sheet has at most {_LAST_ROW:,} rows")
-        row = {column: value for column, value in enumerate(values, 1) if _is_filled(value)}
-        if row:
+        filled = ((i, _clean(value)) for i, value in enumerate(values, 1) if value is not None)
+        if row := {column: value for column, value in filled if value != ""}:
             yield number, row
 
 
-def _is_filled(value: Any) -> bool:
-    return bool(value.strip()) if isinstance(value, str) else value is not None
+def _clean(value: Any) -> Any:
+    return _ESCAPED_SPACE.sub(" ", value).strip() if isinstance(value, str) else value
 
 
-def _check_formulas(path: Path, xml: bytes, never_calculated: bool) -> None:
-    """Refuse a formula that was never calculated: a library stores no result for it, or a 0."""
-    for formula in _FORMULA.finditer(xml):
-        attributes, result = formula.groups()
-        is_absent = not result and b't="str"' not in attributes
-        if is_absent or (never_calculated and result == b"0"):
-            cell = b"".join(re.findall(rb'\br="(\w+)"', attributes)).decode()
-            raise InputError(
-                f"{path}, cell {cell}: the formula has no stored result; open the workbook in a "
-                "spreadsheet program, recalculate it and save it"
-            )
+def _merged_ranges(path: Path, xml: bytes, never_calculated: bool) -> list[str]:
+    """Return the merged ranges, and refuse a formula whose result is absent or a placeholder.
+
+    Reading row by row, openpyxl shows neither. It has already refused any XML with entities.
+    """
+    merged = []
+    has_either = b"mergeCell" in xml or b"f>" in xml
+    for _, element in iterparse(io.BytesIO(xml)) if has_either else ():
+        tag = element.tag.rpartition("}")[2]
+        if tag == "mergeCell":
+            merged.append(element.attrib["ref"])
+        elif tag == "row":
+            element.clear()
+        elif tag == "c" and any(child.tag.endswith("}f") for child in element):
+            result = element.findtext("{*}v")
+            if (not result and element.get("t") != "str") or (never_calculated and result == "0"):
+                raise InputError(
+                    f"{path}, cell {element.get('r')}: the formula has no stored result; open the "
+                    "workbook in a spreadsheet program, recalculate it and save it"
+                )
+    return merged
 
 
 def _table_columns(path: Path, cells: _Cells) -> list[int]:
@@ -127,18 +152,17 @@ def _table_columns(path: Path, cells: _Cells) -> list[int]:
             number = next(number for number, row in cells.items() if column in row)
             raise InputError(
                 f"{path}, cell {get_column_letter(column)}{number}: expected nothing beside the "
-                f"table, found {_text(cells[number][column])[:40]!r}"
+                f"table, found {as_text(cells[number][column])[:40]!r}"
             )
     return columns
 
 
-def _fill_merged(cells: _Cells, columns: list[int], xml: bytes) -> None:
+def _fill_merged(cells: _Cells, columns: list[int], ranges: list[str]) -> None:
     """Copy a merged value to each of its rows, and a number to each of its columns too."""
     from openpyxl.utils import range_boundaries
 
     numbers = list(cells)
-    for merged in _MERGED.findall(xml):
-        left, top, right, bottom = range_boundaries(merged.decode())
+    for left, top, right, bottom in map(range_boundaries, ranges):
         value = cells.get(top, {}).get(left)
         if value is None:
             continue
@@ -149,19 +173,3 @@ def _fill_merged(cells: _Cells, columns: list[int], xml: bytes) -> None:
 
 def _between(rising: list[int], first: int, last: int) -> list[int]:
     return rising[bisect_left(rising, first) : bisect_right(rising, last)]
-
-
-def _csv(path: Path, cells: _Cells, columns: list[int]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for number in range(1, max(cells, default=0) + 1):
-        row = cells.get(number)
-        writer.writerow([_text(row.get(column, "")) for column in columns] if row else [])
-        check_size(path, text.tell())  # A text that is stored once may fill many cells.
-    return text.getvalue().encode()
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return " ".join(str(value).splitlines())
