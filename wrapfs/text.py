@@ -81,14 +81,16 @@ def read_text(path: str | Path, encoding: str | None = UNICODE) -> str:
     """
     try:
         text = _decode(path, read_bytes(path), encoding).removeprefix("\N{BYTE ORDER MARK}")
-        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
     except MemoryError:
         raise memory_error(path) from None
     if "\0" in text:
         raise InputError(f"{path}: expected text, found binary data; save it as UTF-8")
-    if long := re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
-        line = text.count("\n", 0, long.start()) + 1
-        raise InputError(f"{path}, line {line}: a line may have at most {MAX_LINE:,} characters")
+    for number, line in enumerate(lines_of(text) if len(text) > MAX_LINE else (), 1):
+        if len(line) - line.endswith("\n") > MAX_LINE:
+            limit = f"a line may have at most {MAX_LINE:,} characters"
+            raise InputError(f"{path}, line {number}: {limit}")
     return text
 
 
@@ -114,4 +116,8 @@ def _decode(path: str | Path, raw: bytes, encoding: str | None) -> str:
 
 def lines_of(text: str) -> Iterator[str]:
     """Yield each line with its ending, without a second copy of the text."""
-    return (line[0] for line in re.finditer(".+\n?|\n", text))
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end

@@ -51,12 +51,12 @@ def whole(cell: str) -> int | None:
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """Return the marks that some number uses where they cannot be separating thousands."""
-    return {
-        mark
-        for cell in cells
-        for mark in ".,"
-        if mark in cell and _NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell)
-    }
+    cells = set(cells)
+    return {mark for mark in ".," if any(_is_plain(cell) for cell in cells if mark in cell)}
+
+
+def _is_plain(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) and not _MAYBE_THOUSANDS.fullmatch(cell)
 
 
 def parse(

@@ -22,7 +22,7 @@ class Table(NamedTuple):
     def numeric_columns(self) -> dict[int, Array]:
         """Return the columns of finite numbers and gaps, by position. They are one block."""
         positions = [i for i, dtype in enumerate(self.frame.dtypes) if dtype.kind in "iuf"]
-        block = self.frame[positions].to_numpy(float, na_value=np.nan).T
+        block = self.frame.take(positions, axis=1).to_numpy(float, na_value=np.nan).T
         are_finite = ~np.isinf(block).any(axis=1)
         return dict(compress(zip(positions, block, strict=True), are_finite))
 
