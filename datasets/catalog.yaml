@@ -728,3 +728,387 @@ anuran:
     bytes: 2209978
     sha256: 5d134d8214c4f57ffe244ebcb7c1f69c65ad3735e2f797f96a09b869bcd73c58
     url: https://raw.githubusercontent.com/mehtajinesh/HCA-DBSCAN/46b72730bfd91bc287bb1e651d6616e2c25500a0/Frogs_MFCCs.csv
+
+cellcycle-fun:
+  kind: multilabel
+  rows: 3757
+  features: 77
+  labels: 499
+  cardinality: 8.758
+  label_sets: 2320
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 2476 rows,
+    and the test part 1281.
+  files:
+  - name: cellcycle_FUN.train.arff
+    bytes: 705761
+    sha256: 4c97ccf6f15b49392b3bda7fec1f601ed921746ef0b78d6fcd4c85a0424dfd66
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/cellcycle_FUN/cellcycle_FUN.train.arff
+  - name: cellcycle_FUN.valid.arff
+    bytes: 373560
+    sha256: 8914f37522a484ce1790625e4993d89eed73ce4f6d667711c691a389e3a4f982
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/cellcycle_FUN/cellcycle_FUN.valid.arff
+  - name: cellcycle_FUN.test.arff
+    bytes: 560351
+    sha256: 2dd7798e23375743b2e31e0236d9a6cb7a73351a777efe381946105417fd1299
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/cellcycle_FUN/cellcycle_FUN.test.arff
+
+cellcycle-go:
+  kind: multilabel
+  rows: 3751
+  features: 77
+  labels: 4125
+  cardinality: 34.91
+  label_sets: 3056
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    2473 rows, and the test part 1278.
+  files:
+  - name: cellcycle_GO.train.arff
+    bytes: 846744
+    sha256: 84b1e37e1b8db8361d77808fcd2fd565ea42fc1f4a26401a314f9d28d48a56be
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/cellcycle_GO/cellcycle_GO.train.arff
+  - name: cellcycle_GO.valid.arff
+    bytes: 501708
+    sha256: d0a95ce316e388231a3dd4261a39a0765aa27e7c232fe2cc302415798cd77dec
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/cellcycle_GO/cellcycle_GO.valid.arff
+  - name: cellcycle_GO.test.arff
+    bytes: 696543
+    sha256: 7fc5630e627e18b77f6531f7f4c8072813f6099872039e85091ba1ca4a9161ef
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/cellcycle_GO/cellcycle_GO.test.arff
+
+derisi-fun:
+  kind: multilabel
+  rows: 3725
+  features: 63
+  labels: 499
+  cardinality: 8.787
+  label_sets: 2295
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 2450 rows,
+    and the test part 1275.
+  files:
+  - name: derisi_FUN.train.arff
+    bytes: 522144
+    sha256: b690141953247c3e78a6a65840ae6bcdbff5630c34ab7cef04b703f8844ab847
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/derisi_FUN/derisi_FUN.train.arff
+  - name: derisi_FUN.valid.arff
+    bytes: 276855
+    sha256: 7e68397a67cb574c28789fb64ecbd6e431a6fdeaa7ee64e0bd1cd6b4e855c424
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/derisi_FUN/derisi_FUN.valid.arff
+  - name: derisi_FUN.test.arff
+    bytes: 417053
+    sha256: 8507f5c56bedb86b737632972e22385859aa9f6cd2788c899eb0f5bb0bae9ba0
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/derisi_FUN/derisi_FUN.test.arff
+
+derisi-go:
+  kind: multilabel
+  rows: 3719
+  features: 63
+  labels: 4119
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    2447 rows, and the test part 1272.
+  files:
+  - name: derisi_GO.train.arff
+    bytes: 662906
+    sha256: 7e1b88f652bfe4ef52690677d6daeb31ed3c418b40cf48a3ffbd93bc6352388d
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/derisi_GO/derisi_GO.train.arff
+  - name: derisi_GO.valid.arff
+    bytes: 404767
+    sha256: ba1d6cefd0cf9ab149206dff54726af7bff5ff166982558006634482974cf246
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/derisi_GO/derisi_GO.valid.arff
+  - name: derisi_GO.test.arff
+    bytes: 553268
+    sha256: 8221ded151b87dbcb6599b686ed1db6cb8621aa99a9930358f656b3f26957f93
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/derisi_GO/derisi_GO.test.arff
+
+eisen-fun:
+  kind: multilabel
+  rows: 2424
+  features: 79
+  labels: 461
+  cardinality: 9.2
+  label_sets: 1565
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 1587 rows,
+    and the test part 837.
+  files:
+  - name: eisen_FUN.train.arff
+    bytes: 496392
+    sha256: 6c92516517f6bb041ae1058fc948444bc3117e0c3b394743d33765122da89fbb
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/eisen_FUN/eisen_FUN.train.arff
+  - name: eisen_FUN.valid.arff
+    bytes: 252211
+    sha256: f60f30c2806818ea840bb65fe8758a0da6cd257c0827b43661f77fab5ccaf091
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/eisen_FUN/eisen_FUN.valid.arff
+  - name: eisen_FUN.test.arff
+    bytes: 394313
+    sha256: bb55674c313f9916f5b3ee675d6bc0e7463216f927035de28a539187cdc31dc1
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/eisen_FUN/eisen_FUN.test.arff
+
+eisen-go:
+  kind: multilabel
+  rows: 2418
+  features: 79
+  labels: 3573
+  cardinality: 38.042
+  label_sets: 2011
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    1583 rows, and the test part 835.
+  files:
+  - name: eisen_GO.train.arff
+    bytes: 611356
+    sha256: f676731f646932e80675136a63c54fb3a65ccdf73dd5c6e4e5e8e6e37c4ccb38
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/eisen_GO/eisen_GO.train.arff
+  - name: eisen_GO.valid.arff
+    bytes: 358245
+    sha256: 2f86e74250a146c731cffbd7e1bccf4bae909cb7901d054641910bc935a50da9
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/eisen_GO/eisen_GO.valid.arff
+  - name: eisen_GO.test.arff
+    bytes: 506778
+    sha256: 7553824793bf0cef4e220e26784e29b617bbd5c8346657a451384a3d61feffb2
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/eisen_GO/eisen_GO.test.arff
+
+gasch1-fun:
+  kind: multilabel
+  rows: 3764
+  features: 173
+  labels: 499
+  cardinality: 8.741
+  label_sets: 2316
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 2480 rows,
+    and the test part 1284.
+  files:
+  - name: gasch1_FUN.train.arff
+    bytes: 1557060
+    sha256: bc4615eb1cc93e5db3c757410f81dffce3eb3e39fd98924de4b78f568c344618
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/gasch1_FUN/gasch1_FUN.train.arff
+  - name: gasch1_FUN.valid.arff
+    bytes: 813474
+    sha256: 07b42428dca0b88731f35d7461a23502410eb648aee12b770fa82d90eb31337d
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/gasch1_FUN/gasch1_FUN.valid.arff
+  - name: gasch1_FUN.test.arff
+    bytes: 1227356
+    sha256: cab4d135b93adea14c65364d38d302fd3d09b287fc0cba1d58acc2b2f63307b7
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/gasch1_FUN/gasch1_FUN.test.arff
+
+gasch1-go:
+  kind: multilabel
+  rows: 3758
+  features: 173
+  labels: 4125
+  cardinality: 34.88
+  label_sets: 3055
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    2477 rows, and the test part 1281.
+  files:
+  - name: gasch1_GO.train.arff
+    bytes: 1696700
+    sha256: 505da8e15b6e9a5efb21864372f81470ee0f32d9bf4a296c26eb78ee69ebdc79
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/gasch1_GO/gasch1_GO.train.arff
+  - name: gasch1_GO.valid.arff
+    bytes: 941671
+    sha256: 5997a129c0d5a5e7e891c27fccf65c51337d7aaf4c66ab77e9302c5ea067b868
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/gasch1_GO/gasch1_GO.valid.arff
+  - name: gasch1_GO.test.arff
+    bytes: 1362075
+    sha256: bc2895f1062504482698a9b5e041427756888e513774d091d5f68cccb8011a93
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/gasch1_GO/gasch1_GO.test.arff
+
+gasch2-fun:
+  kind: multilabel
+  rows: 3779
+  features: 52
+  labels: 499
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 2488 rows,
+    and the test part 1291.
+  files:
+  - name: gasch2_FUN.train.arff
+    bytes: 574169
+    sha256: 2a793028d1b3e4b686612f88be26a175933e56ed03616a611d1912d586ef4fc4
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/gasch2_FUN/gasch2_FUN.train.arff
+  - name: gasch2_FUN.valid.arff
+    bytes: 301142
+    sha256: ad1afe188bc646606d6565bb1ff0427fa3a17cf99f5ba3f09ddfab2616dded9d
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/gasch2_FUN/gasch2_FUN.valid.arff
+  - name: gasch2_FUN.test.arff
+    bytes: 453510
+    sha256: 4a0a993d2a03fb391f49a4d282622f55b00ca59d9b2aded242ee5c69f3cedee7
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/gasch2_FUN/gasch2_FUN.test.arff
+
+gasch2-go:
+  kind: multilabel
+  rows: 3773
+  features: 52
+  labels: 4131
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    2485 rows, and the test part 1288.
+  files:
+  - name: gasch2_GO.train.arff
+    bytes: 715886
+    sha256: 3ec204ab8c0adf9431c35c2f888f9a68b3ef627407d64c480ff7186a14724b29
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/gasch2_GO/gasch2_GO.train.arff
+  - name: gasch2_GO.valid.arff
+    bytes: 429519
+    sha256: 65b482fcf419248d8bd76bc2ef355d67fa9c1b3e5a683601b5f6595e575a272f
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/gasch2_GO/gasch2_GO.valid.arff
+  - name: gasch2_GO.test.arff
+    bytes: 590436
+    sha256: 7e24abde7788aa3192ac747c74cff9968f606cc46b744212f7244b318579b02f
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/gasch2_GO/gasch2_GO.test.arff
+
+seq-fun:
+  kind: multilabel
+  rows: 3919
+  features: 478
+  onehot_features: 530
+  labels: 499
+  cardinality: 8.551
+  label_sets: 2341
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 2580 rows,
+    and the test part 1339.
+  files:
+  - name: seq_FUN.train.arff
+    bytes: 3289292
+    sha256: 619ada644b8c3e5c7d2aef0a56bf24797e4c844954ec5bc75f7b984521ba475c
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/seq_FUN/seq_FUN.train.arff
+  - name: seq_FUN.valid.arff
+    bytes: 1716739
+    sha256: 564effba89ad5c3a7d3992e841cf9d9165648b075815113ec31b5c16e91cd4bd
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/seq_FUN/seq_FUN.valid.arff
+  - name: seq_FUN.test.arff
+    bytes: 2606056
+    sha256: 1336093a2b6712000f04db55cd36bc3fc0d799a0551f173f5b47a04191c29dd9
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/seq_FUN/seq_FUN.test.arff
+
+seq-go:
+  kind: multilabel
+  rows: 3900
+  features: 478
+  onehot_features: 530
+  labels: 4133
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    2568 rows, and the test part 1332.
+  files:
+  - name: seq_GO.train.arff
+    bytes: 3415226
+    sha256: 19ffacc00e7d673c480184f72e584e726e5b3336d78ef0778a99ae4511b5c177
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/seq_GO/seq_GO.train.arff
+  - name: seq_GO.valid.arff
+    bytes: 1839843
+    sha256: 0ee091a9c315ac6ee0a1711c1b85fc1d85c80a77f0b5620034dbfe8b7e41562b
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/seq_GO/seq_GO.valid.arff
+  - name: seq_GO.test.arff
+    bytes: 2733226
+    sha256: 378555eadd9771876d69ddcb9fbc87fb1d6d0537b1244db0f1bbfc2d025e40db
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/seq_GO/seq_GO.test.arff
+
+spo-fun:
+  kind: multilabel
+  rows: 3703
+  features: 80
+  onehot_features: 87
+  labels: 499
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the FunCat tree. The training and validation parts have 2437 rows,
+    and the test part 1266.
+  files:
+  - name: spo_FUN.train.arff
+    bytes: 648397
+    sha256: 8049c3a620b8fcbbbe3f195ccca7dafb36372fce418d9bfe49d6ffadd4bcf6ca
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/spo_FUN/spo_FUN.train.arff
+  - name: spo_FUN.valid.arff
+    bytes: 343575
+    sha256: 5ab7eaab567b80144299761abec833aa1a4a1115a347819362d06a149b43b0cf
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/spo_FUN/spo_FUN.valid.arff
+  - name: spo_FUN.test.arff
+    bytes: 515774
+    sha256: 18a9be63b28d636e767b5886121dee5ddc8ae5a61a05098408d1b8991419f284
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_FUN/spo_FUN/spo_FUN.test.arff
+
+spo-go:
+  kind: multilabel
+  rows: 3697
+  features: 80
+  onehot_features: 87
+  labels: 4119
+  credit: Clare, 2003; labels and files by Vens, Struyf, Schietgat, Dzeroski and Blockeel,
+    Machine Learning 73(2), 2008
+  note: Yeast genes under the Gene Ontology, a DAG. The training and validation parts have
+    2434 rows, and the test part 1263.
+  files:
+  - name: spo_GO.train.arff
+    bytes: 788785
+    sha256: 10569d71726d0cd130e07e23f290ecdae32d5e31b0af6b0ea6fd0a8545fec72e
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/spo_GO/spo_GO.train.arff
+  - name: spo_GO.valid.arff
+    bytes: 471412
+    sha256: a60d2dd1d0c6c0141d7d9fc5cbb78ef0da2b6485ea9917cde613df01afb58f18
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/spo_GO/spo_GO.valid.arff
+  - name: spo_GO.test.arff
+    bytes: 651582
+    sha256: f9b151a2c8f48c18ac6b65d259fffaec749c5143b82b562a038e4be970da3691
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/datasets_GO/spo_GO/spo_GO.test.arff
+
+enron-tree:
+  kind: multilabel
+  rows: 1648
+  features: 1001
+  labels: 56
+  cardinality: 5.3
+  label_sets: 706
+  also_score:
+  - '1'
+  credit: Klimt and Yang, ECML 2004 (corpus); labelled by the UC Berkeley Enron Email Analysis
+    Project
+  note: The labels form a tree. In two parts of 988 and 660 rows. Every row has the label
+    `1`, which is scored because the published figures score it.
+  files:
+  - name: Enron_corr_trainvalid.arff
+    bytes: 2075000
+    sha256: 8265622b84c9ebe6603b64ad5ce82d78ed8709bd66793b80f14f0018d5ef51bf
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/others/Enron_corr_trainvalid.arff
+  - name: Enron_corr_test.arff
+    bytes: 1415090
+    sha256: 1ae0864a6574b14a5e1b9d614d38ae66ede8c0a253774161dfdf42ebe6d49d11
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/others/Enron_corr_test.arff
+
+imclef07a:
+  kind: hierarchical
+  rows: 11006
+  features: 80
+  nodes: 97
+  leaves: 63
+  credit: Dimitrovski, Kocev, Loskovska and Dzeroski, "Hierarchical annotation of medical
+    images", Pattern Recognition 44(10-11), 2011
+  note: In two parts of 10000 and 1006 rows.
+  files:
+  - name: ImCLEF07A_Train.arff
+    bytes: 1732622
+    sha256: fe240039db5272579924897bcac6c0c38b6cb117277aa49281a2ec936b01e7c9
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/others/ImCLEF07A_Train.arff
+  - name: ImCLEF07A_Test.arff
+    bytes: 176660
+    sha256: e95c33e0bc8a23be9b093bc34268404c47f304739bd73eceda58f8cbc42a90fb
+    url: https://raw.githubusercontent.com/EGiunchiglia/C-HMCNN/e887855ab4b3b8f22e4fafc80a0a33c1d1ac0041/HMC_data/others/ImCLEF07A_Test.arff

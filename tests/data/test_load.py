@@ -10,7 +10,7 @@ from wrapfs.errors import InputError
 
 HEADER = "@relation 'toy: -C 1'\n@attribute p {0,1}\n@attribute café {0,1}\n@data\n"
 BUNDLED = [name for name, entry in entries().items() if entry.bundled]
-NAMED_CLASSES = {"anuran", "diatoms", "imclef07d"}
+NAMED_CLASSES = {"anuran", "diatoms", "imclef07a", "imclef07d"}
 INNER_CLASSES = {"diatoms", "saiapr"}
 SPARSE = {
     "medical",
@@ -36,7 +36,8 @@ def check_figures(name):
     assert data.name == name
     assert data.X.shape == (entry.rows, entry.features) == (len(data.y), len(data.feature_names))
     assert sparse.issparse(data.X) or (name not in SPARSE and data.X.flags.c_contiguous)
-    if tree := data.hierarchy:
+    if entry.kind == "hierarchical":
+        tree = data.hierarchy
         assert (len(tree.nodes), len(tree.leaves)) == (entry.nodes, entry.leaves)
         assert data.X.dtype == np.float64
         assert (data.y.dtype == np.int64) == (name not in NAMED_CLASSES)
@@ -44,6 +45,8 @@ def check_figures(name):
         assert all(0 < budget <= entry.features for budget in entry.budgets)
         return
     assert data.y.shape[1] == entry.labels == len(data.label_names)
+    if entry.cardinality is None:
+        return
     assert data.y.sum(axis=1).mean() == pytest.approx(entry.cardinality, abs=5e-4)
     assert len({row.tobytes() for row in data.y}) == entry.label_sets
 

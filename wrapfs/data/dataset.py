@@ -15,11 +15,12 @@ from wrapfs.data import in_memory
 from wrapfs.data.columns import Column, NumberColumns
 from wrapfs.data.features import Choices, Features, named_columns, not_a_feature
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.label_hierarchy import labels_of_classes
 from wrapfs.data.leaks import column_doubts
 from wrapfs.data.notes import note_listing
 from wrapfs.data.options import ROW_MINIMUM, texts
 from wrapfs.data.spelling import respelled
-from wrapfs.data.target import Target
+from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.data.words import (
     Documents,
     Rows,
@@ -32,6 +33,10 @@ from wrapfs.doubts import Doubt, Remedy
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.repeats import row_codes
+
+_NOTES_MADE_ANEW = ("text-undecided", "label-not-scored")
+_NOTES_ON_CLASSES = ("flat-classes", "empty-class", "inner-class")
+_VALUES_PER_PART = 1 << 20  # A digest converts only so many at once.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,7 +64,9 @@ class Dataset:
         decides: they are the names of its leaves, and of any inner nodes that have rows.
     hierarchy : Hierarchy, optional
         The class tree. By default the one that classes such as "window/float" spell, or else a
-        flat one. It stays None for multi-label data.
+        flat one. For labels, their tree or DAG, if they have one. Labels find their nodes by
+        name, or by position if they have no names. Each row gets its labels' ancestors, which
+        become further columns if y lacks them. The nodes are put in the order of the columns.
     notes : sequence of str, optional
         What a careful user should know about how the data was read. Each becomes a `Note`: a
         string with a `code` and a `subject`.
@@ -81,6 +88,8 @@ class Dataset:
         The columns of X whose numbers are codes.
     min_label_rows : int, optional
         Labels that fewer rows have are left out.
+    also_score : sequence of str, optional
+        Labels that are scored although every row has them. Under a hierarchy, others are not.
     case_sensitive : bool, default=False
         Whether case and spaces tell groups, classes and categories apart.
     sample_of : int, optional
@@ -122,6 +131,7 @@ class Dataset:
     text: Sequence[str] = ()
     categories: Sequence[str] = ()
     min_label_rows: int | None = None
+    also_score: Sequence[str] = ()
     case_sensitive: bool = False
     sample_of: int | None = None
     columns: Sequence[Column] = ()
@@ -155,6 +165,8 @@ class Dataset:
             target, target_notes = in_memory.target(
                 self.y, self.label_names, self.hierarchy, self.case_sensitive
             )
+            target, unscored_notes = in_memory.with_scored(target, self._names_under("also_score"))
+            target_notes += unscored_notes
             if self.min_label_rows is not None:
                 fewest_rows = ROW_MINIMUM.check("min_label_rows", self.min_label_rows)
                 target, rare_notes = in_memory.without_rare_labels(target, fewest_rows)
@@ -167,7 +179,7 @@ class Dataset:
         notes = [note if isinstance(note, Note) else Note("user", note) for note in self.notes]
         if self.min_label_rows:
             notes = [note for note in notes if note.code != "empty-label"]
-        notes = [note for note in notes if note.code != "text-undecided"]
+        notes = [note for note in notes if note.code not in _NOTES_MADE_ANEW]
         notes += [*features.notes, *target_notes, *_undecided_notes(features)]
         if groups is not None:
             names, group_notes = respelled(groups.tolist(), "groups", self.case_sensitive)
@@ -183,6 +195,7 @@ class Dataset:
             columns=features.columns,
             label_names=target.names,
             hierarchy=target.hierarchy,
+            also_score=target.also_score if isinstance(target, LabelSets) else (),
             target=target,
             notes=tuple(notes),
             keep=keep,
@@ -246,10 +259,26 @@ class Dataset:
         arrays += self.target.as_numbers()
         digest = hashlib.sha256(repr((X.shape, self.y.shape)).encode())
         for array in arrays:
-            digest.update(np.ascontiguousarray(array, dtype="<f8").data)
+            for part in np.array_split(array, array.size // _VALUES_PER_PART + 1):
+                digest.update(np.ascontiguousarray(part, dtype="<f8"))
         for name in self.text:
             digest.update(json.dumps(self.documents[name].tolist()).encode())
         return digest.hexdigest()
+
+
+def as_label_sets(data: Dataset) -> Dataset:
+    """Return data with one class per row as label sets, and label sets as they are."""
+    if not isinstance(data.target, Classes):
+        return data
+    labels = labels_of_classes(data.target)
+    text = "the classes are read as label sets: a row has its class"
+    note = Note(
+        "classes-as-labels", text + (" and its ancestors" if labels.hierarchy else " alone")
+    )
+    notes = (*(each for each in data.notes if each.code not in _NOTES_ON_CLASSES), note)
+    return replace(
+        data, y=labels.y, label_names=labels.names, hierarchy=labels.hierarchy, notes=notes
+    )
 
 
 def _undecided_notes(features: Features) -> list[Note]:

@@ -1,6 +1,6 @@
 """A hierarchy of classes or labels: a tree, or a directed acyclic graph (DAG)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -263,9 +263,42 @@ class Hierarchy:
         matrix.flags.writeable = False
         return matrix
 
+    @cached_property
+    def _below_root(self) -> tuple[Any, ...]:
+        return tuple(node for node in self._parents if node != self._root)
+
+    @property
+    def _depth(self) -> int:
+        """Return the number of levels below the root, along the longest way."""
+        return max(self._depths.values())
+
+    def _ancestors(self, nodes: Iterable[Any]) -> set[Any]:
+        """Return every node that lies above one of these."""
+        found: set[Any] = set()
+        level = set(nodes)
+        while level:
+            level = {parent for node in level for parent in self._parents[node]} - found
+            found |= level
+        return found
+
+    def _over(self, labels: Sequence[Any], names: Mapping[Any, str] | None = None) -> "Hierarchy":
+        """Return the hierarchy of these nodes, in this order. They must include their ancestors.
+
+        If the root is among them, a new one is put above it.
+        """
+        names = self._names | dict(names or {})
+        if tuple(labels) == self._below_root and names == self._names:
+            return self
+        root = self._root
+        if root in labels:
+            root = "" if "" not in labels else ("",)
+            names[root] = "root"
+        parents = {label: list(self._parents[label]) or [root] for label in labels}
+        return Hierarchy(parents, names)
+
     def _dag(self, n_labels: int) -> Dag:
         """Return the edges between the columns of a label matrix: every node but the root."""
-        labels = [node for node in self._parents if node != self._root]
+        labels = self._below_root
         if len(labels) != n_labels:
             raise InputError(
                 f"expected a label for each of the hierarchy's {len(labels):,} nodes below its "

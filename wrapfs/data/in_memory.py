@@ -36,11 +36,12 @@ from wrapfs.data.features import (
 )
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.ids import find_ids, has_id_name, id_notes
+from wrapfs.data.label_hierarchy import under_hierarchy
 from wrapfs.data.notes import note_listing
 from wrapfs.data.recoding import with_roles, with_types
 from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.data.words import Documents
-from wrapfs.errors import InputError
+from wrapfs.errors import InputError, unknown
 from wrapfs.notes import Note
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "boolean", "decimal", "empty")
@@ -254,11 +255,26 @@ def target(
     one_column = y.ndim == 2 and y.shape[1] == 1
     if y.ndim == 1 or (one_column and _holds_classes(y)):
         return _classes(y.ravel(), hierarchy, case_sensitive)
-    if hierarchy:
-        raise InputError("a class tree needs one class per row, but y is a matrix of labels")
     numbered = [f"label{column + 1}" for column in range(y.shape[1])]
     label_names = _names(names, numbered if columns is None else columns, "label")
-    return LabelSets(label_matrix(y, "y"), label_names), []
+    y = label_matrix(y, "y")
+    if hierarchy:
+        return under_hierarchy(y, label_names, hierarchy, case_sensitive)
+    return LabelSets(y, label_names), []
+
+
+def with_scored(target: Target, also_score: Sequence[str]) -> tuple[Target, list[Note]]:
+    """Mark the labels that are scored although every row has them, and name those that are not."""
+    if not isinstance(target, LabelSets):
+        if also_score:
+            raise InputError("'also_score' is for label sets, and this has one class per row")
+        return target, []
+    for name in also_score:
+        if name not in target.names:
+            raise InputError(f"in 'also_score': {unknown('label', name, target.names)}")
+    target = replace(target, also_score=tuple(also_score))
+    text = "labels that every row has are not scored, unless 'also_score' names them"
+    return target, note_listing("label-not-scored", text, target.unscored())
 
 
 def without_rare_labels(target: Target, fewest_rows: int) -> tuple[Target, list[Note]]:
@@ -276,7 +292,12 @@ def without_rare_labels(target: Target, fewest_rows: int) -> tuple[Target, list[
     y = np.ascontiguousarray(target.y[:, stays])
     text = f"labels with fewer than {fewest_rows:,} rows are left out"
     notes = note_listing("rare-label-left-out", text, list(compress(target.names, ~stays)))
-    return replace(target, y=y, names=tuple(compress(target.names, stays))), notes
+    names = tuple(compress(target.names, stays))
+    hierarchy = target.hierarchy
+    if hierarchy:  # An ancestor has all the rows of its descendants, so it stays if they do.
+        hierarchy = hierarchy._over(list(compress(hierarchy._below_root, stays)))
+    also_score = tuple(name for name in target.also_score if name in names)
+    return LabelSets(y, names, hierarchy, also_score), notes
 
 
 def _first_known(y: Array) -> Any:

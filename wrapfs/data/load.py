@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from wrapfs.data import catalog
 from wrapfs.data.catalog.fetch import fetch
-from wrapfs.data.dataset import Dataset
+from wrapfs.data.dataset import Dataset, as_label_sets
 from wrapfs.data.formats.arff.reader import read_arff
 from wrapfs.data.formats.libsvm import is_libsvm, read_libsvm
 from wrapfs.data.formats.matlab.reader import read_matrices
@@ -83,7 +83,7 @@ def load_dataset(source: str | Path | Sequence[str | Path], **options: Any) -> D
 
     See Also
     --------
-    Hierarchy : The class tree of data with one class per row.
+    Hierarchy : The tree of classes, or the tree or DAG of labels.
 
     Notes
     -----
@@ -103,10 +103,15 @@ def load_dataset(source: str | Path | Sequence[str | Path], **options: Any) -> D
     inspect.signature(load_dataset).bind(source, **options)  # A wrong keyword is a TypeError.
     options = checked_options(options)
     sample = options.pop("sample", None)
-    min_label_rows = options.pop("min_label_rows", None)
+    label_sets = options.pop("label_sets", False)
+    on_labels = {
+        key: options.pop(key) for key in ("min_label_rows", "also_score") if key in options
+    }
     data = _load(source, options)
-    if min_label_rows:
-        data = replace(data, min_label_rows=min_label_rows)
+    if label_sets:
+        data = as_label_sets(data)
+    if on_labels:
+        data = replace(data, **on_labels)
     return data if sample is None else sample_rows(data, sample)
 
 
@@ -205,7 +210,7 @@ def _load_entry(entry: catalog.Entry, options: dict[str, Any]) -> Dataset:
         raise InputError(f"the columns of {entry.name} spell its tree, so 'tree' needs a 'target'")
     data = _read(entry.name, parts, defaults | reading)
     _check_figures(parts[0], entry, data, options)
-    return data
+    return replace(data, also_score=entry.also_score) if entry.also_score else data
 
 
 def _with_column_options(entry: catalog.Entry, options: dict[str, Any]) -> dict[str, Any]:
@@ -236,13 +241,10 @@ def _check_figures(
     path: Path, entry: catalog.Entry, data: Dataset, options: dict[str, Any]
 ) -> None:
     """Refuse another edition of a catalog set, by the figures that the options leave alone."""
-    features = entry.features
-    if options["nominal"] == "onehot" and entry.onehot_features:
-        features = entry.onehot_features
     target = data.target
     figures: dict[str, tuple[int | None, int]] = {"rows": (entry.rows, len(target))}
     if not options.keys() & {"ignore", "groups", "keep", "text", "categories"}:
-        figures["features"] = features, data.X.shape[1]
+        figures["features"] = entry.features, sum(bool(each.features) for each in data.columns)
         if target.kind == LABEL_SETS:
             figures["labels"] = entry.labels, len(target.names)
     if isinstance(target, Classes) and "tree" not in options:

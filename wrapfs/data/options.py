@@ -133,6 +133,19 @@ OPTIONS = (
     Option("categories", COLUMNS, "Columns whose numbers are codes.", default=()),
     Option("min_label_rows", ROW_MINIMUM, "Leave out the labels that fewer rows have."),
     Option(
+        "label_sets",
+        FLAG,
+        "Read one class per row as label sets: the class and its ancestors.",
+        "A run does so by itself if all its methods are for label sets.",
+    ),
+    Option(
+        "also_score",
+        COLUMNS,
+        "Labels that are scored although every row has them.",
+        "Under a hierarchy, other such labels are not.",
+        default=(),
+    ),
+    Option(
         "nominal",
         NOMINAL,
         "A column per category, or one column of codes.",

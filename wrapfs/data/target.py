@@ -82,15 +82,20 @@ class LabelSets(Target):
             return slice(None)
         return np.flatnonzero(self._is_scored())
 
+    def unscored(self) -> list[str]:
+        """Return the labels that metrics leave out."""
+        return np.delete(np.array(self.names, dtype=object), self.scored()).tolist()
+
     def _is_scored(self) -> Array:
         """Mark the labels that count under a hierarchy: those that some row lacks."""
         return np.isin(self.names, self.also_score) | ~self.y.all(axis=0)
 
     def figures(self) -> dict[str, Any]:
-        return {
+        figures = {
             "cardinality": float(self.y.sum() / len(self.y)),
             "label_sets": len({row.tobytes() for row in self.y}),
         }
+        return figures | ({"depth": self.hierarchy._depth} if self.hierarchy else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,5 +123,4 @@ class Classes(Target):
         return [tree._positions(self.y), tree._positions([tree.root, *parents])]
 
     def figures(self) -> dict[str, Any]:
-        tree = self.hierarchy
-        return {"depth": max(len(tree.path(leaf)) for leaf in tree.leaves)}
+        return {"depth": self.hierarchy._depth}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from wrapfs.data import catalog
 from wrapfs.data.catalog.fetch import would_download
-from wrapfs.data.dataset import Dataset
+from wrapfs.data.dataset import Dataset, as_label_sets
 from wrapfs.data.formats.origins import in_split_order
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
@@ -67,4 +67,7 @@ def _checked_again(data: Dataset, entry: DatasetEntry) -> Dataset:
         name = printable_name(entry.name or data.name)
     except ValueError as error:
         raise InputError(str(error)) from None
-    return replace(data, name=name, **entry.reading())
+    options = entry.reading()
+    if options.pop("label_sets", False):
+        data = as_label_sets(data)
+    return replace(data, name=name, **options)

@@ -19,6 +19,7 @@ _DATA_OPTIONS = (
     "categories",
     "min_label_rows",
     "keep",
+    "also_score",
 )
 _SPLIT_OPTIONS = ("own_split", "splits", "groups")
 

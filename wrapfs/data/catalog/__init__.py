@@ -58,10 +58,11 @@ class Entry:
     encoding gives more. `files` are the published files, parts in stacking order; `bundled` names
     the converted copies that come with wrapfs.
 
-    A "multilabel" set has `labels`, `cardinality` and `label_sets`. A "hierarchical" one has
+    A "multilabel" set has `labels`, and `cardinality` and `label_sets` if they are known. Its
+    labels may lie in a hierarchy. A "hierarchical" one has one class per row: it has
     `nodes` and `leaves`, and `budgets` if the numbers of features to select are not the default
-    tenths. `target`, `levels`, `tree` (a bundled file), `ignore` (its ID columns), `keep` and
-    `groups` are the options that it is read with.
+    tenths. `target`, `levels`, `tree` (a bundled file), `ignore` (its ID columns), `keep`,
+    `groups` and `also_score` are the options that it is read with.
     """
 
     name: str
@@ -82,6 +83,7 @@ class Entry:
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     groups: str | None = None
+    also_score: tuple[str, ...] = ()
     bundled: tuple[str, ...] = ()
     onehot_features: int | None = None
     note: str = ""
@@ -93,7 +95,7 @@ def entries() -> dict[str, Entry]:
     catalog = yaml.safe_load((DATASETS / "catalog.yaml").read_bytes())
     for facts in catalog.values():
         facts["files"] = tuple(File(**file) for file in facts["files"])
-        for field in ("bundled", "budgets", "levels", "ignore", "keep"):
+        for field in ("bundled", "budgets", "levels", "ignore", "keep", "also_score"):
             facts[field] = tuple(facts.get(field, ()))
     return {name: Entry(name, **facts) for name, facts in catalog.items()}
 

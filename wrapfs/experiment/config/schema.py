@@ -183,7 +183,8 @@ class DatasetEntry(_SourceWithOptions):
     @model_validator(mode="after")
     def _has_a_source(self) -> "DatasetEntry":
         for_any = ("ignore", "keep", "groups", "text", "categories", "min_label_rows")
-        for_files = [key for key in self.reading() if key not in for_any]
+        for_labels = ("label_sets", "also_score")
+        for_files = [key for key in self.reading() if key not in (*for_any, *for_labels)]
         if self.data and (self.path or for_files):
             option = next(iter(for_files), "path")
             raise ValueError(f"{option!r} is for files, and this data is in memory")

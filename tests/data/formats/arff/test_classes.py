@@ -67,13 +67,15 @@ def test_one_path_per_row_is_a_class(load, declared):
 
 def test_several_paths_are_labels_with_their_ancestors(load):
     data = load(clus(TREE, "a/y"), clus(TREE, "a/x@b/x"))
-    assert (data.hierarchy, data.label_names) == (None, ("a", "a/x", "a/y", "b", "b/x"))
+    assert data.label_names == data.hierarchy.nodes[:-1] == ("a", "a/x", "a/y", "b", "b/x")
+    assert data.hierarchy.path("b/x") == ("b", "b/x")
     assert data.y.tolist() == [[1, 0, 1, 0, 0], [1, 1, 0, 1, 1]]
 
 
 def test_edges_make_a_graph_or_a_tree(load):
     data = load(clus(DAG, "d", "b"))
     assert (data.label_names, data.y.tolist()) == (tuple("abcd"), [[1, 1, 1, 1], [0, 1, 0, 0]])
+    assert data.hierarchy.parents("a") == (data.hierarchy.root,)
     assert load(clus("root/a,root/b,a/c", "c", "b")).hierarchy.path("c") == ("a", "c")
 
 

@@ -1,7 +1,6 @@
 """Clus's `hierarchical` attribute: a tree of paths, or a graph of parent/child edges."""
 
 from collections.abc import Iterable, Sequence
-from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeAlias
 
 from wrapfs.arrays import Matrix
@@ -13,8 +12,8 @@ from wrapfs.data.hierarchy import MAX_DEPTH, Hierarchy
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 
-_Parents: TypeAlias = dict[str, set[str]]
-"""Each class's parents. The root is no class, so those just below it have none."""
+_ROOT = ""
+_Parents: TypeAlias = dict[str, list[str]]
 
 
 def clus_dataset(
@@ -44,6 +43,8 @@ def clus_dataset(
             parents = _parents_from_edges(declared, separator)
         else:
             parents = _parents_from_paths(paths, separator)
+        shown = {node: node.rpartition(separator)[2] for node in parents} | {_ROOT: "root"}
+        hierarchy = Hierarchy(parents, shown)
     except InputError as error:
         raise InputError(f"{where(0)} and the header: {error}") from None
     for row, classes in enumerate(rows):
@@ -52,24 +53,26 @@ def clus_dataset(
                 f"{where(row)}: expected a class that the header declares, "
                 f"found {min(undeclared)[:40]!r}"
             )
-    above = {node: _ancestors(node, parents) for node in used}
-    implied = [set().union(*(above[node] for node in classes)) for classes in rows]
-    most_specific = [classes - ancestors for classes, ancestors in zip(rows, implied, strict=True)]
+    above = {node: hierarchy._ancestors([node]) for node in used}
+    most_specific = [classes.difference(*(above[node] for node in classes)) for classes in rows]
     if max(map(len, most_specific)) > 1:
         cause = "some rows have several classes"
     elif max(map(len, parents.values())) > 1:
         cause = "some classes have several parents"
     else:
         labels = [classes.pop() for classes in most_specific]
-        tree = _hierarchy(parents, separator, where)
-        return hierarchical_dataset(name, X, names, labels, tree, where, notes, columns, **choices)
-    label_sets = [classes | ancestors for classes, ancestors in zip(rows, implied, strict=True)]
-    y = indicators(label_sets, list(parents), where)
+        return hierarchical_dataset(
+            name, X, names, labels, hierarchy, where, notes, columns, **choices
+        )
+    y = hierarchy._dag(len(parents)).lift(indicators(rows, list(parents), where))
     note = Note(
         "classes-as-labels",
         f"{cause}, so this is multi-label data: a row's labels are its classes and their ancestors",
     )
-    return multilabel_dataset(name, X, names, y, list(parents), [*notes, note], columns, **choices)
+    notes = [*notes, note]
+    return multilabel_dataset(
+        name, X, names, y, list(parents), notes, columns, hierarchy=hierarchy, **choices
+    )
 
 
 def _separator(paths: Sequence[str]) -> str:
@@ -104,8 +107,7 @@ def _parents_from_paths(paths: Iterable[str], separator: str) -> _Parents:
             )
         for depth in range(len(parts)):
             node = separator.join(parts[: depth + 1])
-            parent = separator.join(parts[:depth])
-            parents[node] = {parent} if parent else set()
+            parents[node] = [separator.join(parts[:depth])]
     return parents
 
 
@@ -118,34 +120,8 @@ def _parents_from_edges(edges: Iterable[str], separator: str) -> _Parents:
                 f"expected an edge such as parent{separator}child, found {edge[:40]!r}"
             )
         if parent != "root":
-            parents.setdefault(parent, set())
-            parents.setdefault(child, set()).add(parent)
-        else:
-            parents.setdefault(child, set())
-    depths: dict[str, int] = {}
-    try:
-        for node in TopologicalSorter(parents).static_order():
-            depths[node] = 1 + max((depths[parent] for parent in parents[node]), default=0)
-    except CycleError as error:
-        cycle = error.args[1]
-        raise InputError(f"the class {cycle[0]!r} is its own ancestor") from None
-    if max(depths.values()) > MAX_DEPTH:
-        raise InputError(f"the classes are more than {MAX_DEPTH} levels deep")
-    return parents
-
-
-def _ancestors(node: str, parents: _Parents) -> set[str]:
-    found: set[str] = set()
-    level = parents[node]
-    while level:
-        found |= level
-        level = set().union(*(parents[each] for each in level)) - found
-    return found
-
-
-def _hierarchy(parents: _Parents, separator: str, where: Where) -> Hierarchy:
-    names = {node: node.rpartition(separator)[2] for node in parents} | {"": "root"}
-    try:
-        return Hierarchy({node: min(above, default="") for node, above in parents.items()}, names)
-    except InputError as error:
-        raise InputError(f"{where(0)} and the header: {error}") from None
+            parents.setdefault(parent, [])
+        above = parents.setdefault(child, [])
+        if parent not in ("root", *above):
+            above.append(parent)
+    return {node: above or [_ROOT] for node, above in parents.items()}
