@@ -46,7 +46,7 @@ class Foreign(MultiLabelClassifier):
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", DataConversionWarning)  # about a single column
                 self._models = [(varying, self._fitted(X, Y[:, varying], groups))]
-        except ValueError as refusal:
+        except (TypeError, ValueError) as refusal:
             if tags.target_tags.multi_output and len(varying) > 1:
                 raise
             try:
