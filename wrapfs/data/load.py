@@ -62,9 +62,10 @@ def load_dataset(source: str | Path | Sequence[str | Path], **options: Any) -> D
     Parameters
     ----------
     source : str, Path or a sequence of them
-        A catalog name; an ARFF, CSV, TSV, text, Excel, Parquet, MATLAB, NumPy or LIBSVM file,
-        plain or compressed; or several files of one format, whose rows are stacked in order. A
-        catalog set that is not on this machine is downloaded, unless WRAPFS_OFFLINE is set.
+        A catalog name; an ARFF, CSV, TSV, text, JSON lines, Excel, Parquet, MATLAB, NumPy or
+        LIBSVM file, plain or compressed; a folder of Parquet parts; or several files of one
+        format, whose rows are stacked in order. A catalog set that is not on this machine is
+        downloaded, unless WRAPFS_OFFLINE is set.
     {options}
 
     Returns

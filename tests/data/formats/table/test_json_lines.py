@@ -23,3 +23,9 @@ def test_a_bad_line_is_named(project, line, message):
     Path("t.jsonl").write_text(ROWS + line)
     with pytest.raises(InputError, match=f"line 4: .*{message}"):
         load_dataset("t.jsonl", labels=["t"])
+
+
+def test_accents_are_composed_and_a_cut_emoji_is_read(project):
+    Path("t.jsonl").write_text('{"e\\u0301": 1, "c": "e\\u0301"}\n{"c": "a\\ud83d"}')
+    data = load_dataset("t.jsonl", target="c")
+    assert (data.feature_names, data.y.tolist()) == (("é",), ["é", "a?"])

@@ -1,5 +1,6 @@
 """What every container of a table becomes: a data frame, and the names of its columns."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import compress
@@ -63,4 +64,6 @@ def as_text(value: Any) -> str:
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
-    return "" if value is None else " ".join(str(value).splitlines())
+    text = "" if value is None else " ".join(str(value).splitlines())
+    # JSON may hold half of a surrogate pair, which no later step could write.
+    return unicodedata.normalize("NFC", text).encode(errors="replace").decode()

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from wrapfs.data.formats.columns import check_width
 from wrapfs.data.formats.container import reading, require
-from wrapfs.data.formats.table.frame import Table, typed_column
+from wrapfs.data.formats.table.frame import Table, as_text, typed_column
 from wrapfs.errors import InputError
 from wrapfs.text import check_size, read_bytes
 
@@ -36,7 +36,7 @@ def parquet_table(path: Path) -> Table:
         frame = plain.to_pandas(integer_object_nulls=True, use_threads=False)
     frame.index += 1
     frame.columns = range(frame.shape[1])
-    return Table(whole.column_names, frame.dropna(how="all"), "row")
+    return Table(list(map(as_text, whole.column_names)), frame.dropna(how="all"), "row")
 
 
 def _parts(folder: Path) -> list[Path]:

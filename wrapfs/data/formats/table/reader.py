@@ -1,6 +1,6 @@
 """Data sets in tables: a row per example with its class or labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,7 +13,7 @@ from wrapfs.data.features import Choices, Features
 from wrapfs.data.formats.assemble import hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, no_labels_error
 from wrapfs.data.formats.origins import with_groups, with_own_split
-from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.data.formats.table.features import table_features
 from wrapfs.data.formats.table.label_file import Outputs, pair_tables
 from wrapfs.data.formats.table.labels import table_labels
@@ -58,7 +58,7 @@ def _read_tables(paths: Sequence[Path], chosen: Labels, options: Any) -> tuple[R
     required = [] if isinstance(chosen, int) else chosen
     in_data = [] if options.label_file else required
     given = {key: getattr(options, key) for key in ("encoding", "header", "missing")}
-    read = partial(read_delimited, may_repeat=True, **given)
+    read: Callable[..., Sheet] = partial(read_delimited, may_repeat=True, **given)
     read_part = partial(read, sheet=options.sheet, transposed=options.transposed)
     rows = Rows.of(*(read_part(path, in_data) for path in paths))
     if not chosen and not options.label_file:

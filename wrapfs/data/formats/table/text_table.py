@@ -16,7 +16,7 @@ import pandas as pd
 from wrapfs.arrays import Array
 from wrapfs.data import numerals
 from wrapfs.data.formats.table import layout
-from wrapfs.data.formats.table.frame import Table, typed_frame
+from wrapfs.data.formats.table.frame import Table, as_text, typed_frame
 from wrapfs.data.formats.table.layout import SEPARATOR, Header
 from wrapfs.errors import InputError
 from wrapfs.text import check_size, lines_of
@@ -116,4 +116,4 @@ def json_table(path: Path, text: str) -> Table:
     names = list(dict.fromkeys(chain.from_iterable(rows.values())))
     check_size(path, 8 * len(rows) * len(names))
     values = [list(map(row.get, names)) for row in rows.values()]
-    return Table(names, typed_frame(values, list(rows)), "line")
+    return Table(list(map(as_text, names)), typed_frame(values, list(rows)), "line")

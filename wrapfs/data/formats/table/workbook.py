@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import iterparse
@@ -85,9 +86,10 @@ def _only_sheet(path: Path, book: Any) -> Any:
         raise InputError(f"{path}: expected a sheet with data, found none that is visible")
     if len(filled) > 1:
         titles = listed([sheet.title for sheet in filled])
+        longest = max(filled, key=lambda sheet: sum(1 for _ in islice(_filled_rows(sheet), 1000)))
         raise SeveralSheets(
             f"{path}: several sheets hold data: {titles}; save one in a file of its own or, for a "
-            f"data set, choose it with the option 'sheet' (--sheet {filled[0].title!r})"
+            f"data set, choose it with the option 'sheet', as in --sheet {longest.title!r}"
         )
     return filled[0]
 
