@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.sheet import read_delimited
 from wrapfs.errors import InputError, unknown
 from wrapfs.results.files import unshield
 from wrapfs.text import read_text

@@ -14,7 +14,7 @@ from wrapfs.data.columns import as_text, dense_column
 from wrapfs.data.formats.arff.cells import attribute_cells, feature_cells
 from wrapfs.data.formats.arff.header import describe
 from wrapfs.data.formats.arff.rows import read_arff_file
-from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.sheet import read_delimited
 from wrapfs.data.formats.table.workbook import SeveralSheets
 from wrapfs.data.numerals import is_missing
 from wrapfs.errors import InputError

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from wrapfs.data.classes import ADDED_ROOT
 from wrapfs.data.formats.origins import RowOrigin
-from wrapfs.data.formats.table.delimited import Sheet, read_delimited
+from wrapfs.data.formats.table.sheet import Sheet, read_delimited
 from wrapfs.data.hierarchy import Hierarchy, NodeError
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import is_missing, whole

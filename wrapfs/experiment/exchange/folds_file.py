@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wrapfs.arrays import Array
-from wrapfs.data.formats.table.delimited import Sheet, read_delimited
+from wrapfs.data.formats.table.sheet import Sheet, read_delimited
 from wrapfs.errors import InputError
 from wrapfs.experiment.resampling.base import Split, digest
 

@@ -10,7 +10,7 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.formats.matlab.variables import read_variables
 from wrapfs.data.formats.table import layout
-from wrapfs.data.formats.table.delimited import Sheet, read_delimited
+from wrapfs.data.formats.table.sheet import Sheet, read_delimited
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import is_missing, looks_numeric
 from wrapfs.errors import InputError, unknown

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from wrapfs.data import numerals
-from wrapfs.data.formats.table.delimited import Sheet
+from wrapfs.data.formats.table.sheet import Sheet
 from wrapfs.errors import InputError
 from wrapfs.results.files import unshield
 

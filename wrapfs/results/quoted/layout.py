@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from wrapfs.data import numerals
-from wrapfs.data.formats.table.delimited import Sheet, read_delimited
+from wrapfs.data.formats.table.sheet import Sheet, read_delimited
 from wrapfs.doubts import as_argument
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import CONVENTIONS

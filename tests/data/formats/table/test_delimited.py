@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.sheet import read_delimited
 from wrapfs.errors import InputError
 
 

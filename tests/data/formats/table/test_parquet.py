@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from wrapfs.data.formats.table import parquet
-from wrapfs.data.formats.table.delimited import read_delimited
+from wrapfs.data.formats.table.sheet import read_delimited
 from wrapfs.data.load import load_dataset
 from wrapfs.errors import InputError
 

@@ -9,7 +9,7 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.columns import MISSING_CATEGORY, Column, Role
 from wrapfs.data.features import Cells, Choices, Features, is_mostly_numbers, make_features
-from wrapfs.data.formats.table.delimited import Sheet
+from wrapfs.data.formats.table.sheet import Sheet
 from wrapfs.data.notes import listed, note_listing
 from wrapfs.data.numerals import is_missing
 from wrapfs.errors import InputError

@@ -13,11 +13,11 @@ from wrapfs.data.features import Choices, Features
 from wrapfs.data.formats.assemble import hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, no_labels_error
 from wrapfs.data.formats.origins import with_groups, with_own_split
-from wrapfs.data.formats.table.delimited import Sheet, read_delimited
 from wrapfs.data.formats.table.features import table_features
 from wrapfs.data.formats.table.label_file import Outputs, pair_tables
 from wrapfs.data.formats.table.labels import table_labels
 from wrapfs.data.formats.table.rows import Rows, header_notes
+from wrapfs.data.formats.table.sheet import Sheet, read_delimited
 from wrapfs.data.formats.tree import read_tree
 from wrapfs.data.formats.unknown import settle_labels, without_unknown_rows
 from wrapfs.data.options import OPTIONS

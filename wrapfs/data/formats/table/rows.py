@@ -9,8 +9,8 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.formats.columns import repeated_notes
 from wrapfs.data.formats.origins import RowOrigin, row_locator
-from wrapfs.data.formats.table.delimited import Sheet
 from wrapfs.data.formats.table.features import cells_of
+from wrapfs.data.formats.table.sheet import Sheet
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import looks_numeric
 from wrapfs.errors import InputError
