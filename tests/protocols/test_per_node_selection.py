@@ -205,5 +205,6 @@ def test_select_gives_a_ranking_per_node(project, cli, options):
     options = [*options, "--target", "kind", "--scaling", "none"]
     shown = cli("select", "taxa.csv", "-k", 1, "--out", "top.csv", *options)
     assert "root: r\n├── a: q\n" in shown.stdout and "└── b\n" in shown.stdout
-    assert Path("top.csv").read_text() == "node,rank,feature,column\nroot,1,r,2\na,1,q,1\n"
+    saved = pd.read_csv("top.csv").drop(columns="score")
+    assert saved.to_numpy().tolist() == [["root", 1, "r", 2], ["a", 1, "q", 1]]
     assert "one class per row" in cli("select", "toy.arff", "--per-node", status=2).stderr

@@ -34,5 +34,6 @@ def folds(config: str, out: Path, data_format: str | None, force: bool) -> None:
     loaded = load_config(find_config(config))
     for given, folder in export_folds(loaded, out, data_format, force):
         tell_notes(f"{given.name}: {note}" for note in given.notes)
-        count = f"{len(given.splits)} folds" if len(given.splits) > 1 else "the one split"
+        parts = "splits" if loaded.settings.holdout else "folds"
+        count = f"{len(given.splits)} {parts}" if len(given.splits) > 1 else "the one split"
         tell(f"Wrote {count} of {given.name} in {folder}")

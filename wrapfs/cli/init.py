@@ -75,7 +75,8 @@ def init(data: tuple[str, ...], out: Path, own_split: bool, force: bool, **readi
         safest, *others = doubt.remedies
         reading[safest.key] = safest.value
         tell(f"Note: {doubt.note}. The config says {safest.as_config_line()}; check that.")
-        comments += _comments(f"{doubt.note}, so {safest.key!r} is set. Or instead:", others)
+        heading = f"{doubt.note}, so {safest.key!r} is set."
+        comments += _comments(f"{heading} Or instead:" if others else heading, others)
         dataset = load_dataset(source, **reading)
     n_folds = min(5, max(2, len(dataset.y) // 2))
     if dataset.groups is not None:

@@ -16,6 +16,7 @@ from wrapfs.terminal import show, tell_notes
 if TYPE_CHECKING:
     import pandas as pd
 
+    from wrapfs.arrays import Array
     from wrapfs.data.dataset import Dataset
     from wrapfs.experiment.methods.recipe import Recipe
     from wrapfs.protocols.node_ranking import NodeRankings
@@ -114,6 +115,7 @@ def _show_flat(
     ranking: "Ranking", dataset: "Dataset", names: Sequence[str], method: str, count: int
 ) -> "pd.DataFrame":
     from wrapfs.data.target import Classes
+    from wrapfs.protocols.ranking import read_scores
     from wrapfs.report.renderers.class_tree import draw_tree
 
     chosen = ranking.order[:count]
@@ -126,7 +128,7 @@ def _show_flat(
         }
         tree = draw_tree(dataset.target.hierarchy, captions)
         show(f"\nEach node's own best features\n\n{tree}")
-    return _table(_rows(chosen, names))
+    return _table(_rows(chosen, names, read_scores(ranking.selector, len(names))))
 
 
 def _show_per_node(
@@ -146,19 +148,24 @@ def _show_per_node(
     rows = [
         (str(node) or tree.name(node), *row)
         for node, own in chosen.items()
-        for row in _rows(own, names)
+        for row in _rows(own, names, ranking.scores.get(node))
     ]
     return _table(rows, "node")
 
 
-def _rows(chosen: Iterable[int], names: Sequence[str]) -> list[tuple[Any, ...]]:
-    return [(rank, names[column], column) for rank, column in enumerate(chosen, 1)]
+def _rows(
+    chosen: Iterable[int], names: Sequence[str], scores: "Array | None"
+) -> list[tuple[Any, ...]]:
+    return [
+        (rank, names[column], column, None if scores is None else scores[column])
+        for rank, column in enumerate(chosen, 1)
+    ]
 
 
 def _table(rows: list[tuple[Any, ...]], *leading: str) -> "pd.DataFrame":
     import pandas as pd
 
-    return pd.DataFrame(rows, columns=[*leading, "rank", "feature", "column"])
+    return pd.DataFrame(rows, columns=[*leading, "rank", "feature", "column", "score"])
 
 
 def _rank(

@@ -154,8 +154,10 @@ def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[
     record: dict[str, Any] = outcome.record | {"notes": notes}
     selected = record.pop("selected", None)
     by_node = record.pop("selected_by_node", None)
-    if (selected or by_node) and not task.recipe.reference:
+    if (selected or by_node) and not task.recipe.keeps_all:
         names = task.data._names_in_fit(task.split.train)
+        if task.data.text:
+            record["features"] = len(names)
         if selected:
             record["selected"] = [names[column] for column in selected]
         if by_node:

@@ -26,6 +26,7 @@ from wrapfs.experiment.methods.resolve import Entrant, resolve, resolve_classifi
 from wrapfs.experiment.methods.sources import Imported
 from wrapfs.experiment.resampling.base import derive_seed
 from wrapfs.experiment.task import Outcome, Task
+from wrapfs.notes import Note
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.registry import PROTOCOLS, code_of
 
@@ -75,6 +76,9 @@ def _plan(config: Config, loader: Loader) -> Plan:
 
     protocols = list(dict.fromkeys(entrant.protocol for entrant in entrants))
     classifier = _classifier(config, protocols)
+    with config.blame("budgets"):
+        if config.settings.budgets and not any(p.selects_features for p in protocols):
+            raise InputError("'budgets' is for feature selection, and no method here selects any")
     metrics = _metrics(config, protocols, inputs)
     plan = Plan(
         config=config,
@@ -190,13 +194,17 @@ def _advice_on_selectors(given: Input, entrants: list[Entrant]) -> str:
 def _tasks(plan: Plan, given: Input) -> Iterator[Task]:
     entrants = _entrants_for(given, plan.entrants)
     widths = []  # the number of features in each fold, which has its own words if there is text
+    counts: tuple[int, ...] = ()
     if any(entrant.protocol.selects_features for entrant in entrants):
         widths = [len(given.data._names_in_fit(split.train)) for split in given.splits]
+        counts = _budgets(plan.config, given, min(widths))
     for recipe, protocol in entrants:
         if recipe.searches:
             _check_searchable(recipe, given)
         selects = protocol.selects_features
-        budgets = _budgets(given, recipe, widths) if selects else ()
+        budgets = counts if selects else ()
+        if recipe.keeps_all:
+            budgets = (max(widths),)
         tune_by = plan.tuning_of(recipe, protocol)
         for split in given.splits:
             yield Task(
@@ -222,18 +230,24 @@ def _check_searchable(recipe: Recipe, given: Input) -> None:
         )
 
 
-def _budgets(given: Input, recipe: Recipe, widths: list[int]) -> tuple[int, ...]:
-    """Return the numbers of features to keep, which are the same in every fold."""
-    n_features = min(widths)
+def _budgets(config: Config, given: Input, n_features: int) -> tuple[int, ...]:
+    """Return the numbers of features to keep, which are the same in every fold.
+
+    Budgets that are meant for every data set end at this one's width, and it gets a note of that.
+    """
     from_catalog = catalog.entries()[given.name].budgets if given.entry.in_catalog else ()
-    budgets = feature_counts(given.entry.budgets or from_catalog or DEFAULT_BUDGETS, n_features)
-    if max(budgets) > n_features:
+    asked = given.entry.budgets or config.settings.budgets or from_catalog or DEFAULT_BUDGETS
+    budgets = feature_counts(asked, n_features)
+    possible = tuple(budget for budget in budgets if budget <= n_features)
+    if possible == budgets:
+        return budgets
+    if not possible or asked is not config.settings.budgets:
         raise InputError(
             f"a budget of {max(budgets)} features is more than the {n_features} there are"
         )
-    if recipe.source.built_in and recipe.source.built_in.keeps_all:
-        return (max(widths),)
-    return budgets
+    text = f"the budgets above its {n_features:,} features are left out"
+    given.notes.append(Note("budgets-left-out", text))
+    return possible
 
 
 def _import_predictions(plan: Plan) -> None:

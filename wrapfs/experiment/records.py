@@ -1,6 +1,7 @@
 """What run.json records about a plan's config and data sets."""
 
 import hashlib
+from statistics import fmean
 from typing import Any
 
 from wrapfs.experiment.baseline import baseline_scores
@@ -32,6 +33,8 @@ def data_record(config: Config, given: Input) -> DataRecord:
         notes=given.notes,
         baseline=baseline_scores(given),
     )
+    if share := _held_out_share(config, given):
+        record.holdout = share
     if given.entry.select_on and given.select_on:
         record.select_on = SelectOnRecord(
             name=given.select_on.name,
@@ -40,6 +43,18 @@ def data_record(config: Config, given: Input) -> DataRecord:
             data_hash=given.select_on._digest,
         )
     return record
+
+
+def _held_out_share(config: Config, given: Input) -> float | None:
+    """Return the config's `holdout`, or the share that a file tests with one split to a repeat."""
+    if given.entry.own_split:
+        return None
+    if not given.entry.splits:
+        return config.settings.holdout
+    splits = given.splits
+    if len({split.repeat for split in splits}) < len(splits) or config.settings.first_folds == 1:
+        return None
+    return float(f"{fmean(len(split.test) for split in splits) / len(given.data.y):.2g}")
 
 
 def _fold_record(split: Split) -> FoldSize:
@@ -68,7 +83,8 @@ def _is_as_in_the_catalog(entry: DatasetEntry) -> bool:
 def stored_config(plan: Plan) -> StoredConfig:
     """Return the config with its defaults, no `extends`, and paths relative to its own file."""
     settings = plan.config.settings
-    content = settings.model_dump(exclude={"extends"}, exclude_none=True, by_alias=True)
+    unused = {"extends", "folds"} if settings.holdout else {"extends"}
+    content = settings.model_dump(exclude=unused, exclude_none=True, by_alias=True)
     for stored, entry in zip(content["datasets"], settings.datasets, strict=True):
         _describe_source(stored, entry, plan.config)
     for stored, method in zip(content["methods"], settings.methods, strict=True):

@@ -92,3 +92,6 @@ TIME_METRICS = {
         Metric("predict_seconds", "Prediction time (s)", False, is_fraction=False),
     )
 }
+STABILITY = Metric("stability", "Stability", True, is_fraction=False)
+UNSAVED_METRICS = TIME_METRICS | {STABILITY.name: STABILITY}
+"""These are not in scores.csv, and are worked out from a run's other files when they are named."""

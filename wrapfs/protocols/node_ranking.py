@@ -9,16 +9,24 @@ import numpy as np
 from wrapfs.arrays import Array, Matrix
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import CLASSES
+from wrapfs.isolation import is_ours
 from wrapfs.notes import Note
 from wrapfs.protocols.base import GridPoint, Setup
 from wrapfs.protocols.preprocessing import known_ranges
-from wrapfs.protocols.ranking import checked_order, constants_last, fit_selector, rank_features
+from wrapfs.protocols.ranking import (
+    checked_order,
+    constants_last,
+    fit_selector,
+    rank_features,
+    read_scores,
+)
 from wrapfs.selectors.branches import Branching, branchings
 
 
 class NodeRankings(NamedTuple):
     selector: Any  # None, unless one was fitted to the whole tree
     orders: dict[Any, Array]  # each node's columns, best first; parents come before children
+    scores: dict[Any, Array]  # each column's score, at the nodes where the selector gives any
     record: dict[str, Any]
 
 
@@ -34,7 +42,8 @@ def rank_at_nodes(setup: Setup, point: GridPoint, X: Matrix, y: Array) -> NodeRa
     if "hierarchy" in setup.build(point).get_params():
         selector, record = fit_selector(setup, point, X, y, CLASSES)
         if hasattr(selector, "node_orders_"):
-            return NodeRankings(selector, _read_node_orders(setup, selector, X, choices), record)
+            orders = _read_node_orders(setup, selector, X, choices)
+            return NodeRankings(selector, orders, _node_scores(selector, X, choices), record)
     return _fit_at_each_node(setup, point, X, choices)
 
 
@@ -63,11 +72,25 @@ def _read_node_orders(
     return orders
 
 
+def _node_scores(selector: Any, X: Matrix, choices: dict[Any, Branching]) -> dict[Any, Array]:
+    """Return the norms of the features' weights at each node, if one of ours ranks by those.
+
+    A feature that is constant at a node gets 0, as its weight is only an intercept.
+    """
+    weights = getattr(selector, "node_weights_", {}) if is_ours(selector) else {}
+    return {
+        node: np.linalg.norm(weights[node], axis=1) * (known_ranges(X[each.rows]) > 0)
+        for node, each in choices.items()
+        if node in weights
+    }
+
+
 def _fit_at_each_node(
     setup: Setup, point: GridPoint, X: Matrix, choices: dict[Any, Branching]
 ) -> NodeRankings:
     assert setup.hierarchy
     orders: dict[Any, Array] = {}
+    scores = {}
     notes = []
     for node, (rows, children) in choices.items():
         X_node = X[rows]
@@ -87,5 +110,6 @@ def _fit_at_each_node(
             warnings.warn(Note("failed-at-node", message, name), stacklevel=2)
             continue
         orders[node] = ranking.order
+        scores[node] = read_scores(ranking.selector, X.shape[1])
         notes += ranking.record.get("notes", ())
-    return NodeRankings(None, orders, {"notes": list(dict.fromkeys(notes))})
+    return NodeRankings(None, orders, scores, {"notes": list(dict.fromkeys(notes))})

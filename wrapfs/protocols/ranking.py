@@ -164,6 +164,15 @@ def _ranking_attribute(selector: Any) -> str:
     return name
 
 
+def read_scores(selector: Any, n_features: int) -> Array:
+    """Return each column's score, or NaN for each if the fitted selector only ranks them."""
+    for name in _SCORES:
+        scores = getattr(selector, name, None)
+        if isinstance(scores, np.ndarray | list) and np.shape(scores) == (n_features,):
+            return np.asarray(scores, float)
+    return np.full(n_features, np.nan)
+
+
 def read_order(selector: Any, n_features: int, budgets: tuple[int, ...]) -> Array:
     """Return the columns, best first, from whichever attribute the fitted selector has set."""
     name = _ranking_attribute(selector)

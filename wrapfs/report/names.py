@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from wrapfs.errors import InputError, unknown
-from wrapfs.metrics import TIME_METRICS, Metric
+from wrapfs.metrics import UNSAVED_METRICS, Metric
 from wrapfs.notes import Note
 from wrapfs.report.names_file import Display, NamesFile, read_names
 from wrapfs.results.metric_table import MetricTable
@@ -102,7 +102,7 @@ class Names:
         }
         _refuse_doubles({name: self.method(name) for name in present["methods"]})
         _refuse_doubles({name: self.dataset(name) for name in present["datasets"]})
-        present["metrics"] += TIME_METRICS
+        present["metrics"] += UNSAVED_METRICS
         present[""] = [name for names in present.values() for name in names]
         return list(self._unused(present))
 

@@ -10,12 +10,14 @@ from wrapfs.results.run import Run
 
 _SHARED_KEYS = {
     "folds",
+    "holdout",
     "repeats",
     "first_folds",
     "seed",
     "stratify",
     "duplicates",
     "nominal",
+    "budgets",
     "classifier",
     "tune_by",
 }

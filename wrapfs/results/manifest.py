@@ -52,7 +52,8 @@ class _Record(BaseModel):
 class StoredConfig(_Record):
     datasets: list[dict[str, Any]]
     methods: list[dict[str, Any]]
-    folds: int
+    folds: int | None = None
+    holdout: float | None = None
     repeats: int
     first_folds: int | None = None
     seed: int
@@ -94,6 +95,7 @@ class DataRecord(_Record):
     depth: int | None = None  # of the hierarchy
     sample_of: int | None  # the rows of the whole set, if this is a sample
     own_split: bool  # whether it was tested on its own test part
+    holdout: float | None = None  # the share of the rows to test, if a repeat has one split
     partial: bool  # whether only the first of its folds were run
     data_hash: Annotated[str, Field(min_length=1)]
     split_hash: str
@@ -179,7 +181,8 @@ class Manifest(_Record):
         count = self.config.first_folds
         if not count:
             return ""
-        return f"the first {count} folds" if count > 1 else "the first fold"
+        part = "hold-out split" if self.config.holdout else "fold"
+        return f"the first {count} {part}s" if count > 1 else f"the first {part}"
 
     def entry(self, dataset: str) -> dict[str, Any]:
         """Return the config's entry with this name, which is empty if none has it."""

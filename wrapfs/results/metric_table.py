@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from wrapfs.errors import InputError, unknown
-from wrapfs.metrics import TIME_METRICS, Metric, metric_name
+from wrapfs.metrics import STABILITY, TIME_METRICS, UNSAVED_METRICS, Metric, metric_name
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, known_metrics, protocol_named
 from wrapfs.results.pool import Pool
@@ -60,8 +60,11 @@ def metric_tables(
     if pool.scores.empty:
         raise InputError("found no benchmark scores; an analysis run counts only if it is named")
     scores = pool.scores
-    if any(metric_name(name).rpartition("/")[2] in TIME_METRICS for name in metrics):
+    named = {metric_name(name).rpartition("/")[2] for name in metrics}
+    if named & TIME_METRICS.keys():
         scores = _with_times(pool)
+    if STABILITY.name in named:
+        scores = _with_stability(pool, scores)
     if protocol:
         present = list(scores["protocol"].unique())
         if protocol not in present:
@@ -112,6 +115,18 @@ def _with_times(pool: Pool) -> pd.DataFrame:
     return pool.scores
 
 
+def _with_stability(pool: Pool, scores: pd.DataFrame) -> pd.DataFrame:
+    stabilities = pool.stabilities()
+    if len(stabilities):
+        return pd.concat([scores, stabilities], ignore_index=True)
+    if not (scores["metric"] == STABILITY.name).any():
+        raise InputError(
+            "these results have no stability: it needs a selector that kept some of the features "
+            "in two folds or more, without 'select_on', and a run.json that lists them"
+        )
+    return scores
+
+
 def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Description, str]]:
     """Return the protocol and metric of each name or protocol/metric; without names, all pairs."""
     pairs = scores[["protocol", "metric"]].drop_duplicates().itertuples(index=False)
@@ -154,7 +169,7 @@ def _metric(pool: Pool, protocol: Description, name: str, directions: Mapping[st
     own = [metric for source in sources for metric in source.own_metrics if metric.name == name]
     if len({metric.higher_is_better for metric in own}) > 1:
         raise InputError(f"these results disagree on whether a higher {name!r} is better")
-    if metric := protocol.metric(name) or TIME_METRICS.get(name) or next(iter(own), None):
+    if metric := protocol.metric(name) or next(iter(own), None) or UNSAVED_METRICS.get(name):
         if directions.get(name, metric.higher_is_better) != metric.higher_is_better:
             raise InputError(f"the direction of {name} is fixed: {metric.heading}")
         return metric

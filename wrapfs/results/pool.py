@@ -17,6 +17,7 @@ from wrapfs.results.quoted import QuotedFile, quoted_scores, read_quoted
 from wrapfs.results.quoted.layout import Layout
 from wrapfs.results.read import find_runs, read_run
 from wrapfs.results.run import PAIR, SCORE_KEY, TASK_COLUMNS, Run
+from wrapfs.results.stability import stabilities
 from wrapfs.results.variants import catalog_difference, is_other_data, variant_notes
 
 
@@ -38,6 +39,7 @@ class Pool:
     select_on   the hash of the data that features were ranked on; "" for the training folds
     test_share  test rows over training rows
     own_split   whether the run used the data's own test part
+    holdout     the share of the rows that a hold-out tested; 0 for any other splits
     difference  how the run's data differs from the catalog set of its name, if it does
     other_data  whether that difference is in the data itself, and not only in its splits
     """
@@ -72,6 +74,17 @@ class Pool:
     def times(self) -> pd.DataFrame:
         """Return the tasks' running times in the form of `scores`."""
         return self.of_tasks({folder: _seconds(run) for folder, run in self.runs.items()})
+
+    def stabilities(self) -> pd.DataFrame:
+        """Return the selectors' stability in the form of `scores`. It belongs to no single fold."""
+        pairs = self.scores[~self.scores["quoted"]].drop_duplicates([*PAIR, "protocol"])
+        parts = [stabilities(run).assign(source=str(folder)) for folder, run in self.runs.items()]
+        if not parts:
+            return pairs
+        values = pd.concat(parts).rename(columns={"dataset": "saved_as"})
+        rows = pairs.drop(columns=["metric", "value", "n_features"]).merge(values)
+        rows = rows.assign(convention="", repeat=pd.NA, fold=pd.NA)
+        return rows.astype({"repeat": "Int64", "fold": "Int64"})
 
 
 def _seconds(run: Run) -> pd.DataFrame:
@@ -138,7 +151,8 @@ def pool_of(
         else:
             quoted.append(quoted_scores(file, metric, ours, len(files) > 1, pool.notes))
     if ours or quoted:
-        scores = pd.concat([*ours, *(part.assign(depth=0) for part in quoted)], ignore_index=True)
+        quoted = [part.assign(depth=0, holdout=0.0) for part in quoted]
+        scores = pd.concat([*ours, *quoted], ignore_index=True)
         for column in PAIR:
             scores[column] = _one_spelling(scores[column], scores["quoted"])
         pool.scores = _one_source_each(scores, pool.notes)
@@ -192,6 +206,7 @@ def _data_columns(manifest: Manifest, name: str) -> dict[str, Any]:
         "is_sample": bool(data.sample_of),
         "partial": data.partial,
         "own_split": data.own_split,
+        "holdout": data.holdout or 0.0,
         "select_on": data.select_on.data_hash if data.select_on else "",
         "data": data.data_hash,
         "groups": data.groups_hash,

@@ -12,6 +12,7 @@ from wrapfs.results.run import TASK_COLUMNS
 _DIFFERENCES = {
     "data": "used different data",
     "own_split": "were not all tested on its own split",
+    "holdout": "were not all tested on a hold-out of the same share (see 'holdout')",
     "groups": "did not keep the same rows in one fold (see 'groups' and 'duplicates')",
     "classifier": "judged their selectors by different classifiers",
     "select_on": "ranked the features on different rows (see 'select_on')",
@@ -72,6 +73,7 @@ def _settings(runs: pd.DataFrame) -> pd.DataFrame:
         {
             "data": runs["data"],
             "own_split": same_folds["own_split"].transform("max"),
+            "holdout": same_folds["holdout"].transform("max"),
             "groups": same_folds["groups"].transform("max"),
             "classifier": runs["classifier"].where(by_dataset["selects"].transform("any")),
             "select_on": runs["select_on"].where(selects & ~runs["reference"].astype(bool)),

@@ -280,7 +280,7 @@ def _unpaired_notes(result: Analysis) -> Iterator[Note]:
     if len(paired) < len(rivals):
         text = f"Paired tests cover only runs on the folds of the --control, {control}."
         yield Note("unpaired-runs", text, control)
-    single = own.drop_duplicates("dataset", keep=False)["dataset"]
+    single = own.dropna(subset="fold").drop_duplicates("dataset", keep=False)["dataset"]
     if names := listed(list(single[single.isin(paired["dataset"])]), most=4):
         text = f"On {names}, only one fold is compared, and a paired test needs two or more."
         yield Note("one-fold", text, names)

@@ -128,6 +128,8 @@ def _caveat(run: Run, dataset: str, method: str) -> str:
     manifest = run.manifest
     if manifest.datasets[dataset].partial:
         return "not all the folds"
+    if manifest.datasets[dataset].holdout:
+        return "a hold-out, not cross-validation"
     if manifest.datasets[dataset].groups_hash:
         return "groups or repeated rows kept in one fold"
     if run.protocol(method).name == _PER_NODE:

@@ -96,7 +96,6 @@ def test_written_folds_are_those_of_a_run_and_serve_as_splits(project):
     ("change", "message"),
     [
         (lambda t: t.assign(row=t.row + 1), "line 61: .* 0 to 59, found 60; subtract 1"),
-        (lambda t: t.drop(7), "lacks 1, such as row 7"),
         (lambda t: pd.concat([t, t[3:4]]), "line 62: row 3 is tested twice"),
         (lambda t: t.assign(fold=0), "expected 2 training rows"),
         (lambda t: t.assign(fold=t.fold - 1), "line 2: expected a whole number from 0"),

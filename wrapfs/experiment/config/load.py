@@ -95,6 +95,7 @@ def load_config(path: Path | None, keys: Mapping[str, Any] | None = None) -> Con
     document = read_yaml(path) if path else given
     documents = [given, *_chain(document)] if path else list(_chain(given))
     sections = {key: each for each in reversed(documents) for key in each.content}
+    _keep_folds_or_holdout(sections, documents)
     origins = Origins(document, sections, list(_method_places(documents)))
     try:
         settings = Settings.model_validate(origins.content())
@@ -104,6 +105,21 @@ def load_config(path: Path | None, keys: Mapping[str, Any] | None = None) -> Con
     # Dots are stripped, or '...yaml' would climb out of the results folder.
     name = (path.stem.strip(".") or "run") if path else "study"
     return Config(name, settings, origins)
+
+
+def _keep_folds_or_holdout(sections: dict[str, Document], documents: list[Document]) -> None:
+    """Remove whichever of the two keys is inherited. One config may not set both."""
+    if "folds" not in sections or "holdout" not in sections:
+        return
+    if sections["holdout"].content["holdout"] is None:
+        return
+    if sections["folds"] is sections["holdout"]:
+        raise InputError(
+            f"{sections['folds'].where(('folds',))}: expected either 'folds' or 'holdout', found "
+            "both; 'repeats' says how many hold-out splits there are"
+        )
+    nearest = next(each for each in documents if each.content.keys() & {"folds", "holdout"})
+    del sections["folds" if nearest is sections["holdout"] else "holdout"]
 
 
 def _method_places(documents: list[Document]) -> Iterator[Place]:

@@ -21,7 +21,7 @@ from pydantic import (
 from wrapfs.data import options
 from wrapfs.data.dataset import Dataset
 from wrapfs.errors import unknown
-from wrapfs.experiment.budgets import Budget, checked_budget
+from wrapfs.experiment.budgets import Budget, checked_budget, without_ranges
 from wrapfs.protocols.preprocessing import Scaling
 
 FILE_OPTIONS = {option.name for option in options.OPTIONS if option.type is options.PATH} | {
@@ -75,6 +75,14 @@ def _estimator(value: Any) -> Any:
     return value
 
 
+def _test_share(value: Any) -> Any:
+    if not (isinstance(value, float) and 0 < value < 1):
+        raise ValueError(
+            f"expected the share of the rows to test, between 0 and 1, such as 0.3, not {value!r}"
+        )
+    return value
+
+
 def _as_text(value: Any) -> Any:
     """Return a number as text, since YAML reads the cell -999 as a number."""
     return str(value) if type(value) in (int, float) else value
@@ -94,7 +102,7 @@ Estimator = Annotated[Any, AfterValidator(_estimator)]
 Name = Annotated[str, AfterValidator(printable_name)]
 Budgets = Annotated[
     list[Annotated[Budget, BeforeValidator(checked_budget)]],
-    BeforeValidator(_listed),
+    BeforeValidator(lambda value: without_ranges(_listed(value))),
     Field(min_length=1),
 ]
 Values = Annotated[list[Any], BeforeValidator(_as_in_yaml), Field(min_length=1)]
@@ -292,6 +300,7 @@ class Settings(_Section):
     extends: str | None = None
     protocol: str | None = None
     folds: Annotated[int, Field(ge=2)] = 5
+    holdout: Annotated[float, BeforeValidator(_test_share)] | None = None
     repeats: Annotated[int, Field(ge=1)] = 1
     first_folds: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
@@ -299,6 +308,7 @@ class Settings(_Section):
     duplicates: Duplicates = "together"
     scaling: Scaling | None = None
     nominal: options.Nominal = "onehot"
+    budgets: Budgets | None = None
     classifier: ClassifierEntry | None = None
     metrics: Annotated[list[MetricEntry], BeforeValidator(_listed)] | None = None
     tune_by: str | None = None

@@ -32,7 +32,7 @@ def folds_csv(splits: list[Split]) -> str:
 
 
 def read_splits(path: Path, n_rows: int) -> list[Split]:
-    """Read a user's splits, which must test every row once in each repeat."""
+    """Read a user's splits. Each trains on all the rows that it does not test."""
     sheet, table = _read(path)
     rows = table["row"]
     if rows.max() >= n_rows:
@@ -43,14 +43,6 @@ def read_splits(path: Path, n_rows: int) -> list[Split]:
     if again.any():
         line = again.argmax()
         raise sheet.error(line, f"row {rows[line]} is tested twice in one repeat")
-    for repeat, part in table.groupby("repeat"):
-        if len(part) < n_rows:
-            untested = np.setdiff1d(np.arange(n_rows), part["row"])
-            raise InputError(
-                f"{path}: expected each of the {n_rows:,} rows to be tested once in repeat "
-                f"{repeat}, but it lacks {len(untested):,}, such as row {untested[0]}; for one "
-                "training part and one test part, use 'own_split'"
-            )
     return _splits(path, table, n_rows)
 
 

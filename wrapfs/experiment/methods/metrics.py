@@ -21,7 +21,7 @@ from wrapfs.experiment.methods.pickling import copier
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
 from wrapfs.isolation import seeded_generators, users_settings
-from wrapfs.metrics import TIME_METRICS, Metric, metric_name
+from wrapfs.metrics import TIME_METRICS, UNSAVED_METRICS, Metric, metric_name
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.descriptions import known_metrics
 
@@ -96,6 +96,11 @@ def known_metric(
         m.name: AddedMetric(m) for protocol in protocols for m in protocol.description.all_metrics
     }
     known |= {each.metric.name: each for each in added}
+    if metric_name(name) in UNSAVED_METRICS.keys() - known.keys():
+        raise InputError(
+            f"{name} is worked out from a finished run, so remove it here; to see it, give "
+            f"'--metric {metric_name(name)}' to stats, table or report"
+        )
     if metric_name(name) not in known:
         hint = "; a function of your own goes under 'function'" if "." in name else ""
         raise InputError(unknown("metric for these methods", name, known) + hint)

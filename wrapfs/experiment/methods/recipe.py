@@ -40,6 +40,10 @@ class Recipe:
         return bool(self.source.built_in and self.source.built_in.reference)
 
     @property
+    def keeps_all(self) -> bool:
+        return bool(self.source.built_in and self.source.built_in.keeps_all)
+
+    @property
     def points(self) -> list[GridPoint]:
         return combinations(self.grid)
 

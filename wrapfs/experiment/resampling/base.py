@@ -12,6 +12,7 @@ import pandas as pd
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
+from wrapfs.data.target import Target
 from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
@@ -60,6 +61,18 @@ class Units:
         """Return the training rows and the test rows, given the units that are tested."""
         is_tested = np.isin(self.of_row, tested)
         return np.flatnonzero(~is_tested), np.flatnonzero(is_tested)
+
+    def shares(self, balanced: Target | None) -> Array:
+        """Return each unit's share of the rows, and of each label or class of a target.
+
+        The labels or classes together weigh as much as the rows.
+        """
+        of_rows = np.bincount(self.of_row)[:, np.newaxis] / self.n_rows
+        if balanced is None:
+            return of_rows
+        counts = pd.DataFrame(balanced.strata()).groupby(self.of_row).sum().to_numpy()
+        of_labels = counts / np.maximum(counts.sum(axis=0), 1)
+        return np.hstack([of_rows, of_labels / np.sqrt(counts.shape[1])])
 
 
 @dataclass(frozen=True, kw_only=True)

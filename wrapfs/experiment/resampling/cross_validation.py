@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from iterstrat.ml_stratifiers import MultilabelStratifiedKFold
 from sklearn.model_selection import KFold, StratifiedKFold
 
@@ -90,7 +89,7 @@ def _deal_groups(units: Units, folds: int, seed: int, balanced: Target | None) -
     That is the fold where it adds least to the sum of the squares of the folds' shares.
     scikit-learn stratifies groups by classes only.
     """
-    shares = _shares(units.of_row, balanced)
+    shares = units.shares(balanced)
     random = np.random.RandomState(seed)  # Unlike Generator's, its stream never changes.
     sizes = np.linalg.norm(shares, axis=1) * random.uniform(0.5, 1.5, len(units))
     held = np.zeros((folds, shares.shape[1]))
@@ -100,16 +99,3 @@ def _deal_groups(units: Units, folds: int, seed: int, balanced: Target | None) -
         fold_of_group[group] = overlaps.argmin()
         held[fold_of_group[group]] += shares[group]
     return [np.flatnonzero(fold_of_group == fold) for fold in range(folds)]
-
-
-def _shares(group_of_row: Array, balanced: Target | None) -> Array:
-    """Return each group's share of the rows, and of each label or class.
-
-    The labels or classes together weigh as much as the rows.
-    """
-    of_rows = np.bincount(group_of_row)[:, np.newaxis] / len(group_of_row)
-    if balanced is None:
-        return of_rows
-    counts = pd.DataFrame(balanced.strata()).groupby(group_of_row).sum().to_numpy()
-    of_labels = counts / np.maximum(counts.sum(axis=0), 1)
-    return np.hstack([of_rows, of_labels / np.sqrt(counts.shape[1])])

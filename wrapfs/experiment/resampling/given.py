@@ -1,6 +1,7 @@
 """Splits that come with the data, or from a user's file."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import DatasetEntry
 from wrapfs.experiment.exchange.folds_file import read_splits
 from wrapfs.experiment.resampling.base import Resampling, Split, Units
+from wrapfs.notes import Note
 
 
 class OwnSplit(Resampling):
@@ -51,3 +53,17 @@ class SplitsFile(Resampling):
 
     def all_splits(self, data: Dataset, units: Units) -> list[Split]:
         return read_splits(self.path, units.n_rows)
+
+    def notes(self, data: Dataset) -> list[Note]:
+        """Say how many rows are left untested in a repeat of several folds, which is unusual."""
+        splits = read_splits(self.path, len(data.y))
+        for repeat, folds in groupby(splits, lambda split: split.repeat):
+            sizes = [len(split.test) for split in folds]
+            untested = len(data.y) - sum(sizes)
+            if untested and len(sizes) > 1:
+                text = (
+                    f"repeat {repeat} of {self.path.name} does not test {untested:,} of the "
+                    f"{len(data.y):,} rows, so they are training rows in each of its folds"
+                )
+                return [Note("untested-rows", text)]
+        return []

@@ -8,8 +8,9 @@ from wrapfs.experiment.config.schema import DatasetEntry, Duplicates
 from wrapfs.experiment.resampling.base import Resampling
 from wrapfs.experiment.resampling.cross_validation import CrossValidation
 from wrapfs.experiment.resampling.given import OwnSplit, SplitsFile
+from wrapfs.experiment.resampling.holdout import HoldOut
 
-RESAMPLINGS: list[type[Resampling]] = [OwnSplit, SplitsFile, CrossValidation]
+RESAMPLINGS: list[type[Resampling]] = [OwnSplit, SplitsFile, HoldOut, CrossValidation]
 """The first that a config asks for is used. Every config asks for the last."""
 
 

@@ -1,7 +1,9 @@
 """The tables printed after a run: for each data set, methods by metrics or by budgets."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from wrapfs.metrics import Metric
@@ -13,6 +15,8 @@ from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.run import Run
 
 _METRICS_PER_TABLE = 5
+_MOST_BUDGETS = 10  # of more than these, a run prints a few
+_FEW_BUDGETS = 6
 
 
 def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
@@ -40,11 +44,25 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
         for metric in by_budget or scored[:1]:  # with one label, the headline is undefined
             some = rows[rows["metric"] == metric.name]
             title = f"{marked}: {metric.heading} by number of features, {over}"
-            yield budget_table(some, list(methods), unranked, metric, title)
+            yield _with_few_budgets(budget_table(some, list(methods), unranked, metric, title))
         if len(by_budget) < len(scored):
             folds = rows.groupby(["method", "metric", "repeat", "fold"], as_index=False)
             title = f"{marked}: averaged over feature budgets, {over}"
             yield from _by_metric(folds["value"].mean(), list(methods), metrics, title, unranked)
+
+
+def _with_few_budgets(table: Table) -> Table:
+    """Keep a few evenly spaced columns of a table that has many budgets, and its mean."""
+    n_budgets = len(table.header) - 2
+    if n_budgets <= _MOST_BUDGETS:
+        return table
+    kept = [0, *np.linspace(1, n_budgets, _FEW_BUDGETS).round().astype(int), -1]
+    return replace(
+        table,
+        title=f"{table.title} ({_FEW_BUDGETS} of the {n_budgets} budgets, and the mean of all)",
+        header=[table.header[column] for column in kept],
+        rows=[[row[column] for column in kept] for row in table.rows],
+    )
 
 
 def _tested_on(manifest: Manifest, dataset: str) -> str:
@@ -53,6 +71,12 @@ def _tested_on(manifest: Manifest, dataset: str) -> str:
         return f"on {manifest.folds_run} only"
     if data.own_split:
         return "on its own test part"
+    if data.holdout:
+        count = len(data.folds)
+        splits = (
+            f"mean ± std over {count} hold-out splits" if count > 1 else "on one hold-out split"
+        )
+        return f"{splits} of {100 * data.holdout:g}%"
     return f"mean ± std over {len(data.folds)} folds" if len(data.folds) > 1 else "on one split"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from wrapfs.errors import InputError
-from wrapfs.metrics import DECORATION, TIME_METRICS, Metric, metric_name
+from wrapfs.metrics import DECORATION, UNSAVED_METRICS, Metric, metric_name
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, protocol_for_metric
 
 ROLES = {
@@ -66,7 +66,9 @@ def with_folds(scores: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def is_metric(name: str) -> bool:
     """Return whether a name is that of a metric: one that wrapfs knows, or any with an arrow."""
-    return bool(known_metric(name) or name in TIME_METRICS or re.search(r"\w.*[↑↓]", name))
+    return bool(
+        known_metric(name) or metric_name(name) in UNSAVED_METRICS or re.search(r"\w.*[↑↓]", name)
+    )
 
 
 def known_metric(written: str) -> tuple[Description, Metric] | None:
