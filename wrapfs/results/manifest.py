@@ -62,6 +62,12 @@ class StoredConfig(_Record):
     nominal: str
     classifier: dict[str, Any] | None = None
 
+    @model_validator(mode="after")
+    def _says_how_rows_were_split(self) -> Self:
+        if self.folds is None and self.holdout is None:
+            raise ValueError("expected 'config.folds' or 'config.holdout'")
+        return self
+
 
 class FoldSize(_Record):
     repeat: int
