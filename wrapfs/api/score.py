@@ -1,5 +1,6 @@
 """`wrapfs.score`."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -8,11 +9,22 @@ from scipy import sparse
 from wrapfs.arrays import Array
 from wrapfs.data.in_memory import label_matrix
 from wrapfs.errors import InputError, unknown
-from wrapfs.metrics import CONVENTIONS, MULTILABEL_METRICS, OPTIONAL_MULTILABEL_METRICS, multilabel
+from wrapfs.metrics import (
+    CONVENTIONS,
+    MULTILABEL_METRICS,
+    OPTIONAL_MULTILABEL_METRICS,
+    multilabel,
+    precision_at,
+)
 
 
 def score(
-    Y: Any, scores: Any, predictions: Any, *, convention: Literal["standard", "paper"] = "standard"
+    Y: Any,
+    scores: Any,
+    predictions: Any,
+    *,
+    convention: Literal["standard", "paper"] = "standard",
+    k: int | Sequence[int] = (1, 3, 5),
 ) -> dict[str, float]:
     """Compute every multi-label metric, as a run does for each fold.
 
@@ -26,6 +38,8 @@ def score(
         The predicted labels, in the same form as `Y`.
     convention : {"standard", "paper"}, default="standard"
         What becomes of rows with no label or every label, and of labels with one class.
+    k : int or sequence of int, default=(1, 3, 5)
+        Each gives a precision at k, under a name such as ``precision_at_3``.
 
     Returns
     -------
@@ -46,6 +60,9 @@ def score(
     """
     if convention not in CONVENTIONS:
         raise InputError(unknown("convention", convention, CONVENTIONS))
+    ks = np.ravel(k).tolist()
+    if not all(type(each) is int and each >= 1 for each in ks):
+        raise InputError(f"expected k to be whole numbers from 1, not {k!r}")
     given = {"Y": Y, "scores": scores, "predictions": predictions}
     matrices = {name: _matrix(value, name) for name, value in given.items()}
     for name, matrix in matrices.items():
@@ -60,10 +77,11 @@ def score(
     truth = label_matrix(matrices["Y"], "Y")
     predicted = label_matrix(matrices["predictions"], "predictions")
     values = multilabel.evaluate(truth, matrices["scores"], predicted)[convention]
-    for metric in OPTIONAL_MULTILABEL_METRICS:
+    optional = [*OPTIONAL_MULTILABEL_METRICS, *map(precision_at, ks)]
+    for metric in optional:
         assert metric.function
         values[metric.name] = metric.function(truth, matrices["scores"], predicted)
-    return {m.name: values[m.name] for m in (*MULTILABEL_METRICS, *OPTIONAL_MULTILABEL_METRICS)}
+    return {m.name: values[m.name] for m in (*MULTILABEL_METRICS, *optional)}
 
 
 def _matrix(value: Any, name: str) -> Array:

@@ -1,14 +1,16 @@
 """The metrics: their names, titles and directions here, their formulas in the submodules."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 
 from wrapfs.arrays import Array
 from wrapfs.metrics import multilabel, precision_recall
 
 DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
 """The arrows and percent signs in a metric's heading."""
+_PRECISION_AT = re.compile(r"(?:p|prec|precision)_?(?:@|at)_?([1-9][0-9]{0,8})")
 CONVENTIONS = ("standard", "paper")
 
 
@@ -28,6 +30,18 @@ class Metric:
 def metric_name(written: str) -> str:
     """Return a metric's name however it is written, as in 'Hamming Loss ↓' or 'hamming-loss'."""
     return re.sub(r"[\s_-]+", "_", DECORATION.sub("", written).strip().lower())
+
+
+@cache
+def precision_at(k: int) -> Metric:
+    function = partial(multilabel.precision_at, k)
+    return Metric(f"precision_at_{k}", f"Precision at {k}", True, function=function)
+
+
+def precisions_in(names: Iterable[str]) -> list[Metric]:
+    """Return the metrics that names such as 'precision_at_3' and 'P@3' stand for, by rising k."""
+    matches = filter(None, (_PRECISION_AT.fullmatch(metric_name(name)) for name in names))
+    return [precision_at(k) for k in sorted({int(match[1]) for match in matches})]
 
 
 MULTILABEL_METRICS = (

@@ -146,6 +146,20 @@ def micro_auc(Y: Array, scores: Array, predicted: Array) -> float:
     return macro_auc(Y.reshape(-1, 1), scores.reshape(-1, 1))
 
 
+def precision_at(k: int, Y: Array, scores: Array, predicted: Array) -> float:
+    """Return the mean number of relevant labels among a row's k best, over k.
+
+    Labels that tie for the last of those places count in proportion.
+    """
+    places = min(k, Y.shape[1])
+    last = np.partition(scores, -places, axis=1)[:, [-places]]
+    above = scores > last
+    tied = scores == last
+    chance = (places - above.sum(axis=1)) / tied.sum(axis=1)  # that a tied label gets a place
+    hits = np.logical_and(Y, above).sum(axis=1) + chance * np.logical_and(Y, tied).sum(axis=1)
+    return _mean(hits / k)
+
+
 def per_label(Y: Array, scores: Array, predicted: Array) -> dict[str, Array]:
     """Return each label's metrics. One that would divide by zero is NaN."""
     Y = Y.astype(bool)

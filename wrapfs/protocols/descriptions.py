@@ -3,6 +3,7 @@
 Reading results needs nothing else, so this module imports no estimator.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -18,6 +19,7 @@ from wrapfs.metrics import (
     POOLED_AVERAGE_PRECISION,
     VIOLATIONS,
     Metric,
+    precisions_in,
 )
 
 
@@ -28,6 +30,7 @@ class Description:
     metrics: tuple[Metric, ...]
     headline: str  # the metric that tunes, and that stands for the others in a short output
     optional_metrics: tuple[Metric, ...] = ()  # a config may add these; each has its function
+    has_precision_at_k: bool = False  # whether a config may add it too, for any k
     hierarchy_metrics: tuple[Metric, ...] = ()  # added where labels lie under a hierarchy
     conventions: tuple[str, ...] = ("standard",)
     control: str = ""  # the method that the others are tested against, unless the user names one
@@ -39,19 +42,25 @@ class Description:
             dict.fromkeys([*self.metrics, *self.optional_metrics, *self.hierarchy_metrics])
         )
 
+    def knowing(self, names: Iterable[str]) -> "Description":
+        """Return it with each precision at k that is among the names as an optional metric."""
+        precisions = precisions_in(names) if self.has_precision_at_k else []
+        return replace(self, optional_metrics=(*self.optional_metrics, *precisions))
+
     def for_scores(self, scores: pd.DataFrame) -> "Description":
         """Return it as it applies to these scores, which may all be of data with a hierarchy.
 
         The metrics of a hierarchy then come first, and the first of them is the headline.
         """
+        described = self.knowing(scores["metric"].unique())
         under_hierarchy = scores["dataset"][scores["metric"] == VIOLATIONS.name]
         pooled = scores["dataset"][scores["metric"] == POOLED_AVERAGE_PRECISION.name]
         all_pooled = scores["dataset"].isin(pooled).all()  # quoted figures have no violations
         if not (self.hierarchy_metrics and len(under_hierarchy) and all_pooled):
-            return self
+            return described
         headline = self.hierarchy_metrics[0].name
         return replace(
-            self,
+            described,
             metrics=(*self.hierarchy_metrics, *self.metrics),
             headline=headline,
             metrics_by_budget=(headline,),
@@ -63,7 +72,8 @@ class Description:
         return self.name == protocol_for_data(self.data_kind).name
 
     def metric(self, name: str) -> Metric | None:
-        return next((metric for metric in self.all_metrics if metric.name == name), None)
+        metrics = self.knowing([name]).all_metrics
+        return next((metric for metric in metrics if metric.name == name), None)
 
     def shows_by_budget(self, metric: Metric) -> bool:
         """Tell whether this metric gets a table by number of features without being asked for."""
@@ -93,6 +103,7 @@ CLASSIFICATION = Description(
     metrics=MULTILABEL_METRICS,
     headline="average_precision",
     optional_metrics=OPTIONAL_MULTILABEL_METRICS,
+    has_precision_at_k=True,
     hierarchy_metrics=LABEL_HIERARCHY_METRICS,
     conventions=CONVENTIONS,
     control="wrap",
@@ -129,5 +140,7 @@ def protocol_for_metric(name: str) -> Description:
     return next((protocol for protocol in DESCRIPTIONS if protocol.metric(name)), DESCRIPTIONS[0])
 
 
-def known_metrics() -> dict[str, Metric]:
-    return {metric.name: metric for protocol in DESCRIPTIONS for metric in protocol.all_metrics}
+def known_metrics(names: Iterable[str] = ()) -> dict[str, Metric]:
+    """Return every protocol's metrics by name, and each precision at k that is among the names."""
+    listed = [metric for protocol in DESCRIPTIONS for metric in protocol.all_metrics]
+    return {metric.name: metric for metric in (*listed, *precisions_in(names))}

@@ -21,7 +21,7 @@ from wrapfs.experiment.methods.pickling import copier
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
 from wrapfs.isolation import seeded_generators, users_settings
-from wrapfs.metrics import TIME_METRICS, UNSAVED_METRICS, Metric, metric_name
+from wrapfs.metrics import TIME_METRICS, UNSAVED_METRICS, Metric, metric_name, precisions_in
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.descriptions import known_metrics
 
@@ -92,10 +92,11 @@ def known_metric(
     name: str, added: Sequence[AddedMetric], protocols: Sequence[Protocol]
 ) -> AddedMetric:
     """Find a metric by name, among the config's own and those of its protocols."""
-    known = {
-        m.name: AddedMetric(m) for protocol in protocols for m in protocol.description.all_metrics
-    }
+    descriptions = [protocol.description.knowing([name]) for protocol in protocols]
+    known = {m.name: AddedMetric(m) for each in descriptions for m in each.all_metrics}
     known |= {each.metric.name: each for each in added}
+    if metric_name(name) not in known:
+        name = next((metric.name for metric in precisions_in([name])), name)
     if metric_name(name) in UNSAVED_METRICS.keys() - known.keys():
         raise InputError(
             f"{name} is worked out from a finished run, so remove it here; to see it, give "
@@ -103,6 +104,8 @@ def known_metric(
         )
     if metric_name(name) not in known:
         hint = "; a function of your own goes under 'function'" if "." in name else ""
+        if metric_name(name).startswith(("precision", "p@")):
+            hint = "; for label sets, precision at k is written with its k, as in precision_at_3"
         raise InputError(unknown("metric for these methods", name, known) + hint)
     return known[metric_name(name)]
 

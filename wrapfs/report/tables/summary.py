@@ -31,7 +31,7 @@ def summary_tables(run: Run, convention: str = "standard") -> Iterator[Table]:
             if record.protocol == name
         }
         over = protocol.qualified(_tested_on(run.manifest, dataset), shown)
-        metrics = [*protocol.all_metrics, *run.own_metrics]
+        metrics = list({m.name: m for m in (*protocol.all_metrics, *run.own_metrics)}.values())
         marked = protocol.titled(run.manifest.marked(dataset))
         references = [method for method, record in methods.items() if record.reference]
         unranked = references + [method for method, record in methods.items() if record.sweep]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from wrapfs.errors import InputError
-from wrapfs.metrics import DECORATION, UNSAVED_METRICS, Metric, metric_name
+from wrapfs.metrics import DECORATION, UNSAVED_METRICS, Metric, metric_name, precisions_in
 from wrapfs.protocols.descriptions import DESCRIPTIONS, Description, protocol_for_metric
 
 ROLES = {
@@ -72,6 +72,8 @@ def is_metric(name: str) -> bool:
 
 
 def known_metric(written: str) -> tuple[Description, Metric] | None:
+    for metric in precisions_in([written]):
+        return protocol_for_metric(metric.name), metric
     return _spellings().get(letters(DECORATION.sub("", written)))
 
 

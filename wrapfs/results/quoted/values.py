@@ -23,7 +23,7 @@ def on_one_scale(scores: pd.DataFrame, path: Path, alone: bool, notes: list[Note
     for column in ("value", "std"):
         fractions = (scores[column] / 100).round(14)  # so that 17.9% is exactly 0.179
         scores[column] = fractions.where(scores["percent"], scores[column])
-    metrics = known_metrics()
+    metrics = known_metrics(scores["metric"].unique())
     for name, rows in scores.groupby("metric", sort=False):
         if name in metrics and not metrics[name].higher_is_better and (rows["value"] < 0).any():
             if (rows["value"] > 0).any():
