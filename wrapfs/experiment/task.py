@@ -2,7 +2,6 @@
 
 import pickle
 import sys
-import time
 import traceback
 from collections.abc import Callable, Collection, Generator
 from contextlib import suppress
@@ -26,6 +25,7 @@ from wrapfs.experiment.tuning import choose
 from wrapfs.isolation import forget_users_settings, seed_generators, users_settings
 from wrapfs.metrics import TIME_METRICS
 from wrapfs.protocols.base import Predictions, Protocol, Setup
+from wrapfs.protocols.stopwatch import timing, untimed
 from wrapfs.results.files import json_values
 
 
@@ -133,6 +133,7 @@ def restarter(task: Task, own_modules: Collection[str]) -> Callable[[], Setup]:
     parts = {"recipe": task.recipe, "classifier": task.classifier, "tune_by": task.tune_by}
     untouched = pickled(parts).content
 
+    @untimed()
     def restart() -> Setup:
         added = sys.modules.keys() - own_modules
         places = {name: place_of(getattr(sys.modules[name], "__spec__", None)) for name in added}
@@ -156,17 +157,17 @@ def _run(
     setup = start(task)
     X = task.data._rows[task.split.train]
     y = task.data.y[task.split.train]
-    clock = [time.perf_counter()]
-    chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, restart)
-    if restart:
-        setup = restart()
-    clock.append(time.perf_counter())
-    fitted = protocol.fit(setup, chosen, X, y)
-    clock.append(time.perf_counter())
-    del X
-    arrays = protocol.predict(setup, fitted, task.data._rows[task.split.test])
-    clock.append(time.perf_counter())
-    seconds = dict(zip(TIME_METRICS, np.diff(clock).tolist(), strict=True))
+    with timing() as stopwatch:
+        chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, restart)
+        if restart:
+            setup = restart()
+        search = stopwatch.lap()
+        fitted = protocol.fit(setup, chosen, X, y)
+        fit = stopwatch.lap()
+        del X
+        arrays = protocol.predict(setup, fitted, task.data._rows[task.split.test])
+        predict = 0.0 if protocol.selects_features else stopwatch.lap()
+    seconds = dict(zip(TIME_METRICS, (search, fit, predict), strict=True))
     with suppress(AttributeError, TypeError, ValueError):  # none, or not a list of numbers
         arrays["trace"] = np.asarray(fitted.model.estimator.objective_history_, float).ravel()
     return arrays, {"chosen": chosen, **fitted.model.record}, seconds

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from wrapfs.data.words import Rows
 from wrapfs.metrics import Metric, multilabel
 from wrapfs.protocols.descriptions import Description
 from wrapfs.protocols.preprocessing import Preprocessing, Scaling
+from wrapfs.protocols.stopwatch import untimed
 
 GridPoint = dict[str, Any]
 Predictions = dict[str, Array]
@@ -123,8 +125,10 @@ class Protocol(ABC):
         """Yield each point's position and merit on a preprocessed inner fold, in any order."""
         for position, point in enumerate(points):
             model = self.fit_model(setup, point, fold.X, fold.y)
-            predictions = self.apply_model(setup, model, fold.X_test)
-            yield position, self.merit(setup, fold.y_test, predictions)
+            with untimed() if self.selects_features else nullcontext():
+                predictions = self.apply_model(setup, model, fold.X_test)
+                merit = self.merit(setup, fold.y_test, predictions)
+            yield position, merit
 
     def merit(self, setup: Setup, y: Array, predictions: Predictions) -> float:
         """Return the value that tuning maximises: one metric, averaged over any budgets."""

@@ -14,6 +14,7 @@ from wrapfs.protocols.descriptions import PER_NODE_SELECTION
 from wrapfs.protocols.node_ranking import nearest_order, rank_at_nodes
 from wrapfs.protocols.ranking import rows_to_rank
 from wrapfs.protocols.selection import Judge, Selection
+from wrapfs.protocols.stopwatch import untimed
 from wrapfs.selectors.branches import Branching, branchings
 
 
@@ -62,6 +63,7 @@ class PerNodeSelection(Selection):
         return {"predicted": predicted}
 
 
+@untimed()
 def _fit_steps(
     setup: Setup, X: Matrix, branching: dict[Any, Branching], orders: dict[Any, Array], budget: int
 ) -> list[_Step]:

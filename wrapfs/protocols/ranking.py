@@ -19,6 +19,7 @@ from wrapfs.numerics.linalg import dense, indexed_by_int32
 from wrapfs.params import give_hierarchy, hierarchy_parameters, tags_of
 from wrapfs.protocols.base import GridPoint, Model, Setup
 from wrapfs.protocols.preprocessing import Preprocessing, known_ranges
+from wrapfs.protocols.stopwatch import untimed
 from wrapfs.selectors.base import Selector, varying_labels
 
 _SCORES = ("scores_", "feature_importances_")
@@ -43,6 +44,7 @@ def may_rank(estimator: Any) -> bool:
     return hasattr(cls, "get_support") or hasattr(cls, "feature_importances_")
 
 
+@untimed()
 def fit_at_budgets(
     ranking: Ranking, budgets: tuple[int, ...], X: Matrix, fit_classifier: Callable[[Matrix], Any]
 ) -> Model:
