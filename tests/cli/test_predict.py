@@ -1,4 +1,5 @@
 import io
+import json
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.preprocessing import MinMaxScaler
 from tests import generated
 from wrapfs import Dataset, MLkNN, load_dataset
 from wrapfs.doubts import Doubt, Remedy
+from wrapfs.experiment.resampling.base import derive_seed
 from wrapfs.notes import Note
 
 LABELS = ["--labels", "big,red,wet", "--keep", "hue,rain"]
@@ -209,3 +211,98 @@ def test_a_users_class_remembers_no_rows_in_the_fits_for_the_cut(cli):
     Path("new.csv").write_text(ROW)
     told = cli("predict", "train.csv", "new.csv", *LABELS, "--method", "counting.Counting").stderr
     assert told.count("fits remembered: 1") == told.count("fits remembered") > 2
+
+
+SPY = """
+import json
+from pathlib import Path
+from sklearn.linear_model import Ridge
+
+class Spy(Ridge):
+    def fit(self, X, y, groups=None):
+        seen = [len(X), X.shape[1], round(X.min(), 1), self.alpha, self.tol, self.random_state]
+        with Path("fits.jsonl").open("a") as file:
+            print(json.dumps([*seen, 0 if groups is None else len(set(groups))]), file=file)
+        return super().fit(X, y)
+
+def smallest(Y, scores, predictions):
+    return scores.std()
+"""
+STUDY = """
+datasets:
+  - {path: ../train.csv, labels: [big, red, wet], keep: [hue, rain], ignore: side, groups: ward}
+  - {path: absent.csv, labels: 2}
+methods:
+  - {class: spy.Spy, name: ours, params: {tol: 0.5}, grid: {alpha: [0.01, 1000]}}
+  - {method: mlknn, sweep: {k: [3, 5]}}
+  - {predictions: "absent/{fold}.csv", name: theirs}
+  - mim
+metrics: [{function: spy.smallest, higher_is_better: false}]
+tune_by: smallest
+scaling: standard
+nominal: codes
+seed: 7
+"""
+
+
+@pytest.fixture
+def study(table):
+    train = pd.read_csv("train.csv").assign(ward=np.arange(45) % 9)
+    train.to_csv("train.csv", index=False)
+    Path("study").mkdir()
+    Path("study/spy.py").write_text(SPY)
+    Path("study/c.yaml").write_text(STUDY)
+    return "study/c.yaml", "train.csv", "--dataset", "train"
+
+
+def test_a_config_gives_its_method_all_of_the_studys_settings(cli, study):
+    output = predicted(cli, *study, "--method", "ours", "--threshold", 0.5)
+    assert {"id", "ward", "big_score"} <= set(output)
+    *search, final = map(json.loads, Path("fits.jsonl").read_text().splitlines())
+    rows, features, lowest, alpha, tol, seed, groups = final
+    assert (rows, features, alpha, tol, seed, groups) == (45, 3, 1000, 0.5, derive_seed(7, 0, 0), 9)
+    assert lowest < -1
+    assert [fit[-1] for fit in search] == [6] * 6
+
+
+def test_a_point_of_a_sweep_and_a_configs_only_method(cli, study):
+    point = predicted(cli, *study, "--method", "mlknn[k=3]")
+    Path("study/one.yaml").write_text("extends: c.yaml\nmethods: [{method: mlknn, params: {k: 3}}]")
+    assert predicted(cli, "study/one.yaml", *study[1:]).equals(point)
+    assert not predicted(cli, *study, "--method", "mlknn[k=5]").equals(point)
+
+
+@pytest.mark.parametrize(("duplicates", "groups"), [("together", 30), ("apart", 0)])
+def test_a_config_says_whether_repeated_rows_stay_together(cli, duplicates, groups):
+    X, Y = generated.multilabel(n=30)
+    generated.write_arff(Path("twice.arff"), np.vstack([X, X]), np.vstack([Y, Y]))
+    Path("spy.py").write_text(SPY)
+    Path("c.yaml").write_text(
+        f"datasets: [twice.arff]\nmethods: [{{class: spy.Spy}}]\nduplicates: {duplicates}"
+    )
+    cli("predict", "c.yaml", "toy.arff", "--threshold", 0.5)
+    assert json.loads(Path("fits.jsonl").read_text())[-1] == groups
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "give --method: ours, mlknn[k=3], mlknn[k=5], theirs, mim"),
+        (["--method", "mlknn"], "one of its points: mlknn[k=3], mlknn[k=5]"),
+        (["--method", "theirs"], "another program's scores"),
+        (["--method", "mim"], "mim selects features"),
+        (["--method", "our"], "unknown method 'our'"),
+        (["--method", "ours", "--dataset", "tran"], "unknown data set 'tran'"),
+        (["--method", "ours", "--ignore", "hue"], "set 'ignore' there"),
+        (["--method", "ours", "--out", "study/c.yaml", "--force"], "c.yaml"),
+        (["--method", "ours", "--out", "study/spy.py", "--force"], "spy.py"),
+    ],
+)
+def test_what_a_config_cannot_predict_is_refused(cli, study, options, message):
+    assert message in cli("predict", *study, *options, status=2).stderr
+    assert not Path("fits.jsonl").exists()
+
+
+def test_a_config_with_several_data_sets_needs_one_named(cli, study):
+    refusal = cli("predict", *study[:2], "--method", "ours", status=2).stderr
+    assert "give --dataset: train, absent" in refusal

@@ -10,12 +10,15 @@ from wrapfs.data.load import load_dataset
 from wrapfs.data.target import KINDS
 from wrapfs.doubts import stop_at
 from wrapfs.errors import InputError, unknown
+from wrapfs.experiment.config.load import find_config, load_config
 from wrapfs.experiment.config.schema import MethodEntry
 from wrapfs.experiment.methods.builtin import METHODS
 from wrapfs.experiment.methods.imports import module_of, temporary_imports
 from wrapfs.experiment.methods.placement import protocols_of
+from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.resolve import Entrant, resolve
 from wrapfs.experiment.notes import warnings_as_notes
+from wrapfs.experiment.one_method import OneMethod, from_config
 from wrapfs.experiment.task import failure
 from wrapfs.files_read import record_modules
 from wrapfs.protocols.base import Protocol
@@ -52,9 +55,24 @@ def entrant_named(method: str, protocols: Sequence[Protocol], kind: str) -> Entr
     entry = MethodEntry.model_validate({"class" if _is_class(method) else "method": method})
     with redirect_stdout(sys.stderr), temporary_imports():
         entrant = resolve(entry, protocols=protocols)[0]
-        entrant.recipe.build(0, {})  # imports a user's modules, which are inputs
-        record_modules()
+        _record_code(entrant.recipe)
     return entrant
+
+
+def method_of_config(path: str, method: str | None, dataset: str | None) -> OneMethod:
+    with redirect_stdout(sys.stderr), temporary_imports():
+        given = from_config(load_config(find_config(path)), method, dataset)
+        _record_code(given.entrant.recipe)
+        if given.tune_by:
+            given.tune_by.in_a_worker()
+            record_modules()
+    return given
+
+
+def _record_code(recipe: Recipe) -> None:
+    """Import a user's modules and count them as inputs, so that no output replaces them."""
+    recipe.build(0, recipe.points[0])
+    record_modules()
 
 
 def load_for_one_fit(source: str, reading: dict[str, Any]) -> Dataset:

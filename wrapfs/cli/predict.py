@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from wrapfs.cli.force import force_option
 from wrapfs.cli.options import data_options
@@ -14,18 +15,19 @@ from wrapfs.terminal import show, tell, tell_notes
 if TYPE_CHECKING:
     import pandas as pd
 
+    from wrapfs.experiment.one_method import OneMethod
     from wrapfs.experiment.predict import Labelled
 
 
 @click.command()
-@click.argument("train")
+@click.argument("train", metavar="TRAIN|CONFIG")
 @click.argument("new", type=click.Path(path_type=Path))
 @click.option(
     "--method",
-    default="wrap-auto",
-    show_default=True,
-    help="A classifier, or your own module.Class.",
+    help="A classifier, your own module.Class, or a method of CONFIG by its name in tables.  "
+    "[default: wrap-auto, or CONFIG's only method]",
 )
+@click.option("--dataset", metavar="NAME", help="The data set to fit to, if CONFIG has several.")
 @click.option(
     "--threshold",
     type=float,
@@ -41,7 +43,8 @@ if TYPE_CHECKING:
 def predict(
     train: str,
     new: Path,
-    method: str,
+    method: str | None,
+    dataset: str | None,
     threshold: float | None,
     out: Path | None,
     force: bool,
@@ -49,22 +52,24 @@ def predict(
 ) -> None:
     """Fit a classifier to TRAIN, a file or a catalog name, and label the rows of NEW.
 
+    Given a study's CONFIG (.yaml), it fits one of its methods with the study's own settings.
     Features are matched by name. The fit has a run's preprocessing and tuning, and is not saved.
     """
-    from wrapfs.cli.one_fit import entrant_named, fitting, load_for_one_fit, save
+    from wrapfs.cli.one_fit import fitting, save
     from wrapfs.data.new_rows import read_new_rows
-    from wrapfs.data.target import CLASSES
     from wrapfs.experiment.predict import label_rows
-    from wrapfs.protocols.registry import PROTOCOLS
     from wrapfs.results.files import to_csv
     from wrapfs.results.writer import OutFile
 
-    protocols = [p for p in PROTOCOLS if p.predicts_labels and not p.selects_features]
-    entrant = entrant_named(method, protocols, "classifier")
-    data = load_for_one_fit(train, reading)
-    if data.target.kind == CLASSES:
-        raise InputError(f"{train} has one class per row; predict needs multi-label data")
-    rows = read_new_rows(new, data, {k: v for k, v in reading.items() if v is not None})
+    if Path(train).suffix.lower() in (".yaml", ".yml"):
+        given = _from_config(train, method, dataset, reading)
+    elif dataset:
+        raise InputError(f"--dataset chooses among a config's data sets, and {train} is no config")
+    else:
+        given = _from_data(train, method or "wrap-auto", reading)
+    data = given.data
+    method = method or given.entrant.recipe.name
+    rows = read_new_rows(new, data, given.reading)
     file = OutFile(out, "predict", force) if out else None
     header = _header(list(rows.kept), data.label_names)
     for source, notes in ((data.name, data.notes), (new.name, rows.notes)):
@@ -72,7 +77,7 @@ def predict(
             tell(f"Note: {source}: {note}")
 
     with fitting(method):
-        labelled = label_rows(entrant, data, rows.X, threshold)
+        labelled = label_rows(given, rows.X, threshold)
     tell_notes(labelled.notes)
     chosen = "".join(f", {key}={value}" for key, value in labelled.chosen.items())
     scores = "probabilities" if labelled.are_probabilities else "for ranking, not probabilities"
@@ -83,6 +88,32 @@ def predict(
         save(file, table)
     else:
         show(table.rstrip("\n"))
+
+
+def _from_config(
+    path: str, method: str | None, dataset: str | None, reading: dict[str, Any]
+) -> "OneMethod":
+    from wrapfs.cli.one_fit import method_of_config
+
+    for key in reading:
+        if click.get_current_context().get_parameter_source(key) is not ParameterSource.DEFAULT:
+            flag = f"--{key.replace('_', '-')}"
+            raise InputError(f"the config says how to read the data; set {key!r} there, not {flag}")
+    return method_of_config(path, method, dataset)
+
+
+def _from_data(source: str, method: str, reading: dict[str, Any]) -> "OneMethod":
+    from wrapfs.cli.one_fit import entrant_named, load_for_one_fit
+    from wrapfs.data.target import CLASSES
+    from wrapfs.experiment.one_method import OneMethod
+    from wrapfs.protocols.registry import PROTOCOLS
+
+    protocols = [p for p in PROTOCOLS if p.predicts_labels and not p.selects_features]
+    entrant = entrant_named(method, protocols, "classifier")
+    data = load_for_one_fit(source, reading)
+    if data.target.kind == CLASSES:
+        raise InputError(f"{source} has one class per row; predict needs multi-label data")
+    return OneMethod(entrant, data, {k: v for k, v in reading.items() if v is not None})
 
 
 def _decision_rule(labelled: "Labelled", is_learned: bool) -> str:

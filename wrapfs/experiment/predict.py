@@ -13,7 +13,7 @@ from wrapfs.data.dataset import Dataset
 from wrapfs.data.words import Rows
 from wrapfs.errors import InputError
 from wrapfs.experiment.cut import best_cut, top_labels
-from wrapfs.experiment.methods.resolve import Entrant
+from wrapfs.experiment.one_method import OneMethod
 from wrapfs.experiment.resampling.base import Split, Units, derive_seed
 from wrapfs.experiment.resampling.cross_validation import CrossValidation, inner_folds
 from wrapfs.experiment.resampling.together import rows_together
@@ -47,17 +47,19 @@ def groups_for_one_fit(data: Dataset) -> Array | None:
     return data.groups
 
 
-def label_rows(entrant: Entrant, data: Dataset, X: Rows, threshold: float | None) -> Labelled:
+def label_rows(given: OneMethod, X: Rows, threshold: float | None) -> Labelled:
     """Label X at `threshold`. By default, cut for F1 and fill empty rows if the data has none."""
-    recipe, protocol = entrant
-    seed = derive_seed(0, 0, 0)  # that of a run's first fold
+    recipe, protocol = given.entrant
+    data = given.data
+    seed = derive_seed(given.seed, 0, 0)  # that of a run's first fold
     own_modules = set(sys.modules)
     are_probabilities = hasattr(recipe.build(seed, recipe.points[0]), "predict_proba")
     if threshold is not None:
         _check_threshold(threshold, are_probabilities)
     all_rows = np.arange(len(data.y))
     split = Split(repeat=0, fold=0, train=all_rows, test=all_rows[:0])
-    task = Task(protocol, data, recipe, split, seed, groups=groups_for_one_fit(data))
+    groups = data.groups if given.duplicates == "apart" else groups_for_one_fit(data)
+    task = Task(protocol, data, recipe, split, seed, groups=groups, tune_by=given.tune_by)
     restart = restarter(task, own_modules) if task.runs_users_code else None
     setup = start(task)
     chosen = choose(protocol, setup, recipe.points, data._rows, data.y, seed, restart)

@@ -116,6 +116,12 @@ def resolve(
     return [Entrant(_sendable(recipe), protocol) for recipe in recipes]
 
 
+def names_of(entry: MethodEntry) -> list[str]:
+    """Return the names that a YAML entry has in tables, without importing its class."""
+    name = entry.name or (entry.method or entry.class_ or "imported").rpartition(".")[2]
+    return [plain_name(name + _suffix(swept)) for swept in combinations(entry.sweep)]
+
+
 def resolve_classifier(entry: ClassifierEntry, folder: Path) -> Recipe:
     source = _users_source(entry, folder)
     recipe = Recipe("classifier", source, _own_seed(entry.estimator) | entry.params)
