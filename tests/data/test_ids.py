@@ -63,9 +63,9 @@ def test_a_name_tells_an_id_from_a_year_or_a_measurement():
     scattered = RANDOM.choice(10**8, 200)
     years = np.arange(1820, 2020)
     frame = pd.DataFrame(
-        {"RecordID": scattered, "price": scattered, "id": years, "t": years},
+        {"RecordID": scattered, "price": scattered, "id": years, "t": years, "year": years},
     ).assign(sample_no=[f"{number:03}" for number in range(200)])
-    assert Dataset(frame, Y).feature_names == ("price", "t")
+    assert Dataset(frame, Y).feature_names == ("price", "year")
 
 
 def test_ranks_stay():

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -197,3 +198,53 @@ def test_a_column_for_each_class_spells_it():
     data = Dataset(NOISE.join(indicators), SPECIES)
     assert doubted(data) == [("class-revealed", list(indicators))]
     assert not doubted(Dataset(NOISE.assign(feathers=SPECIES == 1, milk=SPECIES == 2), SPECIES))
+
+
+def noise_with(name, values, is_sorted=True):
+    random = np.random.RandomState(0)
+    y = random.randint(2, size=(240, 3))
+    y = y[np.argsort(y[:, 0])] if is_sorted else y
+    return pd.DataFrame(random.randn(240, 3), columns=list("abc")).assign(**{name: values}), y
+
+
+@pytest.mark.parametrize("numbers", [1000 + 10 * np.arange(240), 1801 + np.arange(240)])
+def test_an_even_step_is_an_id(numbers):
+    data = Dataset(*noise_with("n", numbers))
+    assert (data.feature_names, data._doubts) == (("a", "b", "c"), ())
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_rising_number_is_doubted_if_the_order_tells_the_labels(sign):
+    numbers = sign * np.cumsum(np.random.RandomState(1).randint(1, 40, 240))
+    (doubt,) = Dataset(*noise_with("n", numbers))._doubts
+    assert (doubt.note.code, doubt.note.subject) == ("row-order", "n")
+    assert not Dataset(*noise_with("n", numbers), keep=["n"])._doubts
+    assert not Dataset(*noise_with("n", numbers, is_sorted=False))._doubts
+
+
+@pytest.mark.parametrize("form", ["text", "numbers", "array", "arff"])
+def test_an_id_with_repeats_may_name_groups(form, tmp_path):
+    patients = np.random.RandomState(1).permutation(np.arange(240) % 216)
+    frame, y = noise_with("patient", patients, is_sorted=False)
+    if form in ("text", "arff"):
+        frame["patient"] = [f"P{number}" for number in patients]
+    make = partial(Dataset, frame, y)
+    if form == "array":
+        make = partial(Dataset, frame.to_numpy(), y, feature_names=list(frame))
+    if form == "arff":
+        kinds = {"a": "real", "b": "real", "c": "real", "patient": "string", "p": "{0,1}"}
+        header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
+        rows = frame.assign(p=y[:, 0]).to_csv(header=False, index=False)
+        (tmp_path / "a.arff").write_text(f"@relation a\n{header}@data\n{rows}")
+        make = partial(load_dataset, tmp_path / "a.arff", labels=-1)
+    (doubt,) = make()._doubts
+    assert (doubt.note.code, doubt.note.subject) == ("group-column", "patient")
+    assert not make(groups="patient")._doubts
+    assert not make(ignore=["patient"])._doubts
+
+
+def test_an_id_that_repeats_only_with_its_row_or_by_a_fresh_start_is_no_doubt():
+    frame, y = noise_with("id", np.arange(240), is_sorted=False)
+    rows = np.r_[:240, 3, 77, 5, 100]
+    assert not Dataset(frame.to_numpy()[rows], y[rows], feature_names=list(frame))._doubts
+    assert not Dataset(frame.assign(id=np.r_[:220, :20]), y)._doubts

@@ -166,7 +166,7 @@ def test_unreadable_files_are_refused(tmp_path, content):
         ("data.json", {}, "expected a .arff"),
         ([], {}, "at least one"),
         (["a.csv", "b.mat"], {}, "every part"),
-        ("emotions", {"tree": "tree.csv"}, "tree. needs a .target"),
+        ("emotions", {"tree": "tree.csv"}, "tree.csv: cannot be read"),
         ("a.mat", {"header": True}, "header. applies only to"),
         ("glass", {"sample": 215}, "cannot sample 215 rows from 214"),
         ("glass", {"sample": 0.5}, "a number of rows"),

@@ -38,6 +38,7 @@ class Column(NamedTuple):
     features: range = range(0)  # the columns of X that it became
     month_first: bool | None = None  # whether its date 01/02/2024 is in January, if it shows that
     date_pattern: str = ""  # as an ARFF file declares it
+    has_repeats: bool = False  # whether it is an ID that different rows share
 
     @property
     def is_text_feature(self) -> bool:

@@ -14,6 +14,7 @@ from wrapfs.data.columns import (
     ColumnType,
     as_code,
     categories,
+    dense_column,
     encode_features,
     names_of_features,
     place_features,
@@ -21,7 +22,7 @@ from wrapfs.data.columns import (
     with_columns,
 )
 from wrapfs.data.dates import holds_written_dates, looks_like_a_date, read_dates
-from wrapfs.data.ids import find_ids, id_notes
+from wrapfs.data.ids import find_ids, id_notes, is_repeated_id
 from wrapfs.data.notes import listed, note_listing, text_as_categories
 from wrapfs.data.numerals import looks_numeric
 from wrapfs.data.options import Nominal
@@ -97,9 +98,11 @@ def make_features(
     ids = find_ids(values, settled, {*kept, *stated})
     id_names = [columns[index].name for index in ids]
     notes = id_notes(id_names)
+    others = [i for i, column in enumerate(settled) if column.role == "feature" and i not in ids]
     for index in ids:
+        repeats = is_repeated_id(settled[index], dense_column(values, index), values[:, others])
         kind = "text" if settled[index].values else settled[index].type
-        settled[index] = Column(columns[index].name, kind, role="id")
+        settled[index] = Column(columns[index].name, kind, role="id", has_repeats=repeats)
     for index, column in enumerate(settled):
         if column.role != "feature" or not column.values:
             continue

@@ -1,5 +1,6 @@
 """Which columns only tell the rows apart: running numbers and IDs."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
@@ -11,12 +12,14 @@ from wrapfs.arrays import Array, Matrix
 from wrapfs.data.columns import Column, dense_column
 from wrapfs.data.notes import note_listing
 from wrapfs.notes import Note
+from wrapfs.repeats import row_codes
 
 _FEWEST_IDS = 20
 _SCREENED_ROWS = 100
 _SECONDS_A_DAY = 86_400
 _MOST_RUNNING_NUMBERS = 3  # More than these are ranks or the axes of a grid.
 _MOST_RESTARTS = 2  # Each of three parts may count its rows afresh.
+_CHANCE_REPEATS = 0.05  # Names and titles may repeat in this share of the rows.
 _TELLING_TIES = 15  # Chance avoids this many expected ties once in three million columns.
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -78,12 +81,34 @@ def find_ids(values: Matrix, columns: Sequence[Column], exempt: Collection[str])
             known = cells[~np.isnan(cells)]
             if like_an_id(np.unique(known).size, known.size) or is_running_number(cells):
                 found.append(index)
-        elif is_running_number(cells) and not holds_dates(column, cells):
+        elif is_running_number(cells) and not _are_dates(column, cells):
             running.append(index)
     if not running or len(running) > _MOST_RUNNING_NUMBERS:
         return found
     n_features = sum(column.role == "feature" for column in columns)
     return sorted(found + running) if len(found + running) < n_features else found
+
+
+def _are_dates(column: Column, cells: Array) -> bool:
+    """Return whether a running number holds dates. Only a name tells years from a count."""
+    known = cells[~np.isnan(cells)]
+    if known.max() < 10_000 and _counts_evenly(known):
+        return bool(_TIME_NAME.fullmatch(_words(column.name)))
+    return holds_dates(column, cells)
+
+
+def is_repeated_id(column: Column, cells: Array, features: Matrix) -> bool:
+    """Return whether rows with different features share an ID, which may then name groups."""
+    ids = pd.Series(cells).dropna()
+    shared = ids[ids.duplicated(keep=False)]
+    if shared.empty or column.type == "date":
+        return False
+    if column.type == "number" and _counts_evenly(ids.to_numpy()):
+        return False
+    rows = shared.index.to_numpy()
+    kinds = row_codes(features[rows]) if features.shape[1] else rows
+    n_repeats = len(set(zip(shared, kinds, strict=True))) - shared.nunique()
+    return bool(n_repeats > (0 if has_id_name(column.name) else _CHANCE_REPEATS * len(ids)))
 
 
 def _suspects(values: Matrix) -> list[int]:
@@ -101,22 +126,30 @@ def _suspects(values: Matrix) -> list[int]:
 
 
 def is_running_number(cells: Array) -> bool:
-    """Return whether whole numbers count the rows, in any order and perhaps with gaps.
+    """Return whether whole numbers count the rows, in any order or step and perhaps with gaps.
 
     Counts and measurements that lay so close together would often be equal.
     """
     known = cells[~np.isnan(cells)]
     if known.size < _FEWEST_IDS or (known > np.floor(known)).any():
         return False
-    if np.count_nonzero(np.diff(known) != 1) <= _MOST_RESTARTS:
+    if _counts_evenly(known):
         return True
     distinct = np.unique(known)
     if not like_an_id(distinct.size, known.size):
         return False
-    span = distinct[-1] - distinct[0] + 1
+    step = math.gcd(*map(int, np.diff(distinct)))
+    span = (distinct[-1] - distinct[0]) / step + 1
     ties = known.size - distinct.size
     expected_ties = known.size / span * known.size / 2
     return bool(span == distinct.size or expected_ties > _TELLING_TIES + 4 * ties)
+
+
+def _counts_evenly(numbers: Array) -> bool:
+    """Return whether each number is one step from the last, but for a few fresh starts."""
+    steps = np.diff(numbers)
+    step = np.median(steps)
+    return bool(step and np.count_nonzero(steps != step) <= _MOST_RESTARTS)
 
 
 def _only_orders_rows(days: Array) -> bool:
@@ -128,7 +161,7 @@ def _only_orders_rows(days: Array) -> bool:
     n_out_of_order = min(np.sum(steps < 0), np.sum(steps > 0))
     if n_out_of_order <= max(_MOST_RESTARTS, 0.05 * seconds.size):
         return True
-    return is_running_number((seconds - seconds.min()) / np.gcd.reduce(steps))
+    return is_running_number(seconds.astype(float))
 
 
 def id_notes(names: Sequence[str]) -> list[Note]:

@@ -35,7 +35,7 @@ from wrapfs.data.features import (
     named_columns,
 )
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.ids import find_ids, has_id_name, id_notes
+from wrapfs.data.ids import find_ids, has_id_name, id_notes, is_repeated_id
 from wrapfs.data.label_hierarchy import under_hierarchy
 from wrapfs.data.notes import note_listing
 from wrapfs.data.recoding import with_roles, with_types
@@ -109,8 +109,20 @@ def _matrix_features(
         exempt = {*kept, *coded, *roles}
         ids = [found.names[index] for index in find_ids(found.X, found.columns, exempt)]
         roles |= dict.fromkeys(ids, "id")
-        found = found._replace(notes=id_notes(ids))
+        found = found._replace(columns=_with_repeats_marked(found, ids), notes=id_notes(ids))
     return with_roles(with_types(found, choices), roles), cells
+
+
+def _with_repeats_marked(found: Features, ids: Sequence[str]) -> Sequence[Column]:
+    if not ids:
+        return found.columns
+    others = found.X[:, ~np.isin(found.names, ids)]
+    columns = list(found.columns)
+    for index, column in enumerate(columns):
+        if column.name in ids:
+            repeats = is_repeated_id(column, dense_column(found.X, index), others)
+            columns[index] = column._replace(has_repeats=repeats)
+    return tuple(columns)
 
 
 def _check_documents(found: Features) -> None:
@@ -255,6 +267,8 @@ def target(
     one_column = y.ndim == 2 and y.shape[1] == 1
     if y.ndim == 1 or (one_column and _holds_classes(y)):
         return _classes(y.ravel(), hierarchy, case_sensitive)
+    if hierarchy and isinstance(columns, pd.RangeIndex):
+        columns = columns if set(columns) <= set(hierarchy._below_root) else None
     numbered = [f"label{column + 1}" for column in range(y.shape[1])]
     label_names = _names(names, numbered if columns is None else columns, "label")
     y = label_matrix(y, "y")

@@ -8,6 +8,7 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.notes import listed, note_listing
+from wrapfs.data.numerals import whole
 from wrapfs.data.spelling import spelling_key
 from wrapfs.data.target import Classes, LabelSets
 from wrapfs.errors import InputError, unknown
@@ -20,9 +21,9 @@ def under_hierarchy(
     """Give each label its node, add the missing ancestors, and drop the hierarchy's other nodes."""
     if _are_positions(names, hierarchy, case_sensitive):
         nodes = list(hierarchy._below_root)
-        names = label_names_of(hierarchy) if _are_numbered(names) else names
+        names = label_names_of(hierarchy) if are_numbered(names) else names
     else:
-        nodes = _nodes_by_name(names, hierarchy, case_sensitive)
+        nodes = nodes_by_name(names, hierarchy, case_sensitive)
     ancestors = hierarchy._ancestors(nodes) - {hierarchy.root, *nodes}
     added = [node for node in hierarchy.nodes if node in ancestors]
     added_names = _names_in_style(added, hierarchy, names, nodes)
@@ -59,13 +60,33 @@ def label_names_of(hierarchy: Hierarchy) -> tuple[str, ...]:
     nodes = tuple(map(str, hierarchy._below_root))
     names = tuple(map(hierarchy.name, hierarchy._below_root))
     are_paths = all(map(str.endswith, nodes, names))
-    return nodes if are_paths or len(set(names)) < len(names) else names
+    clash = len(set(names)) < len(names) or set(names) == set(nodes)
+    return nodes if are_paths or clash else names
 
 
-def _are_numbered(names: Sequence[str]) -> bool:
-    """Return whether these are the names that columns get when they have none."""
-    positions = range(len(names))
-    return list(names) in ([f"label{i + 1}" for i in positions], list(map(str, positions)))
+def hierarchy_of_paths(labels: Sequence[str], separator: str, case_sensitive: bool) -> Hierarchy:
+    """Return the tree that labels such as "a/b" spell. Each label is a node."""
+
+    def steps(path: str) -> tuple[str, ...]:
+        return tuple(spelling_key(step.strip(), case_sensitive) for step in path.split(separator))
+
+    nodes: dict[tuple[str, ...], str] = {(): ""}
+    for label in labels:
+        if not all(steps(label)):
+            raise InputError(f"expected a path such as a{separator}b, found {label!r}")
+        if (other := nodes.setdefault(steps(label), label)) != label:
+            raise InputError(f"the labels {other!r} and {label!r} are one path")
+    for label in labels:
+        written = label.split(separator)
+        for depth in range(1, len(written)):
+            ancestor = separator.join(written[:depth]).strip()
+            nodes.setdefault(steps(ancestor), ancestor)
+    return Hierarchy({node: nodes[path[:-1]] for path, node in nodes.items() if path}, {"": "root"})
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    """Return whether these are the names that labels get when they have none."""
+    return all(name == f"label{number}" for number, name in enumerate(names, 1))
 
 
 def _are_positions(names: Sequence[str], hierarchy: Hierarchy, case_sensitive: bool) -> bool:
@@ -79,14 +100,15 @@ def _are_positions(names: Sequence[str], hierarchy: Hierarchy, case_sensitive: b
     have_nodes = [spelling_key(name, case_sensitive) in known for name in names]
     if all(have_nodes):
         return False
-    if _are_numbered(names):
+    if are_numbered(names):
         hierarchy._dag(len(names))  # This refuses another number of labels.
         return True
     nodes_are_nameless = all(isinstance(node, int) for node in nodes) and not any(have_nodes)
-    return nodes_are_nameless and len(nodes) == len(names)
+    are_words = all(whole(name) is None for name in names)
+    return nodes_are_nameless and are_words and len(nodes) == len(names)
 
 
-def _nodes_by_name(names: Sequence[str], hierarchy: Hierarchy, case_sensitive: bool) -> list[Any]:
+def nodes_by_name(names: Sequence[str], hierarchy: Hierarchy, case_sensitive: bool) -> list[Any]:
     """Return each label's node. Another spelling is accepted only where none matches exactly."""
     by_id = {str(node): node for node in hierarchy.nodes}
     exact: dict[str, set[Any]] = {}
@@ -95,7 +117,13 @@ def _nodes_by_name(names: Sequence[str], hierarchy: Hierarchy, case_sensitive: b
         for spelling in (str(node), hierarchy.name(node)):
             exact.setdefault(spelling, set()).add(node)
             alike.setdefault(spelling_key(spelling, case_sensitive), set()).add(node)
-    found = [exact.get(name) or alike.get(spelling_key(name, case_sensitive)) for name in names]
+    numbers: dict[Any, set[Any]] = {
+        node: {node} for node in hierarchy.nodes if isinstance(node, int)
+    }
+    found = [
+        exact.get(name) or alike.get(spelling_key(name, case_sensitive)) or numbers.get(whole(name))
+        for name in names
+    ]
     if lacking := [name for name, nodes in zip(names, found, strict=True) if not nodes]:
         others = f"; it also lacks {listed(lacking[1:])}" if lacking[1:] else ""
         raise InputError(

@@ -10,10 +10,10 @@ import pandas as pd
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data.columns import Column, codes_matrix, dense_column, truths
+from wrapfs.data.columns import Column, NumberColumns, codes_matrix, dense_column, truths
 from wrapfs.data.group_columns import group_columns
 from wrapfs.data.notes import note_listing
-from wrapfs.data.target import LABEL_SETS
+from wrapfs.data.target import LABEL_SETS, Target
 from wrapfs.doubts import Doubt, Remedy
 from wrapfs.notes import Note
 from wrapfs.repeats import row_codes
@@ -27,11 +27,15 @@ _FEWEST_APART = 10
 _SCREENED_ROWS = 200
 _COLUMNS_AT_ONCE = 100
 _LONG_SERIES = 500
+_MOST_BREAKS = 2  # Each of three parts may count its rows afresh.
 _LEAST_CHANCE = 1e-9
 
 
 def column_doubts(data: "Dataset") -> Iterator[Doubt]:
     """Doubt the features that may name groups, or that copy or spell a label or the class."""
+    for column in () if isinstance(data.columns, NumberColumns) else data.columns:
+        if column.has_repeats and column.role == "id" and data.groups is None:
+            yield _group_doubt(data, column.name, "looks like an ID, but some rows share a value")
     kept = set(data.keep)
     columns = [each for each in data.columns if each.features and each.name not in kept]
     if len(data.y) < _FEWEST_ROWS or not columns:
@@ -46,18 +50,55 @@ def column_doubts(data: "Dataset") -> Iterator[Doubt]:
     others = [column for column in columns if column.name not in known]
     groups = group_columns(data, others) if data.groups is None else []
     for name in groups:
-        problem = f"{name!r} may name groups of rows, which a method could score by recognising"
-        grouped = Remedy("groups", name, "if it names patients, recordings or the like")
-        ignore, keep = _remedies(data, [name])
-        remedies = (
-            grouped,
-            ignore._replace(when="if it is no feature, and the rows are independent"),
-            keep._replace(when="if new rows will have the same values"),
-        )
-        yield Doubt(Note("group-column", problem, name), remedies)
+        problem = "may name groups of rows, which a method could score by recognising"
+        yield _group_doubt(data, name, problem)
     revealing += [name for name in finer if name not in groups]
     for note in note_listing(code, text, revealing):
         yield Doubt(note, _remedies(data, revealing))
+    counters = _counters(data.X, [column for column in others if column.name not in groups])
+    if counters and _order_tells_answers(data.target):
+        text = "whole numbers that follow the order of the rows, which tells their answers"
+        for note in note_listing("row-order", text, counters):
+            yield Doubt(note, _remedies(data, counters))
+
+
+def _group_doubt(data: "Dataset", name: str, problem: str) -> Doubt:
+    ignore, keep = _remedies(data, [name])
+    remedies = (
+        Remedy("groups", name, "if it names patients, recordings or the like"),
+        ignore._replace(when="if it is no feature, and the rows are independent"),
+        keep._replace(when="if new rows will have the same values"),
+    )
+    return Doubt(Note("group-column", f"{name!r} {problem}", name), remedies)
+
+
+def _counters(X: Matrix, columns: Sequence[Column]) -> list[str]:
+    """Return the columns of whole numbers that rise, or fall, from each row to the next."""
+    top = X[:_FEWEST_ROWS]
+    filled = set(np.flatnonzero((top != 0).sum(axis=0) > _FEWEST_ROWS / 2).tolist())
+    numbers = (each for each in columns if each.type == "number" and each.features[0] in filled)
+    return [
+        column.name
+        for column in numbers
+        if all(_is_counter(dense_column(rows, column.features[0])) for rows in (top, X))
+    ]
+
+
+def _is_counter(values: Array) -> bool:
+    steps = np.diff(values)
+    n_breaks = len(steps) - max(np.sum(steps > 0), np.sum(steps < 0))
+    return bool(n_breaks <= _MOST_BREAKS and not (values > np.floor(values)).any())
+
+
+def _order_tells_answers(target: Target) -> bool:
+    """Return whether some label or class lies in far fewer runs of rows than chance would give."""
+    y = target.strata()
+    y = y[:, _are_telling(y)]
+    shares = y.mean(axis=0)
+    expected = 2 * shares * (1 - shares) * len(y)
+    changes = (y[1:] != y[:-1]).sum(axis=0)
+    standard_errors = (1 - changes / expected) * np.sqrt(len(y))  # as in the runs test
+    return bool(((changes < 0.75 * expected) & (standard_errors > 5)).any())
 
 
 def _label_revealers(data: "Dataset", columns: Sequence[Column]) -> tuple[list[str], list[str]]:

@@ -110,11 +110,13 @@ OPTIONS = (
         COLUMNS_OR_COUNT,
         "The label columns, or one that lists the labels; N: the first N; -N: the last N.",
         "In a LIBSVM file, 1 reads the first column as labels even if every row has exactly one.",
-        excludes=("target", "xml", "levels", "tree"),
+        excludes=("target", "xml", "levels"),
     ),
     Option("xml", PATH, "Mulan's label file, if not named after the data.", excludes=("levels",)),
     Option("target", COLUMN, "The column of classes.", excludes=("xml", "levels")),
-    Option("tree", PATH, "The class tree: a table of node, parent and optionally name."),
+    Option(
+        "tree", PATH, "The classes' tree, or the labels' tree or DAG: a table of node and parent."
+    ),
     Option("ignore", COLUMNS, "Columns to leave out.", default=()),
     Option(
         "keep",
@@ -203,8 +205,8 @@ OPTIONS = (
     Option(
         "path_separator",
         MARK,
-        "The separator between the levels of a table's classes, if not /.",
-        excludes=("labels", "levels", "tree"),
+        "The separator between the levels of a table's classes, if not /, or of its labels.",
+        excludes=("levels", "tree"),
     ),
     Option("sheet", NAME_OR_NUMBER, "A workbook's sheet; the first is 1."),
     Option(

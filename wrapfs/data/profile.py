@@ -10,7 +10,7 @@ from scipy import sparse
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.notes import note_listing
-from wrapfs.data.target import Classes, Target
+from wrapfs.data.target import Classes, LabelSets, Target
 from wrapfs.notes import Note
 
 _RARE = 5  # With fewer rows than this, some of five folds must test on none.
@@ -49,6 +49,20 @@ def _target_figures(target: Target) -> dict[str, str]:
         "Label density": f"{target.y.mean():.3f}",
         "Distinct label sets": str(recorded["label_sets"]),
         "Distinct label sets per row": f"{recorded['label_sets'] / len(target):.3f}",
+    } | _hierarchy_figures(target)
+
+
+def _hierarchy_figures(target: Target) -> dict[str, str]:
+    hierarchy = target.hierarchy
+    if hierarchy is None or not isinstance(target, LabelSets):
+        return {}
+    n_shared = sum(len(hierarchy.parents(node)) > 1 for node in hierarchy.nodes)
+    return {
+        "Hierarchy": f"a DAG; labels with several parents: {n_shared}" if n_shared else "a tree",
+        "Labels at the top": str(len(hierarchy.children(hierarchy.root))),
+        "Leaves": str(len(hierarchy.leaves)),
+        "Levels below the root": str(hierarchy._depth),
+        "Scored labels": str(len(target.names) - len(target.unscored())),
     }
 
 
@@ -95,7 +109,9 @@ def _label_findings(target: Target) -> Iterator[Note]:
     counts = target.y.sum(axis=0)
     rare = (counts > 0) & (counts < _RARE)
     yield from _finding("rare-label", f"labels with fewer than {_RARE} positive rows", names, rare)
-    yield from _finding("full-label", "labels that every row has", names, counts == len(target))
+    if target.hierarchy is None:  # Under a hierarchy, the data's own notes name them.
+        full = counts == len(target)
+        yield from _finding("full-label", "labels that every row has", names, full)
     if unlabelled := (~target.y.any(axis=1)).sum():
         yield Note("unlabelled-rows", f"rows with no label: {unlabelled}")
 

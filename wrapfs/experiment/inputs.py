@@ -4,16 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from wrapfs.arrays import Array
-from wrapfs.data.dataset import Dataset
+from wrapfs.data.dataset import Dataset, as_label_sets
+from wrapfs.data.target import CLASSES, LABEL_SETS
 from wrapfs.doubts import Doubt, stop_at
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.config.schema import DatasetEntry
 from wrapfs.experiment.loader import Loader, Skipped
+from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.resampling.registry import resampling_of
 from wrapfs.experiment.select_on import check_select_on
 from wrapfs.notes import Note
+from wrapfs.protocols.base import Protocol
+from wrapfs.protocols.descriptions import CLASSIFICATION, DESCRIPTIONS
+from wrapfs.protocols.registry import PROTOCOLS, code_of
 
 MAX_TASKS = 100_000
 
@@ -47,6 +52,14 @@ def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Inpu
         with config.blame("datasets", position):
             loaded.append(loader.load(config, entry))
             require_distinct((each.name for each in loaded), "data sets")
+    undecided = [
+        position
+        for position, (entry, data) in enumerate(zip(entries, loaded, strict=True))
+        if entry.label_sets is None and _kind_of(data) == CLASSES
+    ]
+    if undecided and _needs_label_sets(config):
+        for position in undecided:
+            loaded[position] = _as_label_sets(loaded[position])
 
     doubts: list[Doubt] = []
     inputs = [
@@ -55,6 +68,35 @@ def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Inpu
     ]
     stop_at(doubts)
     return inputs
+
+
+def _kind_of(data: Dataset | Skipped) -> str:
+    return data.kind if isinstance(data, Skipped) else data.target.kind
+
+
+def _as_label_sets(data: Dataset | Skipped) -> Dataset | Skipped:
+    return data._replace(kind=LABEL_SETS) if isinstance(data, Skipped) else as_label_sets(data)
+
+
+def _needs_label_sets(config: Config) -> bool:
+    """Return whether the config's protocol is for label sets, or its methods are all classifiers.
+
+    Classifiers that can all rank features, as forests do, select from data with classes instead.
+    """
+    if name := config.settings.protocol:
+        return any(each.name == name and each.data_kind == LABEL_SETS for each in DESCRIPTIONS)
+    for_classes = [protocol for protocol in PROTOCOLS if protocol.data_kind == CLASSES]
+    are_classifiers = _all_run_under(config, [code_of(CLASSIFICATION.name)])
+    return are_classifiers and not _all_run_under(config, for_classes)
+
+
+def _all_run_under(config: Config, protocols: list[Protocol]) -> bool:
+    try:
+        for position, entry in enumerate(config.settings.methods):
+            resolve(entry, config.folder("methods", position), protocols)
+    except InputError:  # If the entry itself is at fault, planning says so, and where.
+        return False
+    return True
 
 
 def _prepare(
@@ -75,6 +117,8 @@ def _prepare(
             other = loader.load(config, other_entry)
             if isinstance(other, Skipped):
                 return Skipped(data.name, other.cause, data.target.kind)
+            if data.target.kind == LABEL_SETS and other_entry.label_sets is None:
+                other = as_label_sets(other)
             check_select_on(data, other)
         doubts += (doubt.at(config.origins.where((*key, "select_on"))) for doubt in other._doubts)
         select_on = replace(other, groups=resampling.groups(other))

@@ -9,6 +9,7 @@ from wrapfs.data.catalog.fetch import would_download
 from wrapfs.data.dataset import Dataset, as_label_sets
 from wrapfs.data.formats.origins import in_split_order
 from wrapfs.data.load import load_dataset
+from wrapfs.data.target import LABEL_SETS
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import FILE_OPTIONS, DatasetEntry, plain_name, printable_name
@@ -34,9 +35,10 @@ class Loader:
         if entry.data:
             return _checked_again(entry.data, entry)
         known = catalog.entries().get(str(entry.name)) if entry.in_catalog else None
+        kind = known.kind if known and not entry.label_sets else LABEL_SETS
         if known and not self._download and would_download(known):
             cause = f"{known.name!r} is not here yet; a real run downloads it"
-            return Skipped(known.name, cause, known.kind)
+            return Skipped(known.name, cause, kind)
         folder = config.folder("datasets")
         nominal = config.settings.nominal
         key = folder.resolve(), nominal, entry.model_dump_json()
@@ -46,7 +48,7 @@ class Loader:
             except catalog.Unavailable as error:
                 if not (known and self._skip_unavailable):
                     raise
-                self._loaded[key] = Skipped(known.name, str(error), known.kind)
+                self._loaded[key] = Skipped(known.name, str(error), kind)
         return self._loaded[key]
 
 

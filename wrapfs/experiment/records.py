@@ -76,7 +76,7 @@ def _groups_hash(given: Input) -> str:
 
 
 def _is_as_in_the_catalog(entry: DatasetEntry) -> bool:
-    changes = entry.reading().keys() - {"nominal", "xml"}
+    changes = entry.reading().keys() - {"nominal", "xml", "label_sets"}
     return entry.in_catalog and not changes and not (entry.own_split or entry.splits)
 
 

@@ -36,7 +36,20 @@ def _mismatch(data: Dataset, other: Dataset) -> str:
     problem = _other_names("feature", data.feature_names, other.feature_names)
     if isinstance(data.target, Classes) and isinstance(other.target, Classes):
         return problem or _other_tree(data.target.hierarchy, other.target.hierarchy)
-    return problem or _other_names("label", data.label_names, other.label_names)
+    problem = problem or _other_names("label", data.label_names, other.label_names)
+    if not problem and (differing := _label_edges(data) ^ _label_edges(other)):
+        _, label = min(differing)
+        return f"has another hierarchy, as at the label {label!r}; give both the same 'tree'"
+    return problem
+
+
+def _label_edges(data: Dataset) -> set[tuple[str, str]]:
+    """Return each pair of a label and a label directly below it."""
+    if data.hierarchy is None:
+        return set()
+    names = data.label_names
+    edges = zip(*data.hierarchy._dag(len(names)), strict=True)
+    return {(names[parent], names[child]) for parent, child in edges}
 
 
 def _other_names(kind: str, ours: Sequence[str], theirs: Sequence[str]) -> str:

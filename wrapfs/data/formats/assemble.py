@@ -4,6 +4,8 @@ The `choices` are the options that a Dataset applies itself, such as `keep`.
 """
 
 from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -32,18 +34,19 @@ def multilabel_dataset(
     columns: Sequence[Column] = (),
     **choices: Any,
 ) -> Dataset:
-    empty = [label_names[index] for index in np.flatnonzero(~y.any(axis=0)).tolist()]
-    label_notes = note_listing("empty-label", "labels with no positive row", empty)
-    return Dataset(
+    data = Dataset(
         X=X,
         y=y,
         name=name,
         feature_names=tuple(feature_names),
         columns=columns,
         label_names=tuple(label_names),
-        notes=(*notes, *missing_values(X), *label_notes),
+        notes=(*notes, *missing_values(X)),
         **choices,
     )
+    empty = list(compress(data.label_names, ~data.y.any(axis=0)))  # A hierarchy may fill some.
+    label_notes = note_listing("empty-label", "labels with no positive row", empty)
+    return replace(data, notes=(*data.notes, *label_notes)) if empty else data
 
 
 def hierarchical_dataset(

@@ -22,7 +22,7 @@ from wrapfs.data.formats.assemble import (
 )
 from wrapfs.data.formats.columns import Labels, check_width
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_own_split
-from wrapfs.data.formats.tree import read_tree
+from wrapfs.data.formats.tree import read_label_tree, read_tree
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.text import lines_of, read_text
@@ -98,10 +98,6 @@ def read_libsvm(
         )
         data = hierarchical_dataset(name, X, names, classes, hierarchy, where, [note], **choices)
         return with_own_split(data, origins)
-    if tree:
-        raise InputError(
-            f"{paths[0]}: 'tree' needs one class per row, and this is multi-label data"
-        )
     numbers = _label_numbers(labelled)
     y = indicators(rows, numbers, where)
     empty = np.flatnonzero(~y.any(axis=1) & (np.diff(X.indptr) == 0))
@@ -109,7 +105,9 @@ def read_libsvm(
     if empty.size:
         text = f"rows with no labels and no features: {empty.size:,}, from row {empty[0] + 1:,} on"
         notes.append(Note("empty-rows", text))
-    data = multilabel_dataset(name, X, names, y, list(map(str, numbers)), notes, **choices)
+    label_names = list(map(str, numbers))
+    hierarchy = read_label_tree(tree, label_names, encoding, case_sensitive)
+    data = multilabel_dataset(name, X, names, y, label_names, notes, hierarchy=hierarchy, **choices)
     return with_own_split(data, origins)
 
 

@@ -1,8 +1,9 @@
-"""A class tree from a table of edges, or from lines that each list a parent and its children."""
+"""A tree or DAG from a table of edges, or from lines that each list a parent and its children."""
 
 import csv
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from wrapfs.data.classes import ADDED_ROOT
 from wrapfs.data.formats.origins import RowOrigin
 from wrapfs.data.formats.table.sheet import Sheet, read_delimited
 from wrapfs.data.hierarchy import Hierarchy, NodeError
+from wrapfs.data.label_hierarchy import are_numbered, nodes_by_name
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import is_missing, whole
 from wrapfs.data.spelling import spelling_key
@@ -33,7 +35,28 @@ class _Edges(NamedTuple):
         return InputError(f"{path}, {unit} {numbers[row]}: {message}")
 
 
-def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
+def read_label_tree(
+    path: Path | None, labels: Sequence[str], encoding: str | None, case_sensitive: bool
+) -> Hierarchy | None:
+    """Read the tree or DAG above these labels, if there is a file. It must have them all.
+
+    Labels that have no names take the numbered nodes in rising order.
+    """
+    if path is None:
+        return None
+    hierarchy = read_tree(path, encoding, several_parents=True)
+    nodes = hierarchy._below_root
+    are_numbers = all(isinstance(node, int) for node in nodes)
+    if are_numbered(labels) and are_numbers and len(nodes) == len(labels):
+        return hierarchy._over(sorted(nodes))
+    try:
+        nodes_by_name(labels, hierarchy, case_sensitive)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return hierarchy
+
+
+def read_tree(path: Path, encoding: str | None = None, several_parents: bool = False) -> Hierarchy:
     """Read a tree. Its nodes are integers if all are whole numbers, and otherwise strings."""
     found = _edges_by_heading(path, encoding) or _edges_by_line(path, encoding)
     nodes: list[Any] = found.nodes
@@ -44,16 +67,19 @@ def read_tree(path: Path, encoding: str | None = None) -> Hierarchy:
         nodes = list(map(whole, nodes))
         parents = [cell and whole(cell) for cell in parents]
     rows: dict[Any, int] = {}
+    above: dict[Any, list[Any]] = {}
     for row, node in enumerate(nodes):
         first = rows.setdefault(node, row)
-        if parents[row] != parents[first]:
+        above.setdefault(node, []).append(parents[row])
+        is_allowed = several_parents and None not in (parents[row], parents[first])
+        if parents[row] != parents[first] and not is_allowed:
             raise found.error(
                 row,
                 f"node {node!r} has a second parent, {parents[row]!r}; {found.origin.unit} "
                 f"{found.origin.numbers[first]} gives it {parents[first]!r}, and a tree allows one",
             )
-    names = dict(zip(nodes, found.names, strict=False))
-    edges = dict(zip(nodes, parents, strict=True))
+    names = {node: name for node, name in zip(nodes, found.names, strict=False) if name}
+    edges: dict[Any, Any] = {node: None if None in own else own for node, own in above.items()}
     declared = [node for node, parent in edges.items() if parent is None]
     implied = [node for node in dict.fromkeys(parents) if node is not None and node not in edges]
     _check_implied_tops(found, parents, declared, implied, list(edges))

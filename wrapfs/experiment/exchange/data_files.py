@@ -6,6 +6,7 @@ Features are unscaled and keep every digit. A class is its node's number, counte
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from xml.sax.saxutils import quoteattr
 
@@ -18,7 +19,7 @@ from wrapfs.arrays import Array
 from wrapfs.data.columns import NumberColumns
 from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
-from wrapfs.data.target import Classes, Target
+from wrapfs.data.target import Classes
 from wrapfs.data.words import Vocabulary, numbers_and_text
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.numerics.linalg import dense
@@ -45,7 +46,7 @@ def _csv_files(data: Dataset, splits: list[Split]) -> Files:
         for x, y in zip(data.X, _outputs(data).tolist(), strict=True)
     ]
     yield from _parts(splits, "csv", header.getvalue(), lines)
-    yield from _tree_file(data.target)
+    yield from _tree_file(data)
 
 
 def _arff_files(data: Dataset, splits: list[Split]) -> Files:
@@ -61,7 +62,7 @@ def _arff_files(data: Dataset, splits: list[Split]) -> Files:
         binary = [f"@attribute {_quoted(name)} {{0,1}}" for name in outputs]
         header = [f"@relation '{relation}: -C {len(outputs)}'", *binary, *numeric]
         blocks = [data.y, data.X]
-        yield "labels.xml", _mulan_xml(outputs)
+        yield "labels.xml", _mulan_xml(_label_edges(data))
     if sparse.issparse(data.X):
         lines = [_sparse_line(row) for row in sparse.hstack(blocks, format="csr").sorted_indices()]
     else:
@@ -69,7 +70,7 @@ def _arff_files(data: Dataset, splits: list[Split]) -> Files:
             ",".join(_number(v, "?") for v in row.tolist()) + "\n" for row in np.hstack(blocks)
         ]
     yield from _parts(splits, "arff", "\n".join([*header, "@data", ""]), lines)
-    yield from _tree_file(data.target)
+    yield from _tree_file(data)
 
 
 def _mat_files(data: Dataset, splits: list[Split]) -> Files:
@@ -91,7 +92,7 @@ def _mat_files(data: Dataset, splits: list[Split]) -> Files:
         content = io.BytesIO()
         savemat(content, variables, do_compression=True, oned_as="column")
         yield f"{split.repeat}-{split.fold}.mat", content.getvalue()
-    yield from _tree_file(data.target)
+    yield from _tree_file(data)
 
 
 _WRITERS: dict[str, Callable[[Dataset, list[Split]], Files]] = {
@@ -169,11 +170,33 @@ def _quoted(name: str) -> str:
     return f"'{escaped}'"
 
 
-def _mulan_xml(labels: Sequence[str]) -> str:
+def _label_edges(data: Dataset) -> list[tuple[str, str]]:
+    """Return each label with each of its parents, by their columns' names; "" is the root."""
+    _, labels = _column_names(data)
+    if not (hierarchy := data.hierarchy):
+        return [(label, "") for label in labels]
+    names = dict(zip(hierarchy._below_root, labels, strict=True))
+    return [
+        (label, names.get(parent, ""))
+        for node, label in names.items()
+        for parent in hierarchy.parents(node)
+    ]
+
+
+def _mulan_xml(edges: Sequence[tuple[str, str]]) -> str:
+    """Nest the labels of a tree. Mulan allows a label only once, so those of a DAG are flat."""
+    parents = dict(edges)
+    children = defaultdict(list)
+    for label, parent in parents.items():
+        children[parent if len(parents) == len(edges) else ""].append(label)
+
+    def element(label: str) -> str:
+        return f"<label name={quoteattr(label)}>{''.join(map(element, children[label]))}</label>"
+
     lines = [
         '<?xml version="1.0" encoding="utf-8"?>',
         '<labels xmlns="http://mulan.sourceforge.net/labels">',
-        *(f"<label name={quoteattr(name)}></label>" for name in labels),
+        *map(element, children[""]),
         "</labels>",
     ]
     return "\n".join(lines) + "\n"
@@ -189,6 +212,8 @@ def _tree_table(tree: Hierarchy) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["node", "parent", "name", "depth"])
 
 
-def _tree_file(target: Target) -> Files:
-    if isinstance(target, Classes):
-        yield "tree.csv", to_csv(_tree_table(target.hierarchy).drop(columns="depth"))
+def _tree_file(data: Dataset) -> Files:
+    if isinstance(data.target, Classes):
+        yield "tree.csv", to_csv(_tree_table(data.target.hierarchy).drop(columns="depth"))
+    elif data.hierarchy:
+        yield "tree.csv", to_csv(pd.DataFrame(_label_edges(data), columns=["node", "parent"]))

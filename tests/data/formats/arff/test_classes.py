@@ -136,7 +136,7 @@ def test_sparse_indices_from_one_are_not_shifted(load):
         (clus("a..b", "a"), {}, "expected a path such as a.b"),
         (clus("a//b", "a"), {}, "expected a path"),
         (clus(DAG + ",d/a", "d"), {}, "its own ancestor"),
-        (clus(TREE, "a"), {"tree": "t.csv"}, "'tree' needs"),
+        (clus(TREE, "a"), {"tree": "t.csv"}, "remove 'tree'"),
     ],
     ids=lambda value: str(value)[-20:],
 )

@@ -127,7 +127,7 @@ def test_notes_name_what_is_left_out_or_suspect(load):
         nominal="codes",
     )
     assert data.feature_names == ("d", "stray")
-    parts = ["'id'", "'d'", "'s'", "'stray'", "weights", "no positive row: 'q'"]
+    parts = ["'id'", "'d'", "'s'", "'stray'", "weights", "no positive row: 'q'", "not scored"]
     for note, part in zip(data.notes, parts, strict=True):
         assert part in note
 

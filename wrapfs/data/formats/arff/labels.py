@@ -1,6 +1,8 @@
 """The labels of an ARFF file. Mulan's XML file says which they are, or else MEKA's -C option."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ from wrapfs.data.columns import truths, yes_comes_first
 from wrapfs.data.formats.arff.header import declared_type
 from wrapfs.data.formats.arff.rows import ArffFile
 from wrapfs.data.formats.columns import no_labels_error, positions_by_count
+from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.errors import InputError, unknown
 from wrapfs.text import read_bytes, read_text
 
@@ -37,7 +40,7 @@ def label_columns(file: ArffFile, xml: Path | None) -> list[int]:
     if xml is None:
         return _from_relation(file)
     positions = {attribute.name: i for i, attribute in enumerate(file.attributes)}
-    names = _label_names(xml, file.encoding)
+    names = _nesting(xml, file.encoding)
     for name in names:
         if name not in positions:
             problem = unknown("attribute", name, positions)
@@ -45,7 +48,29 @@ def label_columns(file: ArffFile, xml: Path | None) -> list[int]:
     return sorted({positions[name] for name in names})
 
 
-def _label_names(xml: Path, encoding: str | None) -> list[str]:
+def xml_hierarchy(xml: Path, labels: Sequence[str], encoding: str | None) -> Hierarchy | None:
+    """Return the hierarchy of these labels, if the XML nests some of them in others.
+
+    A label whose parent is not among them goes under its nearest ancestor that is.
+    """
+    nesting = _nesting(xml, encoding)
+    if all(parents == [""] for parents in nesting.values()):
+        return None
+    try:
+        declared = Hierarchy(nesting)
+    except InputError as error:
+        raise InputError(f"{xml}: {error}") from None
+    chosen = {"", *labels}
+    nearest: dict[str, list[str]] = {"": []}
+    for node in sorted(nesting, key=declared._depths.__getitem__):
+        ways = ([parent] if parent in chosen else nearest[parent] for parent in nesting[node])
+        nearest[node] = list(dict.fromkeys(chain.from_iterable(ways)))
+    hierarchy = Hierarchy({label: nearest.get(label, "") for label in labels}, {"": "root"})
+    return hierarchy if hierarchy._depth > 1 else None
+
+
+def _nesting(xml: Path, encoding: str | None) -> dict[str, list[str]]:
+    """Return the labels that each label lies directly in. Those at the top lie in ""."""
     if encoding and (declared := _XML_ENCODING.match(read_bytes(xml))):
         encoding = declared[1].decode()
     try:
@@ -58,7 +83,11 @@ def _label_names(xml: Path, encoding: str | None) -> list[str]:
     if not names or not all(names):
         found = "one without a name" if names else "none"
         raise InputError(f'{xml}: expected <label name="..."> elements, found {found}')
-    return names
+    nesting: dict[str, list[str]] = {name: [] for name in names}
+    for outer in root.iterfind(".//{*}label"):
+        for inner in outer.iterfind("{*}label"):
+            nesting[inner.get("name", "")].append(outer.get("name", ""))
+    return {name: parents or [""] for name, parents in nesting.items()}
 
 
 def _label_count(relation: str) -> re.Match[str] | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from wrapfs.data.columns import (
     Column,
@@ -19,14 +20,14 @@ from wrapfs.data.dataset import Dataset
 from wrapfs.data.features import Cells, Choices, make_features, named_columns
 from wrapfs.data.formats.arff.cells import feature_cells
 from wrapfs.data.formats.arff.clus import clus_dataset
-from wrapfs.data.formats.arff.labels import encode_labels, find_xml, label_columns
+from wrapfs.data.formats.arff.labels import encode_labels, find_xml, label_columns, xml_hierarchy
 from wrapfs.data.formats.arff.parts import with_one_header
 from wrapfs.data.formats.arff.rows import ArffFile, read_arff_file
 from wrapfs.data.formats.assemble import check_label_room, hierarchical_dataset, multilabel_dataset
 from wrapfs.data.formats.columns import Labels, label_positions, without_ignored
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_groups, with_own_split
-from wrapfs.data.formats.tree import read_tree
-from wrapfs.data.ids import id_notes, like_an_id
+from wrapfs.data.formats.tree import read_label_tree, read_tree
+from wrapfs.data.ids import id_notes, is_repeated_id, like_an_id
 from wrapfs.data.notes import listed, note_listing, other_label_notes
 from wrapfs.data.options import Nominal
 from wrapfs.data.words import is_free_text
@@ -75,8 +76,8 @@ def read_arff(
     strings = [attribute.name for attribute in attributes if attribute.type == "text"]
     usable.update(positions[name] for name in strings if is_free_text(cells_of(name)))
     kept = set(map(index, named_columns(keep, attributes, "keep")))
-    declared = _other_labels(files, xml, outputs) if given else set()
-    other_labels = sorted(declared - kept - ignored)
+    declared = _declared_labels(files, xml, outputs) if given else set(outputs)
+    other_labels = sorted(declared.difference(outputs, kept, ignored))
     features = sorted(usable.difference(outputs, ignored, other_labels))
     if not features:
         advice = "; name a string under 'text' if its words are the features" if strings else ""
@@ -89,6 +90,11 @@ def read_arff(
         roles[index(groups)] = "group"
     with_roles = [each._replace(role=roles.get(i, "unused")) for i, each in enumerate(attributes)]
     values = stack([file.values for file in files])
+    for i in (i for i, role in roles.items() if role == "id"):
+        codes = pd.factorize(np.array(cells_of(attributes[i].name), dtype=object))[0]
+        ids = np.where(codes < 0, np.nan, codes)
+        repeats = is_repeated_id(attributes[i], ids, values[:, features])
+        with_roles[i] = with_roles[i]._replace(has_repeats=repeats)
     stated = Choices(keep, text, categories, case_sensitive, nominal)
     try:
         X, names, columns, notes, documents = make_features(
@@ -110,8 +116,8 @@ def read_arff(
         notes.append(Note("indices-from-one", message))
     output = attributes[outputs[0]]
     is_clus = output.type == "hierarchical" and len(outputs) == 1
-    if tree and (is_clus or not target):
-        raise InputError(f"{first.path}: 'tree' needs a 'target' that has no hierarchy of its own")
+    if tree and is_clus:
+        raise InputError(f"{first.path}: {output.name!r} has its own hierarchy, so remove 'tree'")
     choices: dict[str, Any] = {
         "keep": keep,
         "case_sensitive": case_sensitive,
@@ -131,6 +137,10 @@ def read_arff(
         check_label_room(first.path, X.shape[0], len(outputs))
         y = np.vstack([encode_labels(file, outputs) for file in files])
         label_names = [attributes[i].name for i in outputs]
+        hierarchy = read_label_tree(tree, label_names, encoding, case_sensitive)
+        if declared and not tree and (xml := xml or _xml_beside(files)):
+            hierarchy = xml_hierarchy(xml, label_names, encoding)
+        choices["hierarchy"] = hierarchy
         data = multilabel_dataset(name, X, names, y, label_names, notes, columns, **choices)
     if groups is not None:
         cells = [cell for file in files for cell in _cells(file, index(groups), "group")]
@@ -154,14 +164,16 @@ def _declared_outputs(files: Sequence[ArffFile], xml: Path | None) -> list[int]:
             names = listed([first.attributes[index].name for index in classes])
             raise InputError(f"{first.path}: choose one of {names} with the option 'target'")
         return classes
-    if xml is None:
-        candidates = (find_xml(file.path) for file in files)
-        xml = next(filter(None, candidates), None)
+    xml = xml or _xml_beside(files)
     labels = label_columns(first, xml)
     for file in files[1:]:
         if xml is None and label_columns(file, None) != labels:
             raise InputError(f"{file.path}: -C in @relation differs from that of {first.path}")
     return labels
+
+
+def _xml_beside(files: Sequence[ArffFile]) -> Path | None:
+    return next(filter(None, (find_xml(file.path) for file in files)), None)
 
 
 def _cells(file: ArffFile, index: int, what: str = "class") -> list[str]:
@@ -205,8 +217,8 @@ def _features_among_labels(file: ArffFile, features: list[int], labels: list[int
     return note_listing("feature-among-labels", text, [each.name for each in among])
 
 
-def _other_labels(files: Sequence[ArffFile], xml: Path | None, chosen: list[int]) -> set[int]:
-    """Return the labels that the files declare, and an option passes over.
+def _declared_labels(files: Sequence[ArffFile], xml: Path | None, chosen: list[int]) -> set[int]:
+    """Return the labels that the files declare, where an option chooses the labels.
 
     An option that chooses none of them says that the declaration is wrong.
     """
@@ -214,7 +226,7 @@ def _other_labels(files: Sequence[ArffFile], xml: Path | None, chosen: list[int]
         declared = set(_declared_outputs(files, xml))
     except InputError:  # The file declares no labels.
         return set()
-    return set() if declared.isdisjoint(chosen) else declared.difference(chosen)
+    return set() if declared.isdisjoint(chosen) else declared
 
 
 def _text_ids(files: Sequence[ArffFile]) -> list[int]:

@@ -17,7 +17,7 @@ from wrapfs.data.formats.matlab.names import DATA_AND_TARGET, Names, choose, wan
 from wrapfs.data.formats.matlab.single import COLUMN, read_single, split_columns
 from wrapfs.data.formats.matlab.variables import read_variables
 from wrapfs.data.formats.origins import RowOrigin, row_locator, with_own_split
-from wrapfs.data.formats.tree import read_tree
+from wrapfs.data.formats.tree import read_label_tree, read_tree
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
@@ -90,10 +90,10 @@ def read_matrices(
         "case_sensitive": case_sensitive,
     }
     if y.ndim == 2:
-        if tree:
-            raise InputError(f"{first.path}: 'tree' needs one class per row, not a label matrix")
+        label_names = _numbered("label", y.shape[1])
+        hierarchy = read_label_tree(tree, label_names, None, case_sensitive)
         data = multilabel_dataset(
-            name, X, names, y, _numbered("label", y.shape[1]), notes, **choices
+            name, X, names, y, label_names, notes, hierarchy=hierarchy, **choices
         )
     else:
         if tree and with_tree.tree:

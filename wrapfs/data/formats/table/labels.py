@@ -43,7 +43,8 @@ def table_labels(rows: Rows, names: list[str], options: Any) -> _Found:
     if separator and len(names) > 1:
         problem = f"expected one column of labels for 'tag_separator', found {listed(names)}"
         raise InputError(f"{rows.sheets[0].path}: {problem}")
-    if separator or (len(names) == 1 and _are_lists(set(rows.cells(names[0])))):
+    are_tags = len(names) == 1 and (options.path_separator or _are_lists(set(rows.cells(names[0]))))
+    if separator or are_tags:
         return _from_lists(rows, names[0], options)
     columns = {name: _numeric_truths(rows, name) for name in names}
     texts = {name: rows.cells(name) for name in names if columns[name] is None}
@@ -108,13 +109,17 @@ def _from_lists(rows: Rows, name: str, options: Any) -> _Found:
     unknown = np.array([bool(cell) and is_missing(cell, options.missing) for cell in cells])
     cells = ["" if is_unknown else cell for cell, is_unknown in zip(cells, unknown, strict=True)]
     has_lines = any("\n" in cell and not _COLLECTION.fullmatch(cell) for cell in cells)
-    marks = (mark for mark in _SEPARATORS if any(mark in cell for cell in cells))
-    separator = options.tag_separator or next(marks, "\n" if has_lines else " ")
+    in_paths = options.path_separator or ""
+    possible = [mark for mark in _SEPARATORS if mark not in in_paths]
+    marks = (mark for mark in possible if any(mark in cell for cell in cells))
+    are_spaced = in_paths and any(f" {in_paths.strip()} " in cell for cell in cells)
+    on_one_line = possible[0] if are_spaced and possible else " "
+    separator = options.tag_separator or next(marks, "\n" if has_lines else on_one_line)
     if separator == "\n" and not any("\n" in cell for cell in cells):
         raise rows.error(0, f"no cell of {name!r} has a line break; in a workbook they are spaces")
     items = {cell: _items(cell, separator) for cell in dict.fromkeys(cells)}
     for cell, tags in items.items():
-        if fault := _fault(cell, tags, None if options.tag_separator else separator):
+        if fault := _fault(cell, tags, None if options.tag_separator else separator, possible):
             raise rows.error(cells.index(cell), fault)
     lists = [items[cell] for cell in cells]
     if _are_vectors([items[cell] for cell in set(compress(cells, ~unknown))]):
@@ -162,7 +167,7 @@ def _items(cell: str, separator: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if part.strip()]
 
 
-def _fault(cell: str, tags: list[str], guessed: str | None) -> str:
+def _fault(cell: str, tags: list[str], guessed: str | None, marks: list[str]) -> str:
     """Return why the tags may not be what the cell means. `guessed` is an unstated separator."""
     if "..." in tags and _COLLECTION.fullmatch(cell):
         return "the labels are cut short with '...', as NumPy prints them; save them with tolist()"
@@ -171,7 +176,7 @@ def _fault(cell: str, tags: list[str], guessed: str | None) -> str:
     for tag in tags if guessed and not _QUOTED.match(cell) else ():
         if tag.count("(") != tag.count(")") and cell.count("(") == cell.count(")"):
             return f"{guessed!r} would split {cell[:40]!r} inside its brackets; set 'tag_separator'"
-        if any(mark in tag for mark in _SEPARATORS):
+        if any(mark in tag for mark in marks):
             return (
                 f"{tag[:40]!r} may be one label or several; set 'tag_separator' to {guessed!r} "
                 "if it is one, or else use one separator in every row"

@@ -18,8 +18,10 @@ from wrapfs.data.formats.table.label_file import Outputs, pair_tables
 from wrapfs.data.formats.table.labels import table_labels
 from wrapfs.data.formats.table.rows import Rows, header_notes
 from wrapfs.data.formats.table.sheet import Sheet, read_delimited
-from wrapfs.data.formats.tree import read_tree
+from wrapfs.data.formats.tree import read_label_tree, read_tree
 from wrapfs.data.formats.unknown import settle_labels, without_unknown_rows
+from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.label_hierarchy import hierarchy_of_paths
 from wrapfs.data.options import OPTIONS
 from wrapfs.errors import InputError
 from wrapfs.notes import Note
@@ -45,6 +47,7 @@ def read_csv(name: str, paths: Sequence[Path], **given: Any) -> Dataset:
     else:
         y, names, label_notes = table_labels(targets, outputs, options)
         y, dropped = settle_labels(y, names, options.unknown_labels, targets.where)
+        common["hierarchy"] = _label_hierarchy(targets, names, options)
         data = multilabel_dataset(y=y, label_names=names, notes=notes + label_notes, **common)
     if options.groups is not None:
         source = rows if options.groups in rows.sheets[0] else targets
@@ -64,9 +67,6 @@ def _read_tables(paths: Sequence[Path], chosen: Labels, options: Any) -> tuple[R
     if not chosen and not options.label_file:
         last = rows.sheets[0].header[-1]
         raise no_labels_error(paths[0], last, "; or the one column that lists them")
-    for option in ("tree", "path_separator"):
-        if getattr(options, option) and not options.target:
-            raise InputError(f"{paths[0]}: {option!r} needs a 'target', the column of classes")
     return rows, Rows.of(read(options.label_file, required)) if options.label_file else rows
 
 
@@ -90,6 +90,15 @@ def _features(rows: Rows, roles: dict[int, Role], outputs: list[str], options: A
     in_use |= {name: "group" if name == options.groups else "ignored" for name in options.ignore}
     others = [Column(name, "text", role=in_use[name]) for name in in_use if name not in first]
     return found._replace(columns=(*found.columns, *others))
+
+
+def _label_hierarchy(targets: Rows, labels: list[str], options: Any) -> Hierarchy | None:
+    if not options.path_separator:
+        return read_label_tree(options.tree, labels, options.encoding, options.case_sensitive)
+    try:
+        return hierarchy_of_paths(labels, options.path_separator, options.case_sensitive)
+    except InputError as error:
+        raise InputError(f"{targets.sheets[0].path}: {error}") from None
 
 
 def _with_classes(targets: Rows, options: Any, notes: list[Note], common: Any) -> Dataset:
