@@ -74,3 +74,8 @@ def test_compressed_files(tmp_path, monkeypatch, suffix):
     path.write_bytes(PACKERS[suffix](bytes(1001)))
     with pytest.raises(InputError, match="at most 1,000 bytes"):
         text.read_bytes(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_outweighs_an_encoding_meant_for_another_file(read, encoding):
+    assert read("espèce".encode(encoding), "cp1252") == "espèce"

@@ -124,3 +124,12 @@ def test_a_folder_with_its_own_icon_is_not_taken_for_read_only(tmp_path, monkeyp
     tmp_path.chmod(0o555)
     assert writer._obstacle(tmp_path / "experiment.yaml") is None
     tmp_path.chmod(0o755)
+
+
+def test_a_flag_to_be_copied_has_no_comment_after_it(monkeypatch):
+    monkeypatch.setattr(doubts, "sys", WINDOWS)
+    remedy = Remedy("text", ["my note"], "if its words are features")
+    assert remedy.as_advice(as_flag=True) == [
+        "  if its words are features:",
+        '    --text "my note"',
+    ]

@@ -29,6 +29,13 @@ class Remedy(NamedTuple):
         value = ",".join(self.value) if isinstance(self.value, list) else str(self.value)
         return f"--{self.key.replace('_', '-')} {as_argument(value)}"
 
+    def as_advice(self, as_flag: bool) -> list[str]:
+        """Return indented lines that show the option, ready to be copied, and its reading."""
+        option = self.as_flag() if as_flag else self.as_config_line()
+        if as_flag and sys.platform == "win32":  # cmd.exe has no comments.
+            return [f"  {self.when}:", f"    {option}"]
+        return [f"    {option}  # {self.when}"]
+
 
 class Doubt(NamedTuple):
     note: Note  # what was seen
@@ -44,9 +51,7 @@ def stop_at(doubts: Iterable[Doubt], as_flags: bool = False) -> None:
     lines = []
     for doubt in doubts:
         lines.append(f"- {doubt.note}")
-        for remedy in doubt.remedies:
-            option = remedy.as_flag() if as_flags else remedy.as_config_line()
-            lines.append(f"    {option}  # {remedy.when}")
+        lines += [line for remedy in doubt.remedies for line in remedy.as_advice(as_flags)]
     if lines:
         where = "to the command" if as_flags else "to its entry, joining any lists of one key"
         heading = f"the results could be wrong. For each doubt, add one of its lines {where}."

@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 import zlib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -96,17 +96,18 @@ def read_text(path: str | Path, encoding: str | None = UNICODE) -> str:
 
 def _decode(path: str | Path, raw: bytes, encoding: str | None) -> str:
     unicode = "utf-16" if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"
-    codec = unicode if encoding is None or encoding == UNICODE else encoding
+    is_marked = raw.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
+    codec = unicode if is_marked or encoding is None or encoding == UNICODE else encoding
     try:
         return raw.decode(codec)
     except UnicodeDecodeError as error:
         line = len(re.findall("\r\n?|\n", raw[: error.start].decode(codec, "replace"))) + 1
         problem = f"expected text in {codec.upper()}, found the byte {raw[error.start]:#04x}"
         advice = "save the file as UTF-8"
-        if encoding != UNICODE:
+        if encoding != UNICODE and not is_marked:
             advice += (
-                ", or name its encoding with the option 'encoding': Excel in Western Europe and "
-                "the Americas writes cp1252 (--encoding cp1252)"
+                ", or name its encoding with the option 'encoding': Excel writes cp1252 in "
+                "Western Europe and the Americas (--encoding cp1252), and cp1250 in Central Europe"
             )
         raise InputError(f"{path}, line {line}: {problem}; {advice}") from None
     except (LookupError, ValueError):

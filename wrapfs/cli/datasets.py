@@ -91,7 +91,8 @@ def _describe(data: tuple[str, ...], reading: dict[str, Any]) -> str:
 def _doubt_lines(doubts: Iterable[Doubt]) -> Iterator[str]:
     for doubt in doubts:
         yield f"- {doubt.note}"
-        yield from (f"    {remedy.as_flag()}  # {remedy.when}" for remedy in doubt.remedies)
+        for remedy in doubt.remedies:
+            yield from remedy.as_advice(as_flag=True)
 
 
 @datasets.command()

@@ -50,9 +50,12 @@ def read_new_rows(path: Path, data: Dataset, options: dict[str, Any]) -> NewRows
         rows = _from_all_columns(path, table, data)._replace(notes=notes)
     elif family == "matrices":
         rows = _by_position(path, data, options)
+    elif family == "arff":
+        rows = _by_name(path, ArffColumns(path, options), data)
     else:
-        source = (ArffColumns if family == "arff" else TableColumns)(path, options)
-        rows = _by_name(path, source, data)
+        # Only its name shows that a lone column, such as one of text, has no separator.
+        names = [column.name for column in data.columns if column.role == "feature"]
+        rows = _by_name(path, TableColumns(path, options, names if len(names) == 1 else []), data)
     X, documents = numbers_and_text(rows.X)
     X = sparse.csr_matrix(X) if sparse.issparse(data.X) else X
     X = X.toarray() if sparse.issparse(X) and not sparse.issparse(data.X) else X

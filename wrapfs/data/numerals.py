@@ -12,7 +12,6 @@ MISSING = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 _NUMBER = re.compile(r"[-+\u2212]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+\u2212]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
 _FORMATTED_NUMBER = re.compile(r"[-+\u2212(<>'$€£¥\s]*\d[\d.,'\u2019_\s]*[-%$€£¥)]?")
-_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}|\d{4}\.\d\d?\.\d\d?")
 _TO_PYTHON_FLOAT = str.maketrans(",\u2212", ".-")
 
 
@@ -78,9 +77,7 @@ def parse(
             if _MAYBE_THOUSANDS.fullmatch(cell):
                 ambiguous.setdefault(cell[-4], position)
         elif not is_missing(cell, missing):
-            if _DATE.fullmatch(cell):
-                advice = "if these are dates, leave the column out with the option 'ignore'"
-            elif looks_numeric(cell):
+            if looks_numeric(cell):
                 advice = "write it in plain digits, finite, without a unit or thousands separators"
             else:
                 advice = "leave the cell empty if it is unknown"

@@ -21,9 +21,9 @@ from wrapfs.errors import InputError
 
 
 class TableColumns:
-    def __init__(self, path: Path, options: dict[str, Any]) -> None:
+    def __init__(self, path: Path, options: dict[str, Any], required: Sequence[str]) -> None:
         given = {key: options.get(key) for key in ("encoding", "header", "missing", "transposed")}
-        read = partial(read_delimited, path, (), may_repeat=True, **given)
+        read = partial(read_delimited, path, required, may_repeat=True, **given)
         try:
             self._sheet = read()
         except SeveralSheets:  # `sheet` was meant for the training file, so try without it first.

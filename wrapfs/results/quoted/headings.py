@@ -22,11 +22,12 @@ _SUMMARY = re.compile(
     r"(mean|average|avg|ave|av|median|overall|total|sum)?(rank(s|ing)?|order)?(score|value)?"
     r"|wins?|ties|losses|w(ins?)?(t(ies?)?|d(raws?)?)?l(oss(es)?|ose)?(counts?)?|pvalues?"
     r"|friedman(mean|average|avg)?rank(s|ing)?|(no|num|number)?(of)?(best|wins)(count)?"
-    r"|(mean|average|avg|relative|rel)?improv(ement)?|std|stdev|stddev|diff(erence)?|δ"
+    r"|(mean|average|avg|relative|rel)?improv(ement)?|std|stdev|stddev|diff(erence)?|delta|δ"
 )
 _ASIDE = re.compile(r":?-{2,}:?$|[*†‡•] |notes?:", re.IGNORECASE)  # Markdown's rule; a footnote
 _STATISTIC = re.compile(r"(?<![a-z])(?:std?\W*dev|standard deviation|std|sd|rank(?: of)?)(?![a-z])")
 _DEVIATION = re.compile(r"[\s_.(](?:std|sd|stdev)\)?$", re.IGNORECASE)
+_LOSS_PREFIXES = ("", "neg_", "test_", "test_neg_")  # as scikit-learn names a negated loss
 _NUMBERED = {"fold": "fold|split", "repeat": ROLES["repeat"]}
 
 
@@ -115,5 +116,6 @@ def _spellings() -> dict[str, tuple[Description, Metric]]:
         for protocol in reversed(DESCRIPTIONS)
         for metric in protocol.metrics
         for name in (metric.name, metric.title)
-        for spelling in (name, f"{protocol.name}/{name}", f"{name} ({protocol.name})")
+        for prefix in (("",) if metric.higher_is_better else _LOSS_PREFIXES)
+        for spelling in (prefix + name, f"{protocol.name}/{name}", f"{name} ({protocol.name})")
     }

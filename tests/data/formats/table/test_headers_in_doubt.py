@@ -1,8 +1,10 @@
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from wrapfs import InputError, load_dataset
+from wrapfs.data.new_rows import read_new_rows
 
 
 @pytest.mark.parametrize("mark", ";|,")
@@ -48,3 +50,34 @@ def test_a_row_for_each_feature_must_be_stated(project, samples, place):
     assert data.y.tolist() == ["lung", "skin", "skin", "lung"]
     with pytest.raises(InputError, match="'transposed' to true"):
         load_dataset("t.csv", target="tissue")
+
+
+@pytest.mark.parametrize("name", ["text", "Question text"])
+@pytest.mark.parametrize(
+    "texts", [["red sea", "hot sun"], ["", "a text, or\ttwo", 'the "sea"; no\nsun', "", "end", ""]]
+)
+def test_new_rows_may_be_one_column_of_text(project, name, texts):
+    pd.DataFrame({name: ["red sea", "hot sun"], "tags": ["a;b", "b"]}).to_csv("t.csv", index=False)
+    pd.DataFrame({name: texts}).to_csv("new.csv", index=False)
+    data = load_dataset("t.csv", labels=["tags"], text=[name])
+    assert list(read_new_rows(Path("new.csv"), data, {}).X.documents[name]) == texts
+
+
+def test_a_label_file_of_one_column_keeps_its_empty_cells(project):
+    Path("x.csv").write_text("u,v\n1,2\n3,4\n5,6\n")
+    pd.DataFrame({"t": ["", "a;b", "b"]}).to_csv("y.csv", index=False)
+    data = load_dataset("x.csv", label_file="y.csv", labels=["t"])
+    assert data.y.tolist() == [[0, 0], [1, 1], [0, 1]]
+
+
+@pytest.mark.parametrize("codes", [("250.1", "401.9", "V45.8"), ("1.2.3", "1.10.2", "2.0.1")])
+def test_codes_that_are_nearly_numbers_are_pointed_to_their_option(project, codes):
+    pd.DataFrame({"code": codes, "c": list("aba")}).to_csv("t.csv", index=False)
+    with pytest.raises(InputError, match="'categories'"):
+        load_dataset("t.csv", target="c")
+    assert load_dataset("t.csv", target="c", categories=["code"]).X.shape == (3, 3)
+
+
+def test_a_month_before_its_year_is_a_date(project):
+    Path("t.csv").write_text("month,c\n02/1970,a\n1/1971,b\n")
+    assert load_dataset("t.csv", target="c").X.tolist() == [[31], [365]]

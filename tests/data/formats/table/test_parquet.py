@@ -96,3 +96,8 @@ def test_a_folder_of_parts_is_one_table(project):
     pd.DataFrame({"z": [1]}).to_parquet(folder / "other.parquet")
     with pytest.raises(InputError, match=r"expected the columns of .*other\.parquet"):
         load_dataset("parts", target="kind")
+
+
+def test_a_duration_is_a_number_in_its_stored_unit(load):
+    stay = np.array([60, "NaT", 5], "timedelta64[ms]")
+    assert_array_equal(load({"stay": stay, "c": list("aba")}, target="c").X.T, [[60, np.nan, 5]])

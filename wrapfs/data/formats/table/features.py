@@ -64,9 +64,10 @@ def _numbers(sheets: Sequence[Sheet], name: str) -> Array | None:
     """Read a column as numbers if at least half of its cells are, and otherwise return None."""
     try:
         return np.concatenate([sheet.numbers(name) for sheet in sheets])
-    except InputError:
+    except InputError as error:
         if is_mostly_numbers([cell for cell in _known_cells(sheets, name) if cell is not None]):
-            raise
+            advice = "If the column holds no quantities, name it under 'categories' or 'ignore'"
+            raise InputError(f"{error}. {advice}") from None
     return None
 
 

@@ -74,7 +74,7 @@ def records(
             row = SEPARATOR.join(line.removeprefix("# ").split())  # NumPy's mark of a header
         else:
             row = line.removesuffix("\n").replace(delimiter, SEPARATOR)
-        if row.strip():
+        if row.strip() or (delimiter == SEPARATOR and '"' in line):  # A lone empty cell is "".
             yield line_number, row
 
 
@@ -100,10 +100,10 @@ def find_header(
         position = _row_with(wanted, heads[delimiter])
         if position is not None and rows_of_one_width(delimiter) >= 0:
             return delimiter, position, heads[delimiter]
-    # One column under the wanted name: any other marks in it part tags, not values.
-    tabbed = heads.get("\t")
-    if tabbed and {len(cells) for cells in tabbed} == {1} and {folded(tabbed[0][0])} == wanted:
-        return "\t", 0, tabbed
+    # One column under the wanted name: any marks in it belong to its tags or its text.
+    whole = _head(path, lines(), SEPARATOR)
+    if whole and {folded(whole[0][0])} == wanted:
+        return SEPARATOR, 0, whole
     return ranked[0], count_titles(heads[ranked[0]], set()), heads[ranked[0]]
 
 

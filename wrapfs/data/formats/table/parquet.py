@@ -92,6 +92,8 @@ def _plain(column: Any) -> Any:
         column = column.cast(column.type.value_type)
     if pa.types.is_nested(column.type):
         return pa.array(typed_column(column.to_pylist()))
+    if pa.types.is_duration(column.type):
+        return column.cast(pa.int64())
     if pa.types.is_floating(column.type):
         return column.cast(pa.float64())
     return column.cast(pa.string()) if pa.types.is_boolean(column.type) else column

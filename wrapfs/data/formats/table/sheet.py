@@ -131,7 +131,8 @@ def read_delimited(
     found = Sheet(path, table, missing)
     if found.repeated and not may_repeat:
         problem = f"expected a header of distinct names, found {found.repeated[0]!r} repeated"
-        raise InputError(f"{path}: {problem}")
+        advice = "rename it, or if it is no name, put commas or tabs between the values"
+        raise InputError(f"{path}, above {found.unit} {found.lines[0]}: {problem}; {advice}")
     for name in columns:
         found.index(name)
     return found

@@ -72,15 +72,15 @@ def text_table(
     texts = list(rows.values())
     sample = texts[:: 1 + len(texts) * len(names) // _SAMPLE]
     marks = numerals.decimal_marks(chain.from_iterable(map(layout.cells_in, sample))) or set(usual)
-    # `written` finds a cell between two marks, so one precedes the first row too.
-    raw = _ROW_END.join(["", *texts, ""]).encode()
+    raw = _ROW_END.join([*texts, ""]).encode()
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         frame = pd.read_csv(
             io.BytesIO(raw),
             sep=SEPARATOR,
             lineterminator=_ROW_END,
             quoting=csv.QUOTE_NONE,
-            header=None,
+            names=range(len(names)),
+            skip_blank_lines=False,
             skipinitialspace=True,
             dtype=None if len(marks) == 1 else object,
             na_values=_USUAL_MISSING if missing is None else ["", *missing],
@@ -93,7 +93,7 @@ def text_table(
     @cache
     def cell_ends() -> Array:
         codes = np.frombuffer(raw, np.uint8)
-        return np.flatnonzero((codes == ord(SEPARATOR)) | (codes == ord(_ROW_END)))
+        return np.r_[-1, np.flatnonzero((codes == ord(SEPARATOR)) | (codes == ord(_ROW_END)))]
 
     def written(index: int) -> list[str]:
         starts = (cell_ends()[index : -1 : len(names)] + 1).tolist()
