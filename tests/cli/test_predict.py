@@ -85,7 +85,6 @@ def test_a_grid_is_searched_and_an_unseen_category_is_noted(cli):
         (ROW, [*LABELS, "--threshold", "50"], "from 0 to 1"),
         (ROW, [*LABELS, "--method", "ridge", "--threshold", "nan"], "a finite number"),
         ("", [*LABELS, "--method", "fisher"], "unknown classifier"),
-        ("", ["--target", "hue"], "needs multi-label data"),
     ],
 )
 def test_a_mistake_is_named(cli, new, options, message):
@@ -306,3 +305,12 @@ def test_what_a_config_cannot_predict_is_refused(cli, study, options, message):
 def test_a_config_with_several_data_sets_needs_one_named(cli, study):
     refusal = cli("predict", *study[:2], "--method", "ours", status=2).stderr
     assert "give --dataset: train, absent" in refusal
+
+
+def test_one_class_per_row_is_predicted_with_its_ancestors(cli, table):
+    kinds = table["hue"].map({"blue": "cold/blue", "green": "cold/green", "red": "warm/red"})
+    table.assign(kind=kinds).to_csv("kinds.csv", index=False)
+    options = ["--target", "kind", "--keep", "hue", "--method", "ridge"]
+    output = predicted(cli, "kinds.csv", "kinds.csv", *options)
+    assert output["cold"].tolist() == (table["hue"] != "red").tolist()
+    assert output["cold/blue"].tolist() == (table["hue"] == "blue").tolist()

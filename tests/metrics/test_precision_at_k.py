@@ -7,6 +7,7 @@ import pytest
 
 import wrapfs
 from tests import generated
+from wrapfs.results.quoted.headings import known_metric
 
 
 def over_every_order(Y, scores, k):
@@ -74,3 +75,11 @@ def test_a_users_own_function_may_have_such_a_name(project):
     results = wrapfs.run(datasets=["toy.arff"], methods=["ridge"], folds=2, metrics=[own])
     assert results.table("precision_at_3")["ridge"].item() == 0.25
     assert str(results).count("0.250 ± 0.000") == 1
+
+
+@pytest.mark.parametrize(
+    "written", ["multilabel-selection-precision_at_3", "Precision at 3 ↑ (multilabel-selection)"]
+)
+def test_our_own_headings_and_file_names_are_read_back(written):
+    protocol, metric = known_metric(written)
+    assert (protocol.name, metric.name) == ("multilabel-selection", "precision_at_3")

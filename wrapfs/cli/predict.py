@@ -104,15 +104,13 @@ def _from_config(
 
 def _from_data(source: str, method: str, reading: dict[str, Any]) -> "OneMethod":
     from wrapfs.cli.one_fit import entrant_named, load_for_one_fit
-    from wrapfs.data.target import CLASSES
+    from wrapfs.data.dataset import as_label_sets
     from wrapfs.experiment.one_method import OneMethod
     from wrapfs.protocols.registry import PROTOCOLS
 
     protocols = [p for p in PROTOCOLS if p.predicts_labels and not p.selects_features]
     entrant = entrant_named(method, protocols, "classifier")
-    data = load_for_one_fit(source, reading)
-    if data.target.kind == CLASSES:
-        raise InputError(f"{source} has one class per row; predict needs multi-label data")
+    data = as_label_sets(load_for_one_fit(source, reading))
     return OneMethod(entrant, data, {k: v for k, v in reading.items() if v is not None})
 
 

@@ -77,7 +77,7 @@ def untimed() -> Iterator[None]:
         stopwatch.resume()
 
 
-class _PauseForNumba(event.Listener):  # type: ignore[misc]
+class _PauseForNumba(event.Listener):
     def on_start(self, _: event.Event) -> None:
         if stopwatch := _running.get():
             stopwatch.pause()

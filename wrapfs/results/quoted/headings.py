@@ -75,7 +75,8 @@ def is_metric(name: str) -> bool:
 def known_metric(written: str) -> tuple[Description, Metric] | None:
     for metric in precisions_in([written]):
         return protocol_for_metric(metric.name), metric
-    return _spellings().get(letters(DECORATION.sub("", written)))
+    numbers = tuple(re.findall(r"[0-9]+", written)[-1:])
+    return _spellings(numbers).get(letters(DECORATION.sub("", written)))
 
 
 def with_metrics(scores: pd.DataFrame, path: Path) -> pd.DataFrame:
@@ -109,12 +110,16 @@ def budgets_in(stem: str) -> dict[str, str]:
 
 
 @cache
-def _spellings() -> dict[str, tuple[Description, Metric]]:
-    """Return the metrics by their `letters`. A bare name means the first protocol that has it."""
+def _spellings(numbers: tuple[str, ...]) -> dict[str, tuple[Description, Metric]]:
+    """Return the metrics by their `letters`. A bare name means the first protocol that has it.
+
+    Precision at k is among them for each of the `numbers`.
+    """
+    precisions = [f"precision_at_{k}" for k in numbers]
     return {
         letters(spelling): (protocol, metric)
         for protocol in reversed(DESCRIPTIONS)
-        for metric in protocol.metrics
+        for metric in (*protocol.metrics, *filter(None, map(protocol.metric, precisions)))
         for name in (metric.name, metric.title)
         for prefix in (("",) if metric.higher_is_better else _LOSS_PREFIXES)
         for spelling in (prefix + name, f"{protocol.name}/{name}", f"{name} ({protocol.name})")
