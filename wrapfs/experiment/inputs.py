@@ -55,7 +55,7 @@ def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Inpu
     undecided = [
         position
         for position, (entry, data) in enumerate(zip(entries, loaded, strict=True))
-        if entry.label_sets is None and _kind_of(data) == CLASSES
+        if "label_sets" not in entry.reading() and _kind_of(data) == CLASSES
     ]
     if undecided and _needs_label_sets(config):
         for position in undecided:
@@ -117,7 +117,7 @@ def _prepare(
             other = loader.load(config, other_entry)
             if isinstance(other, Skipped):
                 return Skipped(data.name, other.cause, data.target.kind)
-            if data.target.kind == LABEL_SETS and other_entry.label_sets is None:
+            if data.target.kind == LABEL_SETS and "label_sets" not in other_entry.reading():
                 other = as_label_sets(other)
             check_select_on(data, other)
         doubts += (doubt.at(config.origins.where((*key, "select_on"))) for doubt in other._doubts)

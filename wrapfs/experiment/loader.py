@@ -35,7 +35,7 @@ class Loader:
         if entry.data:
             return _checked_again(entry.data, entry)
         known = catalog.entries().get(str(entry.name)) if entry.in_catalog else None
-        kind = known.kind if known and not entry.label_sets else LABEL_SETS
+        kind = known.kind if known and not entry.reading().get("label_sets") else LABEL_SETS
         if known and not self._download and would_download(known):
             cause = f"{known.name!r} is not here yet; a real run downloads it"
             return Skipped(known.name, cause, kind)

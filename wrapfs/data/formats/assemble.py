@@ -5,7 +5,6 @@ The `choices` are the options that a Dataset applies itself, such as `keep`.
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +43,8 @@ def multilabel_dataset(
         notes=(*notes, *missing_values(X)),
         **choices,
     )
-    empty = list(compress(data.label_names, ~data.y.any(axis=0)))  # A hierarchy may fill some.
+    has_rows = data.y.any(axis=0)  # A hierarchy may have filled some.
+    empty = [data.label_names[index] for index in np.flatnonzero(~has_rows).tolist()]
     label_notes = note_listing("empty-label", "labels with no positive row", empty)
     return replace(data, notes=(*data.notes, *label_notes)) if empty else data
 
