@@ -149,7 +149,10 @@ def _field(option: options.Option) -> tuple[Any, None]:
 
 
 if TYPE_CHECKING:
-    _SourceWithOptions = _Source
+
+    class _SourceWithOptions(_Source):
+        label_sets: bool | None = None
+
 else:
     _SourceWithOptions = create_model(
         "_SourceWithOptions",
