@@ -159,7 +159,10 @@ def _names_of(columns: Iterable[Column]) -> set[str]:
 def _cells(X: Matrix, column: Column) -> list[str | None]:
     """Return a feature's values as text, with None where one is missing."""
     if not column.features:
-        raise InputError(f"expected 'groups' to name a feature, but {column.name!r} is left out")
+        raise InputError(
+            f"expected 'groups' to name a feature, but {column.name!r} is left out; "
+            "give 'groups' along with the file or the data frame"
+        )
     codes = dense_column(codes_matrix(X, [column]), 0)
     if not column.values:
         return as_text(codes)
