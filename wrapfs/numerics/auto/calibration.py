@@ -43,7 +43,8 @@ class SampledCalibration:
     """The same model for thousands of labels, which come in order of falling variance.
 
     It is fitted to the first labels and a sample of the others. The rest take the trend's weights,
-    which a rare label's own would hardly differ from.
+    which a rare label's own would hardly differ from. No weight is bounded: with this many terms
+    that resemble each other, steps that are cut off at a bound can stall far from the minimum.
     """
 
     def fit(
@@ -57,7 +58,7 @@ class SampledCalibration:
         centre, scale = _standardise(F)
         prior = logit(frequencies)
         positives = np.ascontiguousarray(Y[:, fitted].T)
-        own = _fit(F, positives, prior[fitted], row_weights, _SAMPLED_POOLING)
+        own = _fit(F, positives, prior[fitted], row_weights, _SAMPLED_POOLING, least_slope=-np.inf)
         phi = np.column_stack([np.ones(n_labels), prior])
         W = phi @ np.linalg.lstsq(phi[fitted], own, rcond=None)[0]
         W[fitted] = own
@@ -131,11 +132,11 @@ def _terms(scores: Array, evidence: list[Array]) -> Array:
     return F
 
 
-def _fit(F: Array, Y: Array, prior: Array, row_weights: Array, pooling: float = _POOLING) -> Array:
-    """Fit the weights by Newton's method, projected to keep each label's first two positive."""
+def _fit(F: Array, Y: Array, prior: Array, row_weights: Array, pooling: float = _POOLING, least_slope: float = _LEAST_SLOPE) -> Array:
+    """Fit the weights by Newton's method, keeping each label's first two above `least_slope`."""
     n_labels, n_terms, _ = F.shape
     phi = np.column_stack([np.ones(n_labels), prior - prior.mean()])
-    least = np.where(np.arange(n_terms) < 2, _LEAST_SLOPE, -np.inf)
+    least = np.where(np.arange(n_terms) < 2, least_slope, -np.inf)
     identity = np.eye(n_terms)
 
     def trend(W: Array) -> Array:
