@@ -64,7 +64,7 @@ class HMCLocal(Hierarchical):
         intercept = np.zeros(Y.shape[1])
         for parents, labels in self._families(Y.shape[1]).items():
             rows = np.flatnonzero(Y[:, list(parents)].all(axis=1))
-            cells = np.ix_(rows, labels)
+            cells = np.ix_(rows, np.array(labels))
             if len(rows) < 2:
                 intercept[labels] = (Y[cells].sum(axis=0) + 0.5) / (len(rows) + 1)
                 continue

@@ -76,6 +76,12 @@ def test_left_out_log_odds_are_near_those_of_a_fit_without_the_row(monkeypatch):
     assert np.abs(left_out - expected).mean() < 0.3 * np.abs(whole(scores, [])[0] - expected).mean()
 
 
+def test_the_sampled_calibration_has_no_bound_to_stall_at():
+    truth, Y = scored_labels(600, 10)
+    log_odds = SampledCalibration().fit(expit(-truth), [], Y, Y.mean(axis=0), np.ones(600))
+    assert np.abs(expit(log_odds) - expit(truth)).mean() < 0.03
+
+
 def test_labels_outside_the_sample_are_calibrated_too(monkeypatch):
     monkeypatch.setattr(calibration, "_FIRST_LABELS", 5)
     monkeypatch.setattr(calibration, "_FURTHER_LABELS", 10)

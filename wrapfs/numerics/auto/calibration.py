@@ -132,7 +132,14 @@ def _terms(scores: Array, evidence: list[Array]) -> Array:
     return F
 
 
-def _fit(F: Array, Y: Array, prior: Array, row_weights: Array, pooling: float = _POOLING, least_slope: float = _LEAST_SLOPE) -> Array:
+def _fit(
+    F: Array,
+    Y: Array,
+    prior: Array,
+    row_weights: Array,
+    pooling: float = _POOLING,
+    least_slope: float = _LEAST_SLOPE,
+) -> Array:
     """Fit the weights by Newton's method, keeping each label's first two above `least_slope`."""
     n_labels, n_terms, _ = F.shape
     phi = np.column_stack([np.ones(n_labels), prior - prior.mean()])

@@ -76,6 +76,7 @@ class Scalings:
 
     Mostly-zero, non-negative features are treated as text, whether stored sparse or not. In text,
     a column that is never zero may have any sign: it is shifted until it is not negative.
+    `profiles` adds two scalings for features that are not text.
     """
 
     def __init__(self, X: Matrix, profiles: bool = False) -> None:

@@ -82,7 +82,10 @@ class Stack:
 
         problem = kernel_ridge.pose(self._kernel, X, Y, self._n_landmarks, out)
         self._solutions = [_in_single(problem.solve(penalty)) for penalty in self._penalties]
-        ridges = [left_out_Y - solution.residuals + shifts for solution in self._solutions]
+        ridge, smoother, smoothest = (
+            left_out_Y - each.residuals + shifts for each in self._solutions
+        )
+        # The fitted model has no use for the residuals, which are large.
         self._solutions = [each._replace(residuals=np.empty(0)) for each in self._solutions]
 
         rows = kernel_ridge.model_rows(len(Y), self._n_landmarks, out)
@@ -92,7 +95,7 @@ class Stack:
         )
         del problem
 
-        self._positions = self._position(ridges[1])
+        self._positions = self._position(smoother)
         norms = squared_norms(self._positions)
         self._by_scores = Votes(left_out_Y, norms, own_groups, k=100, offset=4)
         near_in_scores = np.vstack(
@@ -115,7 +118,12 @@ class Stack:
         )
         forest = self._forest.left_out(X, out.rows).astype(np.float32)
         return Predictions(
-            *ridges, forest + shifts, near_in_kernel + shifts, near_in_scores + shifts
+            ridge,
+            smoother,
+            smoothest,
+            forest + shifts,
+            near_in_kernel + shifts,
+            near_in_scores + shifts,
         )
 
     def __call__(self, X: Matrix) -> Array:
@@ -126,12 +134,16 @@ class Stack:
 
     def _log_odds(self, X: Matrix) -> Array:
         K = self._kernel(X, self._solutions[0].rows)
-        ridges = [(K @ each.coef + each.intercept).astype(np.float32) for each in self._solutions]
+        ridge, smoother, smoothest = (
+            (K @ each.coef + each.intercept).astype(np.float32) for each in self._solutions
+        )
         said = Predictions(
-            *ridges,
+            ridge,
+            smoother,
+            smoothest,
             self._forest(X).astype(np.float32),
             self._by_kernel(K),
-            self._by_scores(self._position(ridges[1]).astype(float) @ self._positions.T),
+            self._by_scores(self._position(smoother).astype(float) @ self._positions.T),
         )
         log_odds = self._calibration(said.ridge, self._evidence(said, self._coupling(said.ridge)))
         return self._revision(log_odds, [said.forest, said.near_in_scores])
@@ -156,4 +168,5 @@ class Stack:
 
 
 def _in_single(solution: Solution) -> Solution:
+    """Return the solution with its residuals in single precision."""
     return solution._replace(residuals=solution.residuals.astype(np.float32))
