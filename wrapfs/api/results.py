@@ -32,6 +32,7 @@ _OPTIONS = (
     "protocol",
     "alpha",
     "paired",
+    "rope",
     "convention",
     "missing",
     "higher_is_better",
@@ -47,7 +48,7 @@ class Results:
     `run` and `load_results` make these. They print, and show in a notebook, as tables.
 
     The methods take the options of `wrapfs stats` as keywords: `methods`, `protocol`, `alpha`,
-    `paired`, `convention`, `missing`, `higher_is_better` and `lower_is_better`.
+    `paired`, `rope`, `convention`, `missing`, `higher_is_better` and `lower_is_better`.
 
     Examples
     --------
@@ -150,6 +151,7 @@ class Results:
         ranks: bool = False,
         transpose: bool = False,
         digits: int | None = None,
+        std: bool = True,
         names: str | os.PathLike[str] | None = None,
         force: bool = False,
         **options: Any,
@@ -170,6 +172,8 @@ class Results:
             Whether those have a row per method, and not per data set.
         digits : int, optional
             After the point. By default 3, and more for tiny scores.
+        std : bool, default=True
+            Whether the tables print each mean's standard deviation.
         names : str or path, optional
             A YAML or CSV file with the names to show for methods, data sets and metrics.
         force : bool, default=False
@@ -189,9 +193,8 @@ class Results:
             raise InputError("expected the path of a YAML or CSV file as 'names'")
         names_file = None if names is None else Path(names).expanduser()
         choices = self._choices(metric, control, options)
-        write_report(
-            self._pool, choices, folder, Style(ranks, transpose, digits), names_file, force
-        )
+        style = Style(ranks, transpose, digits, std)
+        write_report(self._pool, choices, folder, style, names_file, force)
         return folder / "report.html"
 
     def _choices(self, metrics: Any, controls: Any, options: dict[str, Any]) -> Choices:

@@ -106,6 +106,7 @@ layout_options = _together(
 table_options = _together(
     click.option("--ranks", is_flag=True, help="Give each cell its rank, and add the mean ranks."),
     click.option("--transpose", is_flag=True, help="A row per method, and a column per data set."),
+    click.option("--std/--no-std", default=True, help="Print the std beside each mean, or not."),
     click.option("--digits", type=int, metavar="N", help="After the point.  [default: 3]"),
     click.option(
         "--names",
@@ -138,6 +139,13 @@ analysis_options = _together(
         default="corrected",
         show_default=True,
         help="The t-test over folds. The plain one finds false differences, but papers use it.",
+    ),
+    click.option(
+        "--rope",
+        type=float,
+        metavar="SIZE",
+        help="Differences up to this size count as equivalent in the Bayesian test.  "
+        "[default: 0.01 if the median score is from 0.1 to 1, 0.001 from 0.01 to 0.1, and so on]",
     ),
     click.option(
         "--convention",

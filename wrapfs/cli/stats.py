@@ -135,7 +135,7 @@ def take_style(options: dict[str, Any]) -> "Style":
     """Remove the options that shape a table from `options`, and return them as a style."""
     from wrapfs.report.tables.paper import Style
 
-    return Style(options.pop("ranks"), options.pop("transpose"), options.pop("digits"))
+    return Style(**{name: options.pop(name) for name in ("ranks", "transpose", "digits", "std")})
 
 
 def choices_of(

@@ -28,6 +28,7 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
 
     PATH is a folder with runs beneath it, or a CSV file of scores.
     """
+    from wrapfs.report.document import MOST_COLUMNS
     from wrapfs.report.names import Names
     from wrapfs.report.renderers.latex import as_latex
     from wrapfs.report.renderers.plain import as_markdown, as_text
@@ -53,7 +54,7 @@ def table(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
     tables = paper_tables(list(map(names.analysis, analyses)), style)
     if format_ == "latex":
         label = re.sub(r"[^a-z0-9_]+", "-", "-".join(choices.metrics).lower()) or "all-scores"
-        typeset = names.typeset(analysis.table.metric for analysis in analyses)
+        typeset = names.typeset(pool, (analysis.table.metric for analysis in analyses))
         show(as_latex(tables, label=label, typeset=typeset))
     else:
-        show(as_text(tables) if format_ == "text" else as_markdown(tables))
+        show(as_text(tables, MOST_COLUMNS) if format_ == "text" else as_markdown(tables))

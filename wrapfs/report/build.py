@@ -49,7 +49,7 @@ def _all_scores(pool: Pool) -> Pool:
 
 def _render(report: Sections) -> dict[str, str | bytes]:
     """Return the content of each file, by its path in the report's folder."""
-    typeset = report.names.typeset(analysis.table.metric for analysis in report.analyses)
+    typeset = report.names.typeset(report.pool, (each.table.metric for each in report.analyses))
     with styled():
         blocks = list(report.blocks())
     files: dict[str, str | bytes] = {

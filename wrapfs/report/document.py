@@ -11,6 +11,7 @@ import pandas as pd
 from wrapfs.stats.ranks import rank_scores
 
 DIGITS = 3
+MOST_COLUMNS = 16  # after the first; no page holds more
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Cell:
     best: bool = False
     is_heading: bool = False  # whether its row is only a heading for the rows below
     starts_totals: bool = False  # whether its row starts the totals of the rows above
+    lines: tuple[str, ...] = ()  # the same text on two lines, for a narrow column
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Table:
             title += " (continued)"
         return f"{title}. {self.legend}" if self.legend else title
 
-    def split(self, width: int) -> list["Table"]:
+    def split(self, width: int = MOST_COLUMNS) -> list["Table"]:
         """Split it evenly into tables of at most `width` columns after the first, which repeats."""
         count = len(self.header) - 1
         parts = math.ceil(count / width)
@@ -107,9 +109,21 @@ def score_cells(
     ranks = rank_scores(rivals, higher_is_better)
     best = ranks.index[ranks == ranks.min()]
     return [
-        Cell(spread(mean, std, digits), name in best and len(rivals) > 1)
+        score_cell(spread(mean, std, digits), name in best and len(rivals) > 1)
         for name, mean, std in zip(shown.index, shown, stds, strict=True)
     ]
+
+
+def score_cell(score: str, best: bool = False, aside: str = "", mark: str = "") -> Cell:
+    """Return a cell of a `spread`, followed by any `aside` in parentheses and any test's mark."""
+    mean, sign, std = score.partition(" ± ")
+    aside = f" ({aside})" if aside else ""
+    lines: tuple[str, ...] = ()
+    if sign:
+        lines = mean + aside, f"±{std}{mark}"
+    elif aside:
+        lines = mean, aside.strip() + mark
+    return Cell(score + aside + mark, best, lines=lines)
 
 
 def digits_for(size: float) -> int:

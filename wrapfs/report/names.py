@@ -9,7 +9,9 @@ import pandas as pd
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import UNSAVED_METRICS, Metric
 from wrapfs.notes import Note
+from wrapfs.protocols.descriptions import DESCRIPTIONS
 from wrapfs.report.names_file import Display, NamesFile, read_names
+from wrapfs.report.renderers.typesetting import OwnLatex
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.pool import Pool
 from wrapfs.results.quoted import QUOTED
@@ -50,24 +52,40 @@ class Names:
 
     def _text(self, kind: str, name: str) -> str:
         """Return the display name, followed by any sweep's setting, "(quoted)" or sample size."""
-        for stem in self._stems(name):
-            if display := self._entry(kind, stem):
-                return display.text + name.removeprefix(stem) if display.text else name
-        return name
+        stem, display = self._display(kind, name)
+        return display.text + name.removeprefix(stem) if display and display.text else name
+
+    def _display(self, kind: str, name: str) -> tuple[str, Display | None]:
+        """Return the longest start of a name that the user has renamed, and its entry."""
+        entries = ((stem, self._entry(kind, stem)) for stem in self._stems(name))
+        return next(((stem, display) for stem, display in entries if display), (name, None))
 
     def _stems(self, name: str) -> tuple[str, str, str]:
         """Return the name whole, without its mark, and without a sweep's setting too."""
         bare = self.unmarked.get(name, name)
         return name, bare, bare.partition("[")[0] if bare.endswith("]") else bare
 
-    def typeset(self, metrics: Iterable[Metric]) -> dict[str, str]:
-        """Map each display name to the LaTeX that the user gave for it."""
+    def typeset(self, pool: Pool, metrics: Iterable[Metric]) -> OwnLatex:
+        """Map each name that is shown to the user's LaTeX for it, and the text that follows."""
         titles = {metric.name: metric.title for metric in metrics}
-        return {
+        own = {
             display.text or titles.get(name, name): display.latex
             for (_, name), display in self.given.items()
             if display.latex
         }
+        methods = [name for run in pool.runs.values() for name in run.manifest.methods]
+        methods += [] if pool.scores.empty else list(pool.scores["method"].unique())
+        named = [("methods", name, self.method(name)) for name in methods]
+        named += [("datasets", name, self.dataset(name)) for name in self.unmarked]
+        typeset = {}
+        for text, latex in own.items():
+            arrows = [each.titled(f" {arrow}") for each in DESCRIPTIONS for arrow in "↑↓"]
+            typeset |= {text + rest: (latex, rest) for rest in ("", *arrows)}
+        for kind, name, shown in named:
+            stem, display = self._display(kind, name)
+            if display and display.latex:
+                typeset[shown] = display.latex, shown.removeprefix(display.text or stem)
+        return typeset
 
     def rows(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the frame with display names in its columns `method` and `dataset`."""

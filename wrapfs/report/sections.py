@@ -6,7 +6,7 @@ from functools import cached_property
 
 from wrapfs.report.answer import answers
 from wrapfs.report.document import Block, Heading, Picture, file_name
-from wrapfs.report.figures import cd_diagram, curves
+from wrapfs.report.figures import cd_diagram, curves, simplex
 from wrapfs.report.figures.canvas import picture
 from wrapfs.report.names import Names
 from wrapfs.report.notes import data_notes, failures, report_notes
@@ -19,7 +19,7 @@ from wrapfs.report.tables.summary import budget_tables
 from wrapfs.results.pool import Pool
 from wrapfs.stats import published
 from wrapfs.stats.analysis import Analysis
-from wrapfs.stats.pooled import Choices
+from wrapfs.stats.pooled import Choices, leading
 
 
 @dataclass(eq=False)
@@ -57,15 +57,17 @@ class Sections:
             yield Heading("Overview")
             yield statistics.overview(contests)
         for own in statistics.on_one_dataset(self.shown):
-            yield statistics.all_metrics(own, self.style.digits)
+            yield statistics.all_metrics(own, self.style)
         for bare, analysis in zip(self.analyses, self.shown, strict=True):
             if analysis.table.rivals:
                 (scores,) = paper_tables([analysis], self.style, mean_rank=True)
                 yield from statistics.details(analysis, scores=scores)
                 yield from _diagrams(analysis)
+                if analysis.bayesian and (self.choices.metrics or analysis in leading(self.shown)):
+                    yield _simplexes(analysis)
             else:
                 yield Heading(statistics.title_of(analysis))
-                yield statistics.score_table(analysis, digits=self.style.digits)
+                yield statistics.score_table(analysis, self.style.std, self.style.digits)
             yield from self._budgets(bare)
 
     def _budgets(self, analysis: Analysis) -> Iterator[Block]:
@@ -75,7 +77,7 @@ class Sections:
         is_named = bool(self.choices.metrics)
         if not (is_named or table.protocol.shows_by_budget(table.metric)):
             return
-        tables = budget_tables(names.table(table), self.style.digits)
+        tables = budget_tables(names.table(table), self.style)
         budgeted = table.per_budget.dropna(subset="n_features")
         for dataset, rows in budgeted.groupby("dataset", sort=False):
             yield tables[names.dataset(dataset)]
@@ -92,8 +94,18 @@ class Sections:
         folders = [folder.resolve().name for folder in runs]
         for number, (name, run) in enumerate(zip(folders, runs.values(), strict=True), 1):
             label = name if folders.count(name) == 1 else f"{name}-{number}"
-            studies = Studies(run, label, self.choices, self.names, self.style.digits)
+            studies = Studies(run, label, self.choices, self.names, self.style)
             yield from studies.blocks(self.study_tables)
+
+
+def _simplexes(analysis: Analysis) -> Picture:
+    caption = (
+        f"The Bayesian signed-rank test, with a rope of {analysis.rope:g}. Each dot is a draw from "
+        "the posterior. The number at a corner is the probability that this method is better, or "
+        "that the two are equivalent."
+    )
+    figure = simplex.simplexes(analysis.bayesian, analysis.control)
+    return picture(figure, file_name("simplex", statistics.stem_of(analysis)), caption)
 
 
 def _diagrams(analysis: Analysis) -> Iterator[Picture]:

@@ -16,6 +16,7 @@ from wrapfs.report.names import Names
 from wrapfs.report.renderers.plain import as_csv
 from wrapfs.report.table_files import Entry
 from wrapfs.report.tables import ablation
+from wrapfs.report.tables.paper import Style
 from wrapfs.results.metric_table import MetricTable, find_method
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import Run
@@ -34,7 +35,7 @@ class Studies:
     label: str
     choices: Choices
     names: Names
-    digits: int | None = None
+    style: Style
 
     def blocks(self, files: list[Entry]) -> Iterator[Block]:
         """Yield the sections, and add to `files` the tables that also get files of their own."""
@@ -106,7 +107,7 @@ class Studies:
         record = ablation.record_table(ablations)
         if record.rows:
             yield record
-        differences = list(ablation.difference_tables(ablations, self.digits))
+        differences = list(ablation.difference_tables(ablations, self.style))
         bare_ablations = replace(self, names=Names())._ablations(protocol, family)
         bare_tables = ablation.difference_tables(bare_ablations)
         for each, table, bare in zip(ablations, differences, bare_tables, strict=False):

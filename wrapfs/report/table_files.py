@@ -1,12 +1,13 @@
 """What a report puts in tables/: each table as Markdown, LaTeX and CSV."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wrapfs.report.document import Table, file_name
 from wrapfs.report.names import Names
 from wrapfs.report.renderers.latex import as_latex
 from wrapfs.report.renderers.plain import as_csv, as_markdown
+from wrapfs.report.renderers.typesetting import OwnLatex
 from wrapfs.report.tables import side, statistics
 from wrapfs.report.tables.paper import Style, paper_numbers, paper_tables
 from wrapfs.report.tables.summary import budget_tables
@@ -20,7 +21,7 @@ class Entry(NamedTuple):
     tables: list[Table]
     csv: str
 
-    def files(self, typeset: Mapping[str, str]) -> dict[str, str]:
+    def files(self, typeset: OwnLatex) -> dict[str, str]:
         path = f"tables/{self.name}"
         return {
             f"{path}.md": as_markdown(self.tables) + "\n",
@@ -47,13 +48,13 @@ def _with_printed_csv(
         tables = list(paper_tables([renamed], style, mean_rank=True))
         yield Entry(file_name(stem), tables, as_csv(statistics.score_table(analysis)))
         budgets = budget_tables(analysis.table).items()
-        shown_budgets = budget_tables(renamed.table, style.digits).values()
+        shown_budgets = budget_tables(renamed.table, style).values()
         for (dataset, table), shown_table in zip(budgets, shown_budgets, strict=True):
             yield Entry(file_name("budgets", stem, dataset), [shown_table], as_csv(table))
     groups = zip(statistics.on_one_dataset(bare), statistics.on_one_dataset(shown), strict=True)
     for own, own_shown in groups:
         name = own[0].table.protocol.key("all-metrics", "-")
-        table = statistics.all_metrics(own_shown, style.digits)
+        table = statistics.all_metrics(own_shown, style)
         yield Entry(name, [table], as_csv(statistics.all_metrics(own)))
 
 
@@ -65,7 +66,7 @@ def _with_numeric_csv(
     friedman = side.friedman_numbers(bare)
     if len(friedman):
         yield Entry("friedman-test", [statistics.friedman_table(shown)], to_csv(friedman))
-    for test in ("holm", "wilcoxon"):
+    for test in side.RIVAL_TESTS:
         steps = side.rival_numbers(bare, test)
         if len(steps):
             tables = list(side.rival_tables(shown, test))

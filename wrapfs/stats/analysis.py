@@ -3,15 +3,18 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
+
+import pandas as pd
 
 from wrapfs.notes import Note
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.variants import copies
 from wrapfs.stats import ranks as rank_tests
 from wrapfs.stats.alarms import BASELINES, NO_BETTER, TOO_PERFECT, Alarm
-from wrapfs.stats.paired import TEST_NAMES, PairedTest, paired_tests, tally
+from wrapfs.stats.bayesian import Bayesian, bayesian, default_rope
+from wrapfs.stats.paired import TEST_NAMES, PairedTest, paired_tests, tally, with_quoted_folds
 from wrapfs.stats.wilcoxon import Wilcoxon, wilcoxon
 
 _FEWEST_DATASETS = 5
@@ -27,6 +30,7 @@ class Analysis:
     paired_test: str  # a key of TEST_NAMES
     points: list[str]  # of sweeps, which are shown but neither ranked nor tested
     tests_against: Callable[[str], list[PairedTest]]  # it computes a control's tests only once
+    given_rope: float | None = None
     datasets: list[str] = field(default_factory=list)  # those that are ranked
     ranks: dict[str, float] = field(default_factory=dict)
     control: str = ""
@@ -61,6 +65,20 @@ class Analysis:
         """Return the ranked data sets that have an alarm of this kind."""
         alarmed = [alarm.dataset for alarm in self.alarms if alarm.code == code]
         return [name for name in self.datasets if name in alarmed and self.ranks]
+
+    @cached_property
+    def rope(self) -> float:
+        """Return the largest difference that the Bayesian test counts as equivalent."""
+        scores = self.table.means.loc[list(self.ranks), self.datasets]
+        return default_rope(scores) if self.given_rope is None else float(self.given_rope)
+
+    @cached_property
+    def bayesian(self) -> list[Bayesian]:
+        """Return the Bayesian tests, which are made only if they are asked for."""
+        if not self.friedman:
+            return []
+        scores = self.table.means.loc[list(self.ranks), self.datasets]
+        return bayesian(scores, self.control, self.table.metric.higher_is_better, self.rope)
 
     @property
     def paired(self) -> list[PairedTest]:
@@ -155,6 +173,7 @@ class Analysis:
         result = Analysis(
             table, self.alpha, self.missing, self.paired_test, points, cache(tests_against)
         )
+        result.given_rope = self.given_rope
         result.picked = self.picked
         _fill(result, method(self.control) if self.control else None)
         result.stands_in = self.stands_in
@@ -184,6 +203,8 @@ class Analysis:
             "friedman": tested and asdict(tested) | ({"F": None} if math.isinf(tested.F) else {}),
             "holm": [asdict(step) for step in self.holm],
             "wilcoxon": [asdict(test) for test in self.wilcoxon],
+            "bayesian": [test.as_dict() for test in self.bayesian],
+            "rope": self.rope if self.bayesian else None,
             "nemenyi": tested and {"cd": self.nemenyi_cd, "groups": self.nemenyi_groups},
             "bonferroni_dunn": tested and {"cd": self.dunn_cd, "group": self.dunn_group},
             "paired": self.paired_test,
@@ -202,13 +223,14 @@ def analyse(
     missing: str = "drop",
     paired: str = "corrected",
     points: Collection[str] = (),
+    rope: float | None = None,
 ) -> Analysis:
     """Rank and test the table's methods, but for the `points` of sweeps."""
     points = [name for name in table.rivals if name in points]
     table = replace(table, references=[*table.references, *points])
-    tested = table.per_fold[~table.per_fold["method"].isin(points)]
+    tested = with_quoted_folds(table.per_fold[~table.per_fold["method"].isin(points)])
     tests_against = cache(lambda name: paired_tests(tested, name, table.metric.higher_is_better))
-    result = Analysis(table, alpha, missing, paired, points, tests_against)
+    result = Analysis(table, alpha, missing, paired, points, tests_against, rope)
     _fill(result, control)
     return result
 
@@ -266,6 +288,9 @@ def _unpaired_notes(result: Analysis) -> Iterator[Note]:
     """Say why some of the ranked scores have no paired test against the control."""
     rows = result.table.per_fold
     rows = rows[rows["dataset"].isin(result.datasets) & ~rows["method"].isin(result.points)]
+    is_quoted = rows["folds"] == ""
+    rows = with_quoted_folds(rows)
+    yield from _quoted_fold_notes(rows[is_quoted])
     runs = rows[rows["folds"] != ""]
     control = result.control
     rivals = rows[rows["method"] != control].drop_duplicates(["dataset", "method"])
@@ -278,12 +303,25 @@ def _unpaired_notes(result: Analysis) -> Iterator[Note]:
         return
     paired = rivals.merge(own[["dataset", "folds"]].drop_duplicates())
     if len(paired) < len(rivals):
-        text = f"Paired tests cover only runs on the folds of the --control, {control}."
+        text = f"Paired tests cover only scores on the folds of the --control, {control}."
         yield Note("unpaired-runs", text, control)
     single = own.dropna(subset="fold").drop_duplicates("dataset", keep=False)["dataset"]
     if names := listed(list(single[single.isin(paired["dataset"])]), most=4):
         text = f"On {names}, only one fold is compared, and a paired test needs two or more."
         yield Note("one-fold", text, names)
+
+
+def _quoted_fold_notes(quoted: pd.DataFrame) -> Iterator[Note]:
+    """Say how several quoted scores of one method and data set were read."""
+    if (quoted["folds"] != "").any():
+        text = "Paired tests take quoted folds for those of a cross-validation that methods share."
+        yield Note("quoted-folds", text)
+    if quoted[quoted["folds"] == ""].duplicated(["dataset", "method"]).any():
+        text = (
+            "Quoted repeats without folds have no paired test, as the sizes of their training and "
+            "test parts are unknown. If they are the folds of a cross-validation, call them 'fold'."
+        )
+        yield Note("quoted-repeats", text)
 
 
 def _sweep_notes(points: Sequence[str]) -> Iterator[Note]:

@@ -43,6 +43,22 @@ def t_test(differences: Array, test_share: float = 0.0) -> float:
     return float(2 * special.stdtr(n - 1, -abs(t)))
 
 
+def with_quoted_folds(per_fold: pd.DataFrame) -> pd.DataFrame:
+    """Fill in `folds` and `test_share` for quoted scores that are given by fold.
+
+    They are taken for k-fold cross-validation. Methods are paired if they list the same folds.
+    """
+    quoted = per_fold[(per_fold["folds"] == "") & per_fold["fold"].notna()]
+    filled = per_fold.copy()
+    for _, rows in quoted.groupby(["dataset", "method"]):
+        # Folds may be numbered on through the repeats, so count those of one repeat.
+        k = rows.groupby("repeat", dropna=False).size().max()
+        if k > 1:
+            listed = sorted(map(str, zip(rows["repeat"], rows["fold"], strict=True)))
+            filled.loc[rows.index, ["folds", "test_share"]] = f"quoted {listed}", 1 / (k - 1)
+    return filled
+
+
 def paired_tests(per_fold: pd.DataFrame, control: str, higher_is_better: bool) -> list[PairedTest]:
     """Test the control against each method, on each data set where both had the same folds."""
     ours = per_fold[per_fold["folds"] != ""]

@@ -1,5 +1,6 @@
 """From a pool of scores and the user's choices to an analysis for each metric."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,12 +34,15 @@ class Choices:
     higher_is_better: Sequence[str] = ()
     lower_is_better: Sequence[str] = ()
     paired: str = "corrected"
+    rope: float | None = None
 
     def __post_init__(self) -> None:
         if not (isinstance(self.alpha, Real) and 1e-6 <= self.alpha <= 0.5):
             raise InputError(
                 f"expected an alpha from 1e-6 to 0.5, such as 0.05, not {self.alpha!r}"
             )
+        if not (self.rope is None or (isinstance(self.rope, Real) and 0 <= self.rope < math.inf)):
+            raise InputError(f"expected a rope of 0 or more, such as 0.01, not {self.rope!r}")
         if self.convention not in (None, *CONVENTIONS):
             raise InputError(unknown("convention", self.convention, CONVENTIONS))
         if self.missing not in _MISSING:
@@ -63,7 +67,9 @@ def analyse_pool(pool: Pool, choices: Choices) -> list[Analysis]:
     controls = _controls(tables, choices.controls, pool)
     points = sweep_points(pool, [*choices.methods, *choices.controls])
     analyses = [
-        analyse(table, control, choices.alpha, choices.missing, choices.paired, points)
+        analyse(
+            table, control, choices.alpha, choices.missing, choices.paired, points, choices.rope
+        )
         for table, control in zip(tables, controls, strict=True)
     ]
     perfect = perfect_scores(pool)

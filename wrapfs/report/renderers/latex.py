@@ -1,79 +1,101 @@
-"""Blocks as LaTeX that pdflatex compiles. It needs the packages booktabs and graphicx."""
+"""Blocks as LaTeX that pdflatex compiles."""
 
-import math
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from wrapfs.report.document import Block, Cell, Heading, Picture, Table
-from wrapfs.report.renderers.typesetting import Box, Typesetter
+from wrapfs.report.document import Block, Heading, Picture, Table
+from wrapfs.report.renderers.tabular import Tabular, tabular_of
+from wrapfs.report.renderers.typesetting import OwnLatex, Typesetter
 
-# The room in a two-column article, in points, and in lines below a caption and a header.
-_COLUMN = 229.0
-_PAGE = 469.0
-_LINES = 40
-_GAP = 8.0  # between columns
-_WIDEST_HEADER = 80.0
-_WIDEST_CELL = 130.0
+_COLUMN = 229  # points, in a two-column article
+_NARROWEST_PAGE = 345  # points, in a one-column article
+_LEAST_SCALE = 0.85  # a table that would shrink more is set sideways
+_MOST_LINES = 44  # in one float
+_MOST_LINES_SIDEWAYS = 34
 _MOST_FLOATS = 20  # LaTeX stops when some fifty are waiting for a page
+_PACKAGES = {
+    "booktabs": r"\toprule",
+    "graphicx": r"\resizebox",
+    "longtable": r"\begin{longtable}",
+    "pdflscape": r"\begin{landscape}",
+    "rotating": r"\begin{sidewaystable*}",
+}
 _PREAMBLE = r"""\documentclass{article}
-\usepackage[margin=2cm]{geometry}
-\usepackage{booktabs,graphicx}
+\usepackage[margin=1.5cm,includefoot]{geometry}
+\usepackage{booktabs,graphicx,longtable,pdflscape}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \begin{document}
 \raggedright"""
-_FONT = rf"\fontsize{{8}}{{10}}\selectfont\setlength{{\tabcolsep}}{{{_GAP / 2:g}pt}}"
 _SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-# For a narrower page than ours: a table shrinks to fit it, but to no less than 7 pt.
-_SHRINK_A_LITTLE = (
-    r"\resizebox{\ifdim\width<\linewidth\width\else"
-    r"\ifdim.875\width<\linewidth\linewidth\else.875\width\fi\fi}{!}{%"
-)
-
-
-class _Row(NamedTuple):
-    first: Cell
-    boxes: list[Box]  # a heading has one
-
-    @property
-    def lines(self) -> int:
-        return max(box.lines for box in self.boxes) + int(self.first.is_heading)
+_SIDEWAYS = r"\renewenvironment{table*}[1][]{\begin{sidewaystable*}}{\end{sidewaystable*}}"
+# longtable needs pages of one column.
+_ONE_COLUMN = r"\csname if@twocolumn\endcsname\onecolumn\aftergroup\twocolumn\fi"
+_LOOSE_CAPTION = r"\setlength{\emergencystretch}{\linewidth}"
 
 
 def as_latex(
     blocks: Iterable[Block],
     standalone: bool = False,
     label: str = "",
-    typeset: Mapping[str, str] | None = None,
+    typeset: OwnLatex | None = None,
 ) -> str:
-    """Render a fragment with tables as floats, or a whole document that keeps them in place.
+    """Render a fragment with numbered tables, or a whole document that keeps them in place.
 
     The first table can be referred to as tab:`label`. `typeset` has a user's LaTeX for some names.
     """
-    setter = Typesetter(typeset or {})
-    parts = [_PREAMBLE if standalone else r"% Needs \usepackage{booktabs,graphicx}"]
-    floats = 0
+    body = "\n\n".join(_parts(blocks, standalone, label, Typesetter(typeset or {})))
+    if standalone:
+        return f"{_PREAMBLE}\n\n{body}\n\n\\end{{document}}"
+    packages = ",".join(name for name, command in _PACKAGES.items() if command in body)
+    return f"% Needs \\usepackage{{{packages}}}\n\n{body}"
+
+
+def _parts(
+    blocks: Iterable[Block], standalone: bool, label: str, setter: Typesetter
+) -> Iterator[str]:
+    tables = 0
     for block in blocks:
         if isinstance(block, Heading):
-            parts.append(rf"\section*{{{setter.sentence(block.text)}}}")
+            yield rf"\section*{{{setter.sentence(block.text)}}}"
         elif isinstance(block, Table):
-            for number, (tabular, width) in enumerate(_tabulars(block, setter)):
-                caption = setter.sentence(block.caption(continued=number > 0))
-                if standalone:
-                    parts.append(_in_place(f"{_FONT}\n{_SHRINK_A_LITTLE}\n{tabular}}}", caption))
-                    continue
-                if floats and floats % _MOST_FLOATS == 0:
-                    parts.append(r"\clearpage")
-                parts.append(_float(tabular, width, caption, "" if floats else label))
-                floats += 1
+            yield from _table(block, standalone, "" if tables else label, setter)
+            tables += 1
+            if tables % _MOST_FLOATS == 0 and not standalone:
+                yield r"\clearpage"
         elif isinstance(block, Picture):
             picture = f"{_SHRINK}\n\\includegraphics{{figures/{block.name}.pdf}}}}"
-            parts.append(_in_place(picture, setter.sentence(block.caption)))
+            yield _in_place(picture, setter.sentence(block.caption))
         else:
-            parts.append(setter.sentence(block))
-    return "\n\n".join([*parts, r"\end{document}"] if standalone else parts)
+            yield setter.sentence(block)
+
+
+def _table(table: Table, standalone: bool, label: str, setter: Typesetter) -> Iterator[str]:
+    """Yield a table. If it has more columns than any page holds, its parts share one number."""
+    for number, part in enumerate(table.split()):
+        tabular = tabular_of(part, setter)
+        titled = replace(part, title=table.title) if number else part
+        caption = setter.sentence(titled.caption(continued=number > 0))
+        is_long = tabular.lines > (_MOST_LINES_SIDEWAYS if _may_turn(tabular) else _MOST_LINES)
+        if standalone and is_long:
+            yield _long(tabular, rf"\caption*{{\normalsize {caption}}}")
+        elif standalone:
+            yield _in_place(_shrunk(tabular), caption)
+        else:
+            reference = rf"\label{{tab:{label}}}" if label and not number else ""
+            if number:
+                yield r"\addtocounter{table}{-1}"
+            yield (_long if is_long else _float)(tabular, rf"\caption{{{caption}}}{reference}")
+
+
+def _may_turn(tabular: Tabular) -> bool:
+    return _LEAST_SCALE * tabular.width > _NARROWEST_PAGE
+
+
+def _shrunk(tabular: Tabular) -> str:
+    start = rf"\begin{{tabular}}{{{tabular.columns}}}"
+    content = [start, *tabular.head, *tabular.body, r"\bottomrule", r"\end{tabular}}"]
+    return "\n".join([tabular.font, _SHRINK, *content])
 
 
 def _in_place(content: str, caption: str) -> str:
@@ -81,100 +103,43 @@ def _in_place(content: str, caption: str) -> str:
     return "\n".join([start, content, r"\end{minipage}\bigskip"])
 
 
-def _float(tabular: str, width: float, caption: str, label: str) -> str:
-    environment = "table"
-    content = f"{_SHRINK_A_LITTLE}\n{tabular}}}"
-    if width > _COLUMN:
-        environment = "table*"
-        content = rf"\makebox[\linewidth]{{{content}}}"  # what still sticks out does so evenly
-    reference = rf"\label{{tab:{label}}}" if label else ""
+def _float(tabular: Tabular, caption: str) -> str:
+    environment = "table*" if tabular.width > _COLUMN else "table"
     lines = [
-        rf"\begin{{{environment}}}[tp]\centering\setlength{{\emergencystretch}}{{\linewidth}}",
-        rf"\caption{{{caption}}}{reference}\medskip",
-        _FONT,
-        content,
+        rf"\begin{{{environment}}}[tp]\centering{_LOOSE_CAPTION}",
+        rf"{caption}\smallskip",
+        _shrunk(tabular),
         rf"\end{{{environment}}}",
     ]
+    if _may_turn(tabular):
+        turn = _if_narrower(_LEAST_SCALE * tabular.width, _SIDEWAYS)
+        lines = [r"\begingroup", turn, *lines, r"\endgroup"]
     return "\n".join(lines)
 
 
-def _tabulars(table: Table, setter: Typesetter) -> Iterator[tuple[str, float]]:
-    """The parts of a table that each fit a page, with their widths. All repeat the first column."""
-    header = [setter.cell(text, _WIDEST_HEADER) for text in table.header]
-    rows = [_row(cells, setter) for cells in table.rows]
-    full_rows = [header, *(row.boxes for row in rows if not row.first.is_heading)]
-    widths = [max(box.width for box in column) + _GAP for column in zip(*full_rows, strict=True)]
-    heading_width = max(
-        (row.boxes[0].width + _GAP for row in rows if row.first.is_heading), default=0
-    )
-    room = _LINES + 1 - max(box.lines for box in header)
-    for page in _pages(rows, room):
-        for columns in _column_groups(widths):
-            width = max(heading_width, _width(widths, columns))
-            yield _tabular(header, page, columns), width
+def _long(tabular: Tabular, caption: str) -> str:
+    """Set a table that continues over pages. It cannot shrink, so it may reach into the margins."""
+    lines = [
+        tabular.font,
+        r"\setlength{\LTleft}{0pt plus 1fil minus 1fil}\setlength{\LTright}{\LTleft}",
+        rf"\setlength{{\LTcapwidth}}{{\linewidth}}{_LOOSE_CAPTION}",
+        rf"\begin{{longtable}}{{{tabular.columns}}}",
+        rf"{caption} \\",
+        *tabular.head,
+        r"\endfirsthead",
+        r"\caption*{(continued)} \\",
+        *tabular.head,
+        r"\endhead",
+        r"\bottomrule\endfoot",
+        *tabular.body,
+        r"\end{longtable}",
+    ]
+    if tabular.width > _NARROWEST_PAGE:
+        lines.insert(0, _if_narrower(tabular.width, r"\begin{landscape}"))
+        lines.append(_if_narrower(tabular.width, r"\end{landscape}"))
+    return "\n".join([r"\par\begingroup", _ONE_COLUMN, *lines, r"\endgroup\relax"])
 
 
-def _row(cells: Sequence[Cell], setter: Typesetter) -> _Row:
-    first = cells[0]
-    if first.is_heading:
-        return _Row(first, [setter.cell(first.text, _COLUMN - _GAP)])
-    return _Row(first, [setter.cell(cell.text, _WIDEST_CELL, cell.best) for cell in cells])
-
-
-def _column_groups(widths: Sequence[float]) -> list[list[int]]:
-    """The fewest that fit the page, as even as can be."""
-    fullest = [[0]]
-    for column in range(1, len(widths)):
-        if len(fullest[-1]) > 1 and _width(widths, [*fullest[-1], column]) > _PAGE:
-            fullest.append([0])
-        fullest[-1].append(column)
-    parts = len(fullest)
-    edges = [1 + math.ceil((len(widths) - 1) * part / parts) for part in range(parts + 1)]
-    even = [[0, *range(start, end)] for start, end in pairwise(edges)]
-    return even if all(_width(widths, group) <= _PAGE for group in even) else fullest
-
-
-def _width(widths: Sequence[float], columns: Iterable[int]) -> float:
-    return sum(widths[column] for column in columns)
-
-
-def _pages(rows: Sequence[_Row], room: int) -> list[list[_Row]]:
-    """A block stays whole if a page can hold it; otherwise each page repeats its heading."""
-    starts = [0, *(number for number, row in enumerate(rows) if number and row.first.is_heading)]
-    pages: list[list[_Row]] = [[]]
-    for start, end in pairwise([*starts, len(rows)]):
-        block = rows[start:end]
-        if pages[-1] and _height([*pages[-1], *block]) > room:
-            pages.append([])
-        heading = [row for row in block if row.first.is_heading]
-        for row in block:
-            if len(pages[-1]) > len(heading) and _height([*pages[-1], row]) > room:
-                pages.append([*heading])
-            pages[-1].append(row)
-    return pages
-
-
-def _height(rows: Iterable[_Row]) -> float:
-    return sum(row.lines + (0.5 if row.first.starts_totals else 0) for row in rows)
-
-
-def _tabular(header: Sequence[Box], rows: Sequence[_Row], columns: Sequence[int]) -> str:
-    def line(boxes: Sequence[Box]) -> str:
-        return " & ".join(boxes[column].latex for column in columns) + r" \\"
-
-    def side(column: int) -> str:
-        cells = (row.boxes[column].latex for row in rows if not row.first.is_heading)
-        return "r" if all(re.fullmatch(r"[-\d.]+", cell) for cell in cells) else "l"
-
-    lines = [rf"\begin{{tabular}}{{{''.join(map(side, columns))}}}", r"\toprule", line(header)]
-    for number, row in enumerate(rows):
-        if number == 0 or row.first.is_heading:
-            lines.append(r"\midrule")
-        elif row.first.starts_totals:
-            lines.append(r"\addlinespace")
-        if row.first.is_heading:
-            heading = rf"\textit{{{row.boxes[0].latex}}}"
-            lines.append(rf"\multicolumn{{{len(columns)}}}{{c}}{{{heading}}} \\[2pt]")
-        else:
-            lines.append(line(row.boxes))
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
+def _if_narrower(points: float, latex: str) -> str:
+    """Return LaTeX that applies only if the document's text is narrower than `points`."""
+    return rf"\ifdim\textwidth<{points:.0f}pt {latex}\fi"

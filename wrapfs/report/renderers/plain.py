@@ -16,13 +16,13 @@ _TEXT_COLUMNS = 9
 _MARKUP = re.compile(r"[\\`*\[\]<>|$&~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s)|(?<=^\d)\.(?=\s)")
 
 
-def as_text(blocks: Iterable[Block]) -> str:
+def as_text(blocks: Iterable[Block], columns: int = _TEXT_COLUMNS) -> str:
     parts = []
     for block in blocks:
         if isinstance(block, Heading):
             parts.append(f"{block.text}\n{'=' * len(block.text)}")
         elif isinstance(block, Table):
-            parts += map(_text_table, block.split(_TEXT_COLUMNS))
+            parts += map(_text_table, block.split(columns))
         elif isinstance(block, str):
             parts.append(textwrap.fill(block, 100, break_long_words=False, break_on_hyphens=False))
     return "\n\n".join(parts)

@@ -1,11 +1,9 @@
-"""Text as LaTeX, and a close guess of the room that it takes in Computer Modern at 8 pt."""
+"""Text as LaTeX."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 _GREEK = "alpha beta gamma delta epsilon theta kappa lambda mu pi rho sigma tau phi chi omega"
 _SPECIAL = {
@@ -34,66 +32,52 @@ _SPECIAL = {
     "\N{EM DASH}": r"\textemdash{}",
 }
 _ACCENTS = set("\u0300\u0301\u0302\u0303\u0307\u0308\u030a\u030c\u0327")
-_POINTS = {
-    **dict.fromkeys("il.,:;'![]|", 2.4),
-    **dict.fromkeys(" -jf", 2.9),
-    **dict.fromkeys("()rstI", 3.4),
-    **dict.fromkeys("0123456789/acegoz•◦↑↓", 4.3),
-    **dict.fromkeys("bdhknpquvxy_JS", 4.8),
-    **dict.fromkeys("mMW%@&—∞", 8.8),
-}
-_OTHER_POINTS = 6.7
-_BOLD = 1.16
-_LONGEST_WORD = 150.0  # in a caption, which may be as narrow as a column
-# What may follow a name in a cell, and in a sentence.
-_CELL_END = r"(?=$|\[| [↑↓]| \((?:imported|quoted|sample of \d+)\))"
-_WORD_END = r"(?=[,.:;]?(?:\s|$)|\[)"
+CHARACTER = 0.5  # the usual width of one, in ems
+_WIDE_CHARACTER = 0.65  # for a word that must not stick out of its box
+_LONGEST_WORD = 30  # in a caption, which may be as narrow as a column
 
-
-class Box(NamedTuple):
-    latex: str
-    width: float  # in points
-    lines: int = 1
+OwnLatex = Mapping[str, tuple[str, str]]
+"""For a name as it is shown: the user's LaTeX, and the text that follows it."""
 
 
 @dataclass(frozen=True)
 class Typesetter:
-    own: Mapping[str, str] = field(default_factory=dict)  # a user's LaTeX, by its text
+    own: OwnLatex = field(default_factory=dict)
 
     def sentence(self, text: str) -> str:
-        return self._box(text, r"(?<!\S)", _WORD_END, _LONGEST_WORD).latex
-
-    def cell(self, text: str, widest: float, bold: bool = False) -> Box:
-        """Text that is wider than `widest` points goes on several lines."""
-        text = re.sub(" (?=[•◦]$)", "", text)  # or a mark might seem to be the next cell's
-        latex, width, _ = self._box(text, "^", _CELL_END, widest)
-        if bold:
-            latex = rf"\textbf{{{latex}}}"
-            width *= _BOLD
-        if width <= widest:
-            return Box(latex, width)
-        lines = math.ceil(1.3 * width / widest)  # as lines are seldom full
-        return Box(rf"\parbox[t]{{{widest:g}pt}}{{\raggedright {latex}\strut}}", widest, lines)
-
-    def _box(self, text: str, before: str, after: str, widest: float) -> Box:
         names = "|".join(map(re.escape, sorted(self.own, key=len, reverse=True)))
-        pieces = re.split(f"{before}({names}){after}", text) if names else [text]
-        latex = ""
-        width = 0.0
-        for position, piece in enumerate(pieces):
-            if position % 2:
-                latex += f"{{{self.own[piece]}}}"
-                width += _width(re.sub(r"\\[a-zA-Z]+\{|[${}^_]", "", self.own[piece]))
-            else:
-                latex += " ".join(_word(word, widest) for word in piece.split(" "))
-                width += _width(piece)
-        return Box(latex, width)
+        pieces = re.split(rf"(?<!\S)({names})(?=[,.:;]?(?:\s|$))", text) if names else [text]
+        return "".join(self._text(piece, _LONGEST_WORD) for piece in pieces)
+
+    def cell(self, text: str, width: float) -> str:
+        """Set text in a column `width` characters wide. Longer text wraps."""
+        latex = self._text(text, width)
+        if length(text) <= width:
+            return latex
+        ems = max(width * CHARACTER, min(longest_word(text), width) * _WIDE_CHARACTER)
+        return rf"\parbox[t]{{{ems:.1f}em}}{{\raggedright {latex}\strut}}"
+
+    def _text(self, text: str, width: float) -> str:
+        latex, rest = self.own.get(text, ("", text))
+        escaped = " ".join(_word(word, width) for word in rest.split(" "))
+        return f"{{{latex}}}{escaped}" if latex else escaped
 
 
-def _word(word: str, widest: float) -> str:
-    """Escape a word. If it is too wide for any line, it may break anywhere."""
+def length(text: str) -> float:
+    """Count the characters that are printed, and a capital as one and a half."""
+    printed = "".join(c if c in _SPECIAL or _is_plain(c) else "[U+0000]" for c in text)
+    return len(printed) + sum(map(str.isupper, printed)) / 2
+
+
+def longest_word(text: str) -> float:
+    """Return the length of the longest part that LaTeX would keep on one line."""
+    return max(map(length, re.split(" |(?<=-)", text)))
+
+
+def _word(word: str, width: float) -> str:
+    """Escape a word. If it is too long for any line, it may break anywhere."""
     characters = list(map(_character, word))
-    if _width(word) * _BOLD > widest:
+    if longest_word(word) > width:
         return r"\allowbreak{}".join(characters)
     return "".join(characters).replace("--", "-{}-")
 
@@ -109,8 +93,3 @@ def _is_plain(character: str) -> bool:
     base, *marks = list(unicodedata.normalize("NFD", character))
     accented = character < "\u0180" and base.isalpha() and set(marks) <= _ACCENTS
     return (" " <= base <= "~" and (not marks or accented)) or character in "ßæÆøØłŁœŒ"
-
-
-def _width(text: str) -> float:
-    printed = "".join(c if c in _SPECIAL or _is_plain(c) else "[U+AAAA]" for c in text)
-    return sum(_POINTS.get(character, _OTHER_POINTS) for character in printed)

@@ -4,44 +4,49 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from wrapfs.report.document import Cell, Table, digits_for, spread
+from wrapfs.report.document import Cell, Table, digits_for, score_cell, spread
+from wrapfs.report.tables.paper import DEFAULT_STYLE, Style
 from wrapfs.stats.ablation import Ablation, datasets_of, variants_of
 
 _MARKS = {-1: " •", 0: "", 1: " ◦"}
 
 
-def difference_tables(ablations: Sequence[Ablation], digits: int | None = None) -> Iterator[Table]:
+def difference_tables(
+    ablations: Sequence[Ablation], style: Style = DEFAULT_STYLE
+) -> Iterator[Table]:
     """Yield variants by data sets for each metric or, for one data set, variants by metrics."""
     first = ablations[0]
     methods = [first.full, *variants_of(ablations)]
     datasets = datasets_of(ablations)
+    kind = "mean ± std" if style.std else "the mean"
     legend = (
-        f"mean ± std of {first.full}, and each variant's mean with its difference from that. "
+        f"{kind} of {first.full}, and each variant's mean with its difference from that. "
         f"•/◦: {first.full} is better/worse by {first.test_name}"
     )
     if len(datasets) == 1:
         columns = {
-            a.table.metric.heading: _column(a, datasets[0], methods, digits) for a in ablations
+            a.table.metric.heading: _column(a, datasets[0], methods, style) for a in ablations
         }
         yield Table.of_columns(f"{datasets[0]}: {legend}", methods, columns)
         return
     for ablation in ablations:
-        columns = {name: _column(ablation, name, methods, digits) for name in datasets}
+        columns = {name: _column(ablation, name, methods, style) for name in datasets}
         yield Table.of_columns(f"{ablation.table.metric.heading}: {legend}", methods, columns)
 
 
-def _column(ablation: Ablation, dataset: str, methods: list[str], digits: int | None) -> list[Cell]:
+def _column(ablation: Ablation, dataset: str, methods: list[str], style: Style) -> list[Cell]:
     means = ablation.table.means.reindex(index=methods, columns=[dataset])[dataset]
     stds = ablation.table.stds.reindex(index=methods, columns=[dataset])[dataset]
-    if digits is None:
-        digits = digits_for(means.abs().max())
-    cells = [Cell(spread(means[ablation.full], stds[ablation.full], digits))]
+    digits = digits_for(means.abs().max()) if style.digits is None else style.digits
+    std = stds[ablation.full] if style.std else float("nan")
+    cells = [score_cell(spread(means[ablation.full], std, digits))]
     for variant in methods[1:]:
-        text = spread(means[variant], digits=digits)
+        difference = mark = ""
         if (dataset, variant) in ablation.differences.index:
             row = ablation.differences.loc[(dataset, variant)]
-            text += f" ({row['mean']:+.{digits}f}){_MARKS.get(row['outcome'], '')}"
-        cells.append(Cell(text))
+            difference = f"{row['mean']:+.{digits}f}"
+            mark = _MARKS.get(row["outcome"], "")
+        cells.append(score_cell(spread(means[variant], digits=digits), False, difference, mark))
     return cells
 
 

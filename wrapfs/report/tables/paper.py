@@ -7,7 +7,7 @@ from numbers import Integral
 import pandas as pd
 
 from wrapfs.errors import InputError
-from wrapfs.report.document import Cell, Table, heading_row, score_cells, spread
+from wrapfs.report.document import Cell, Table, heading_row, score_cell, score_cells, spread
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.pooled import by_protocol, leading
 from wrapfs.stats.ranks import rank_scores
@@ -24,11 +24,15 @@ class Style:
     ranks: bool = False
     transpose: bool = False
     digits: int | None = None
+    std: bool = True
 
     def __post_init__(self) -> None:
         is_count = isinstance(self.digits, Integral) and 0 <= int(self.digits) <= MAX_DIGITS
         if not (self.digits is None or is_count):
             raise InputError(f"expected 'digits' from 0 to {MAX_DIGITS}, not {self.digits!r}")
+
+
+DEFAULT_STYLE = Style()
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,10 @@ def _table(analyses: Sequence[Analysis], style: Style, mean_rank: bool) -> Table
     blocks: dict[str, list[_Line]] = {}
     for analysis in analyses:
         heading = analysis.table.heading
-        for dataset, rows in _numbers(analysis, deciding).groupby("dataset", sort=False):
+        numbers = _numbers(analysis, deciding)
+        if not style.std:
+            numbers["std"] = float("nan")
+        for dataset, rows in numbers.groupby("dataset", sort=False):
             subject, label = (dataset, heading) if by_metric else (heading, dataset)
             blocks.setdefault(subject, []).append(_Line(label, rows.reindex(methods), analysis))
     lines = [line for block in blocks.values() for line in block]
@@ -153,8 +160,8 @@ def _cells(line: _Line, style: Style) -> Iterator[Cell]:
         scores["mean"], scores["std"], higher_is_better, table.references, style.digits
     )
     for cell, rank, versus in zip(cells, scores["rank"], scores["versus_control"], strict=True):
-        ranked = f" ({rank:g})" if style.ranks and pd.notna(rank) else ""
-        yield Cell(cell.text + ranked + _MARKS.get(versus, ""), cell.best)
+        ranked = f"{rank:g}" if style.ranks and pd.notna(rank) else ""
+        yield score_cell(cell.text, cell.best, ranked, _MARKS.get(versus, ""))
 
 
 def _record(versus: pd.Series) -> Cell:

@@ -27,6 +27,11 @@ from wrapfs.results.pool import Pool
 from wrapfs.results.run import PAIR
 from wrapfs.stats.analysis import Analysis
 
+RIVAL_TESTS = {
+    "holm": statistics.holm_table,
+    "wilcoxon": statistics.wilcoxon_table,
+    "bayesian": statistics.bayesian_table,
+}
 _CHARACTERISTICS = {
     "rows": "Rows",
     "features": "Features",
@@ -93,9 +98,10 @@ def friedman_numbers(analyses: Sequence[Analysis]) -> pd.DataFrame:
 
 
 def rival_numbers(analyses: Sequence[Analysis], test: str) -> pd.DataFrame:
-    """Return the control's results against each rival, by the `test` "holm" or "wilcoxon"."""
+    """Return the control's results against each rival, by one of the `RIVAL_TESTS`."""
     return pd.DataFrame(
-        {"metric": a.table.key, "control": a.control} | asdict(step)
+        {"metric": a.table.key, "control": a.control}
+        | (step.as_dict() | {"rope": a.rope} if test == "bayesian" else asdict(step))
         for a in analyses
         for step in getattr(a, test)
     )
@@ -103,11 +109,10 @@ def rival_numbers(analyses: Sequence[Analysis], test: str) -> pd.DataFrame:
 
 def rival_tables(analyses: Sequence[Analysis], test: str) -> Iterator[Table]:
     """Yield a table for each control, with a block for each metric."""
-    build = statistics.holm_table if test == "holm" else statistics.wilcoxon_table
     alike: dict[tuple[str, ...], list[tuple[str, Table]]] = {}
     for analysis in analyses:
         if getattr(analysis, test):
-            table = build(analysis)
+            table = RIVAL_TESTS[test](analysis)
             key = analysis.control, *table.header
             alike.setdefault(key, []).append((analysis.table.heading, table))
     return (stacked(blocks[0][1].title, blocks) for blocks in alike.values())
@@ -141,13 +146,17 @@ def _titled_parts(numbers: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 def time_tables(numbers: pd.DataFrame, names: Names, style: Style) -> Iterator[Table]:
     for protocol, rows in _titled_parts(names.rows(numbers)):
         title = f"Running times{protocol}: the mean seconds of a fold"
-        yield stacked(title, _time_blocks(rows, names, style))
+        if blocks := _time_blocks(rows, names, style):
+            yield stacked(title, blocks)
 
 
 def _time_blocks(rows: pd.DataFrame, names: Names, style: Style) -> list[tuple[str, Table]]:
+    """Return a block for each stage, but for one on which no method spent any time."""
     blocks = []
     for metric in TIME_METRICS.values():
         means = _by_method(rows, "dataset", metric.name)
+        if not (means > 0).any(axis=None):
+            continue
         means = means.T if style.transpose else means
         cells = [
             [name, *(_seconds(seconds, style.digits) for seconds in row)]

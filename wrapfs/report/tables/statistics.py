@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from wrapfs.report.document import Block, Cell, Heading, Table, score_cells
+from wrapfs.report.tables.paper import DEFAULT_STYLE, Style
 from wrapfs.stats.analysis import Analysis
 from wrapfs.stats.pooled import by_protocol
 
@@ -81,7 +82,7 @@ def on_one_dataset(analyses: Sequence[Analysis]) -> Iterator[list[Analysis]]:
             yield own
 
 
-def all_metrics(analyses: Sequence[Analysis], digits: int | None = None) -> Table:
+def all_metrics(analyses: Sequence[Analysis], style: Style = DEFAULT_STYLE) -> Table:
     """Tabulate methods by metrics, for the analyses of one data set."""
     tables = [analysis.table for analysis in analyses]
     methods = list(dict.fromkeys(name for table in tables for name in table.means.index))
@@ -89,15 +90,16 @@ def all_metrics(analyses: Sequence[Analysis], digits: int | None = None) -> Tabl
     columns = {
         t.metric.heading: score_cells(
             t.means[dataset].reindex(methods),
-            t.stds[dataset].reindex(methods),
+            t.stds[dataset].reindex(methods) * (1 if style.std else math.nan),
             t.metric.higher_is_better,
             t.references,
-            digits,
+            style.digits,
         )
         for t in tables
     }
     title = tables[0].protocol.qualified(dataset, tables[0].convention)
-    return Table.of_columns(f"{_over_budgets(title, analyses[0])}: mean ± std", methods, columns)
+    kind = "mean ± std" if style.std else "means"
+    return Table.of_columns(f"{_over_budgets(title, analyses[0])}: {kind}", methods, columns)
 
 
 def details(
@@ -115,6 +117,8 @@ def details(
         yield holm_table(analysis)
         if analysis.wilcoxon:
             yield wilcoxon_table(analysis)
+        if analysis.bayesian:
+            yield bayesian_table(analysis)
         groups = "; ".join(_group(group) for group in analysis.nemenyi_groups)
         yield f"Nemenyi: CD = {analysis.nemenyi_cd:.3f}. Groups it cannot tell apart: {groups}."
         yield (
@@ -186,6 +190,20 @@ def wilcoxon_table(analysis: Analysis) -> Table:
     return Table.of_rows(title, header, rows)
 
 
+def bayesian_table(analysis: Analysis) -> Table:
+    picked = " (picked for its rank, which favours it)" if analysis.picked else ""
+    title = (
+        f"Bayesian signed-rank test over data sets with {analysis.control} as the control{picked}: "
+        "the probability of each outcome. Differences within the rope count as equivalent"
+    )
+    rows = []
+    for test in analysis.bayesian:
+        chances = test.control_better, test.equivalent, test.rival_better
+        rows.append([test.method, f"{analysis.rope:g}", *(f"{p:.3f}" for p in chances)])
+    header = ["Method", "Rope", "Control better", "Equivalent", "Rival better"]
+    return Table.of_rows(title, header, rows)
+
+
 def _paired_table(analysis: Analysis) -> Table:
     words = {1: "win", 0: "tie", -1: "loss"}
     rows = []
@@ -213,6 +231,7 @@ def flat(analyses: Sequence[Analysis]) -> pd.DataFrame:
         shared |= {"nemenyi_cd": a.nemenyi_cd, "bonferroni_dunn_cd": a.dunn_cd}
         steps = {step.pop("method"): step for step in result["holm"]}
         signed = {test.pop("method"): test for test in result["wilcoxon"]}
+        posteriors = {test.pop("method"): test | {"rope": a.rope} for test in result["bayesian"]}
         for method, rank in a.ranks.items():
             row = {"metric": a.table.key, "convention": a.table.convention}
             own = {"method": method, "mean_rank": rank, "control": a.control}
@@ -223,6 +242,9 @@ def flat(analyses: Sequence[Analysis]) -> pd.DataFrame:
                 for outcome, count in zip(("wins", "ties", "losses"), counts, strict=True)
             }
             wilcoxon = {f"wilcoxon_{key}": value for key, value in signed.get(method, {}).items()}
-            rows.append(row | own | shared | holm | records | wilcoxon)
+            bayesian = {f"bayesian_{key}": p for key, p in posteriors.get(method, {}).items()}
+            rows.append(row | own | shared | holm | records | wilcoxon | bayesian)
     table = pd.DataFrame(rows)
-    return table[sorted(table.columns, key=lambda name: name.startswith("wilcoxon_"))]
+    return table[
+        sorted(table.columns, key=lambda name: name.startswith(("wilcoxon_", "bayesian_")))
+    ]

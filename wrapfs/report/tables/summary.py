@@ -10,6 +10,7 @@ from wrapfs.metrics import Metric
 from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.report.document import Table, score_cells
 from wrapfs.report.names import Names
+from wrapfs.report.tables.paper import DEFAULT_STYLE, Style
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.run import Run
@@ -99,14 +100,14 @@ def _by_metric(
         yield Table.of_columns("" if first else title, methods, columns)
 
 
-def budget_tables(table: MetricTable, digits: int | None = None) -> dict[str, Table]:
+def budget_tables(table: MetricTable, style: Style = DEFAULT_STYLE) -> dict[str, Table]:
     """Return a table for each data set that has scores by number of features."""
     tables = {}
     budgeted = table.per_budget.dropna(subset="n_features")
     for dataset, rows in budgeted.groupby("dataset", sort=False):
         title = f"{dataset}: {table.heading} by number of features"
         methods = list(rows["method"].unique())
-        tables[dataset] = budget_table(rows, methods, table.references, table.metric, title, digits)
+        tables[dataset] = budget_table(rows, methods, table.references, table.metric, title, style)
     return tables
 
 
@@ -116,7 +117,7 @@ def budget_table(
     unranked: list[str],
     metric: Metric,
     title: str,
-    digits: int | None = None,
+    style: Style = DEFAULT_STYLE,
 ) -> Table:
     """Tabulate methods by numbers of features, with their mean, for one data set and metric."""
     whole = rows.groupby("method")["n_features"].transform("nunique") == 1
@@ -131,7 +132,9 @@ def budget_table(
         summary = some.groupby("method")["value"].agg(["mean", "std"]).reindex(methods)
         if "std" in some:  # quoted means come with their std
             summary["std"] = summary["std"].fillna(some.groupby("method")["std"].first())
+        if not style.std:
+            summary["std"] = float("nan")
         columns[heading] = score_cells(
-            summary["mean"], summary["std"], metric.higher_is_better, unranked, digits
+            summary["mean"], summary["std"], metric.higher_is_better, unranked, style.digits
         )
     return Table.of_columns(title, methods, columns)

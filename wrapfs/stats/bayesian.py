@@ -1,0 +1,97 @@
+"""The Bayesian signed-rank test (Benavoli, Corani, Demsar and Zaffalon, JMLR 18, 2017).
+
+Let z_1..z_n be the control's gains on the data sets, and z_0 = 0 the prior's pseudo-observation.
+For weights w ~ Dirichlet(1/2, 1, ..., 1), the posterior's three shares are
+
+    control better = sum of w_i w_j over the pairs with (z_i + z_j) / 2 >  rope
+    rival better   = sum of w_i w_j over the pairs with (z_i + z_j) / 2 < -rope
+    equivalent     = the rest
+
+An outcome's probability is the fraction of the draws of w in which its share is the largest.
+"""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from wrapfs.arrays import Array
+from wrapfs.results.files import PRECISION
+
+DRAWS = 50_000
+_SEED = 0
+_PRIOR = 0.5
+_DRAWS_KEPT = 2000
+
+
+@dataclass(frozen=True)
+class Bayesian:
+    method: str
+    control_better: float
+    equivalent: float
+    rival_better: float
+    shares: Array = field(compare=False, repr=False)  # some draws, with a column for each outcome
+
+    def as_dict(self) -> dict[str, str | float]:
+        return {name: value for name, value in vars(self).items() if name != "shares"}
+
+
+def default_rope(scores: pd.DataFrame) -> float:
+    """Return a hundredth of the power of ten at or above the median size of the nonzero scores."""
+    sizes = abs(scores.to_numpy(float))
+    sizes = sizes[sizes > 0]
+    power = math.ceil(math.log10(np.median(sizes)) - PRECISION) if len(sizes) else 0
+    return 10.0 ** (power - 2)
+
+
+def bayesian(
+    scores: pd.DataFrame, control: str, higher_is_better: bool, rope: float
+) -> list[Bayesian]:
+    """Test the control against each rival that shares two or more data sets with it.
+
+    `scores` has a row per method and a column per data set.
+    """
+    merits = scores if higher_is_better else -scores
+    tests = []
+    for method in merits.index.drop(control):
+        ours, theirs = merits.loc[[control, method]].dropna(axis=1).to_numpy(float)
+        if len(ours) > 1:
+            shares = posterior_shares(ours, theirs, rope)
+            tests.append(
+                Bayesian(method, *_probabilities(shares), shares[:, :_DRAWS_KEPT].T.copy())
+            )
+    return tests
+
+
+def posterior_shares(ours: Array, theirs: Array, rope: float) -> Array:
+    """Return a row for each of the three shares, and a column for each draw.
+
+    A pair on the rope's edge, to the precision of its scores, counts half to either side.
+    """
+    rising = np.argsort(ours - theirs)  # so that the order of the data sets changes no draw
+    gains = np.append(0, (ours - theirs)[rising])
+    noise = np.append(0, PRECISION * np.maximum(abs(ours), abs(theirs))[rising])
+    weights = _weights(len(ours))
+
+    def share_above(sums: Array) -> Array:
+        on_edge = abs(sums - 2 * rope) <= np.add.outer(noise, noise)
+        counted = np.where(on_edge, 0.5, sums > 2 * rope)
+        return np.einsum("id,id->d", counted @ weights, weights)
+
+    better = share_above(np.add.outer(gains, gains))
+    worse = share_above(-np.add.outer(gains, gains))
+    return np.array([better, 1 - better - worse, worse])
+
+
+@lru_cache(1)
+def _weights(n: int) -> Array:
+    """Return the seeded draws of the weights, one to a column. All rivals share them."""
+    return np.random.default_rng(_SEED).dirichlet([_PRIOR, *[1] * n], DRAWS).T.copy()
+
+
+def _probabilities(shares: Array) -> list[float]:
+    """Return how often each share is the largest. Shares that tie divide that draw."""
+    is_largest = shares >= shares.max(axis=0) - PRECISION
+    return (is_largest / is_largest.sum(axis=0)).mean(axis=1).tolist()
