@@ -244,14 +244,32 @@ def test_an_ablation_obeys_digits_but_for_its_csv(project, cli, drawn):
     assert re.search(r"full,0\.\d{3} ±", Path("report/tables/ablation-r.csv").read_text("utf-8"))
 
 
-@pytest.mark.parametrize(
-    ("digits", "shown"), [(None, ["0.000", "12.346", "0.00032"]), (1, ["0.0", "12.3", "0.0"])]
-)
-def test_short_times_get_more_digits_unless_the_digits_are_given(digits, shown):
+@pytest.mark.parametrize(("digits", "shown"), [(None, ["12.346", "0.00032"]), (1, ["12.3", "0.0"])])
+def test_a_block_of_zeros_is_dropped_and_short_times_get_more_digits(digits, shown):
     seconds = {"search_seconds": 0.0, "fit_seconds": 12.3456, "predict_seconds": 0.000321}
     numbers = pd.DataFrame([{"dataset": "x", "method": "m", **seconds}])
     (table,) = time_tables(numbers, Names(), Style(digits=digits))
     assert [row[1].text for row in table.rows[1::2]] == shown
+
+
+def test_no_std_reaches_every_table_that_is_shown_and_no_csv(project, cli, drawn):
+    Path("s.yaml").write_text(
+        "folds: 2\ndatasets: [{name: glass, budgets: [2, 5]}]\n"
+        "methods: [fisher, {method: fisher, name: twin}]"
+    )
+    cli("run", "s.yaml", "--jobs", 1, "--out", "r/s")
+    write_run("r/m", ladder(["a", "b"], ["zoo"]), metrics=TWO)
+    wrapfs.load_results("r").report("out", std=False)
+    stems = {path.stem.split("-")[0] for path in Path("out/tables").iterdir()}
+    assert stems >= {"all", "budgets", "ablation", "one_error"}
+    assert not [path for path in Path("out").glob("*/*.md") if "±" in path.read_text("utf-8")]
+    assert "±" in Path("out/tables/one_error.csv").read_text("utf-8")
+    assert "±" not in cli("table", "r", "--no-std").stdout
+
+
+def test_twelve_methods_are_one_table_in_text_too(project, cli):
+    write_run("r", ladder([f"m{number}" for number in range(12)], ["zoo", "art"]))
+    assert cli("table", "r").stdout.count("Data set") == 1
 
 
 def test_methods_with_nothing_to_search_tie_at_no_search_time(fitted):

@@ -53,10 +53,10 @@ def test_names_stay_text_on_the_terminal_and_in_csv(awkward, cli):
 def test_names_stay_text_in_every_file_of_the_report(awkward):
     page = Page("report/report.html")
     assert set(NAMES) <= page.texts and "script" not in page.tags
-    assert len(page.sources) == 3 and all(s.startswith("data:image/png") for s in page.sources)
+    assert len(page.sources) == 4 and all(s.startswith("data:image/png") for s in page.sources)
     latex = Path("report/tables/one_error.tex").read_text()
     assert r"ML\_kNN \& co" in latex and r"\$a\textasciicircum{}\$ 50\%" in latex
-    assert re.search(r"\\textbf\{0\.\d{3} \$\\pm\$ 0\.\d{3}\}", latex) and r"\toprule" in latex
+    assert re.search(r"\\textbf\{0\.\d{3}", latex) and r"\toprule" in latex
     markdown = Path("report/tables/one_error.md").read_text()
     assert r"\<script\>" in markdown and r"\_a\|b" in markdown and r"\[red\]" in markdown
     cells = [

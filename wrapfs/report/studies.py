@@ -16,7 +16,7 @@ from wrapfs.report.names import Names
 from wrapfs.report.renderers.plain import as_csv
 from wrapfs.report.table_files import Entry
 from wrapfs.report.tables import ablation
-from wrapfs.report.tables.paper import Style
+from wrapfs.report.tables.paper import DEFAULT_STYLE, Style
 from wrapfs.results.metric_table import MetricTable, find_method
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import Run
@@ -35,7 +35,7 @@ class Studies:
     label: str
     choices: Choices
     names: Names
-    style: Style
+    style: Style = DEFAULT_STYLE
 
     def blocks(self, files: list[Entry]) -> Iterator[Block]:
         """Yield the sections, and add to `files` the tables that also get files of their own."""

@@ -4,8 +4,9 @@ import base64
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from wrapfs.report.document import Block, Heading, Picture, Table
+from wrapfs.report.document import Block, Cell, Heading, Picture, Table
 
+_MOST_ON_ONE_LINE = 9  # columns; with more, each std goes beneath its mean
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -20,7 +21,7 @@ nav { columns: 18rem } nav a { display: block }
 figure { margin: 1.5rem 0; overflow-x: auto } figcaption { color: #555; margin-bottom: .4rem }
 table { border-collapse: collapse; border-block: 2px solid; font-size: 13px;
         font-variant-numeric: tabular-nums }
-th, td { padding: .15rem .55rem; text-align: left; white-space: nowrap }
+th, td { padding: .15rem .45rem; text-align: left; vertical-align: top; white-space: nowrap }
 thead { border-bottom: 1px solid } tbody tr:hover { background: #f0f0f0 }
 td:first-child, th:first-child { position: sticky; left: 0; background: inherit }
 tr { background: white }
@@ -67,12 +68,12 @@ def _figure(caption: str, content: str, kind: str) -> str:
 
 def _table(table: Table) -> str:
     head = "".join(f"<th>{escape(text)}</th>" for text in table.header)
-    rows = (
-        "".join(
-            f"<td><b>{escape(c.text)}</b></td>" if c.best else f"<td>{escape(c.text)}</td>"
-            for c in row
-        )
-        for row in table.rows
-    )
+    is_wide = len(table.header) > _MOST_ON_ONE_LINE
+    rows = ("".join(_cell(cell, is_wide) for cell in row) for row in table.rows)
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     return f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"
+
+
+def _cell(cell: Cell, is_wide: bool) -> str:
+    text = "<br>".join(map(escape, cell.lines if is_wide and cell.lines else [cell.text]))
+    return f"<td><b>{text}</b></td>" if cell.best else f"<td>{text}</td>"

@@ -9,7 +9,7 @@ from wrapfs.report.renderers.typesetting import OwnLatex, Typesetter
 
 _COLUMN = 229  # points, in a two-column article
 _NARROWEST_PAGE = 345  # points, in a one-column article
-_LEAST_SCALE = 0.85  # a table that would shrink more is set sideways
+_LEAST_SCALE = 0.88  # a table that would shrink more is set sideways
 _MOST_LINES = 44  # in one float
 _MOST_LINES_SIDEWAYS = 34
 _MOST_FLOATS = 20  # LaTeX stops when some fifty are waiting for a page
@@ -31,6 +31,7 @@ _SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _SIDEWAYS = r"\renewenvironment{table*}[1][]{\begin{sidewaystable*}}{\end{sidewaystable*}}"
 # longtable needs pages of one column.
 _ONE_COLUMN = r"\csname if@twocolumn\endcsname\onecolumn\aftergroup\twocolumn\fi"
+_FULL_SIZE_CAPTION = r"\let\plainname\tablename\renewcommand{\tablename}{\normalsize\plainname}"
 _LOOSE_CAPTION = r"\setlength{\emergencystretch}{\linewidth}"
 
 
@@ -78,14 +79,16 @@ def _table(table: Table, standalone: bool, label: str, setter: Typesetter) -> It
         caption = setter.sentence(titled.caption(continued=number > 0))
         is_long = tabular.lines > (_MOST_LINES_SIDEWAYS if _may_turn(tabular) else _MOST_LINES)
         if standalone and is_long:
-            yield _long(tabular, rf"\caption*{{\normalsize {caption}}}")
+            yield _long(tabular, rf"\caption*{{\normalsize {caption}}}", r"\caption*{(continued)}")
         elif standalone:
             yield _in_place(_shrunk(tabular), caption)
         else:
             reference = rf"\label{{tab:{label}}}" if label and not number else ""
             if number:
                 yield r"\addtocounter{table}{-1}"
-            yield (_long if is_long else _float)(tabular, rf"\caption{{{caption}}}{reference}")
+            caption = rf"\caption{{{caption}}}{reference}"
+            continued = r"\caption[]{(continued)}"
+            yield _long(tabular, caption, continued) if is_long else _float(tabular, caption)
 
 
 def _may_turn(tabular: Tabular) -> bool:
@@ -117,17 +120,18 @@ def _float(tabular: Tabular, caption: str) -> str:
     return "\n".join(lines)
 
 
-def _long(tabular: Tabular, caption: str) -> str:
+def _long(tabular: Tabular, caption: str, continued: str) -> str:
     """Set a table that continues over pages. It cannot shrink, so it may reach into the margins."""
     lines = [
         tabular.font,
         r"\setlength{\LTleft}{0pt plus 1fil minus 1fil}\setlength{\LTright}{\LTleft}",
         rf"\setlength{{\LTcapwidth}}{{\linewidth}}{_LOOSE_CAPTION}",
+        _FULL_SIZE_CAPTION,
         rf"\begin{{longtable}}{{{tabular.columns}}}",
         rf"{caption} \\",
         *tabular.head,
         r"\endfirsthead",
-        r"\caption*{(continued)} \\",
+        rf"{continued} \\",
         *tabular.head,
         r"\endhead",
         r"\bottomrule\endfoot",

@@ -53,7 +53,11 @@ def _tabular(table: Table, setter: Typesetter, layout: _Layout) -> Tabular:
             lines += 2
             continue
         latex, height = _row(row, widths, setter, layout)
-        body += [r"\addlinespace", latex] if row[0].starts_totals else [latex]
+        if row[0].starts_totals:
+            body.append(r"\addlinespace")
+        elif number and layout.two_lines:
+            body.append(r"\addlinespace[2pt]")
+        body.append(latex)
         lines += height
     font = rf"\fontsize{{{layout.size}}}{{{layout.leading:g}}}\selectfont"
     return Tabular(
@@ -92,8 +96,7 @@ def _row(
         boxes = "".join(rf"\hbox{{\strut {line}}}" for line in lines)
         parts.append(rf"\vtop{{{boxes}}}" if len(lines) > 1 else lines[0])
         height = max(height, len(lines), 1 + int((length(texts[0]) - 1) // width))
-    space = "[1.5pt]" if height > 1 else ""
-    return rf"{' & '.join(parts)} \\{space}", height
+    return " & ".join(parts) + r" \\", height
 
 
 def _side(cells: Sequence[Cell]) -> str:

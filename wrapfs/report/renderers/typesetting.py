@@ -54,7 +54,8 @@ class Typesetter:
         latex = self._text(text, width)
         if length(text) <= width:
             return latex
-        ems = max(width * CHARACTER, min(longest_word(text), width) * _WIDE_CHARACTER)
+        unbroken = [size for size in map(longest_word, text.split()) if size <= width]
+        ems = max(width * CHARACTER, max(unbroken, default=0) * _WIDE_CHARACTER)
         return rf"\parbox[t]{{{ems:.1f}em}}{{\raggedright {latex}\strut}}"
 
     def _text(self, text: str, width: float) -> str:
