@@ -29,7 +29,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-def test_the_worked_example_ends_in_an_article(project, cli):
+def test_the_worked_example_ends_in_an_article_and_its_revision(project, cli):
     programs.require("octave", "pdflatex")
     page = "docs/example.md"
     names = re.findall(r"ave this as `(.+?)`", (ROOT / page).read_text("utf-8"))
@@ -46,13 +46,20 @@ def test_the_worked_example_ends_in_an_article(project, cli):
             command = [program, *arguments]
             subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True)
     assert [printed["table"]] == blocks(page, "text")
-    assert Path("article.pdf").read_bytes().startswith(b"%PDF")
-    assert not re.search("Overfull|undefined", Path("article.log").read_text("latin-1"))
+    for name in ("article", "revised"):
+        assert Path(f"{name}.pdf").read_bytes().startswith(b"%PDF")
+        assert not re.search("Overfull|undefined", Path(f"{name}.log").read_text("latin-1"))
+    assert "pm" not in Path("revision/tables/all-scores.tex").read_text()
+    assert set(pd.read_csv("revision/tables/bayesian-test.csv")["rope"]) == {0.02}
+    stability = load_results("results/features").table("stability").loc["mine"]
+    assert stability["scls"] > 0.5 > abs(stability["random-features"])
+    assert pd.read_csv("chosen.csv")["score"].count() == 4
+    assert len(pd.read_csv("labelled.csv")) == 5
 
     ridge = "methods: [{class: sklearn.linear_model.Ridge, scaling: none}]"
     Path("twin.yaml").write_text(f"extends: study.yaml\n{ridge}")
     cli("run", "twin.yaml")
-    values = load_results("results").scores.groupby("method")["value"]
+    values = load_results("results/study", "results/twin").scores.groupby("method")["value"]
     assert list(values.get_group("octave-ridge")) == pytest.approx(list(values.get_group("Ridge")))
 
 
