@@ -57,7 +57,8 @@ def test_init_writes_a_config_that_reads_the_same_data(cli, arguments, options):
 
 def test_a_column_of_dates_is_called_that(cli):
     Path("d.csv").write_text("day;x;a\n08.01.2024;1,5;1\n09.01.2024;2;0\n")
-    assert "dates" in cli("datasets", "info", "d.csv", "--labels", "a", status=2).stderr
+    printed = cli("datasets", "info", "d.csv", "--labels", "a").stdout
+    assert "dates, read as days since 1970: 'day'" in printed
 
 
 def test_init_asks_for_what_it_cannot_know(cli):

@@ -17,6 +17,7 @@ from tests.data.formats import test_multilabel
 from tests.data.formats.arff import test_classes, test_reader
 from wrapfs.data.load import load_dataset
 from wrapfs.data.profile import figures, findings
+from wrapfs.data.spelling import spelling_key
 from wrapfs.errors import InputError
 
 NAMES = st.text("ab ,'\"%{}\\@?<&é鳥", min_size=1, max_size=6)
@@ -31,7 +32,7 @@ def quoted(text):
 def test_arff_round_trip(tmp_path_factory, data, is_sparse):
     """The columns come in any order; one is a nominal feature, and two are labels."""
     names = data.draw(st.lists(NAMES, min_size=4, max_size=7, unique=True))
-    values = data.draw(st.lists(NAMES, min_size=3, max_size=3, unique=True))
+    values = data.draw(st.lists(NAMES, min_size=3, max_size=3, unique_by=spelling_key))
     table = data.draw(arrays(float, (data.draw(st.integers(1, 5)), len(names)), elements=NUMBERS))
     nominal, *labels = data.draw(st.permutations(range(len(names))))[:3]
     words = {nominal: list(map(quoted, values))} | dict.fromkeys(labels, ("0", "1"))

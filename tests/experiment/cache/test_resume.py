@@ -12,18 +12,18 @@ from wrapfs.cli import main
 from wrapfs.experiment.cache import store
 
 MODULE = '''
-import os, pathlib, time
+import contextlib, os, pathlib, time
 from sklearn.linear_model import Ridge
 import helper
 
 class Mine(Ridge):
-    """Waits for as long as the file hold exists."""
+    """The one fit that takes the file hold waits until it is killed."""
 
     def fit(self, X, y):
         pathlib.Path(f"{os.getpid()}.pid").touch()
-        for _ in range(1200):
-            if os.path.exists("hold"):
-                time.sleep(0.05)
+        with contextlib.suppress(FileNotFoundError):
+            os.remove("hold")
+            time.sleep(300)
         return super().fit(X, y)
 '''
 CONFIG = """
@@ -72,13 +72,13 @@ def test_a_second_run_fits_nothing_but_a_damaged_entry(cli):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_scores(cli):
+    """The first fit of Mine waits, and meanwhile the other worker does all the other tasks."""
     Path("hold").touch()
     with forked(main, ["run", "c.yaml", "--jobs", "2"]) as run:
-        wait_for(lambda: len([*Path().glob("*.pid"), *Path().rglob("*.npz")]) == 6)
+        wait_for(lambda: len(list(Path().rglob("*.npz"))) == 11)
     assert "Traceback" not in run.errors
     wait_for(lambda: not any(alive(file.stem) for file in Path().glob("*.pid")))
-    Path("hold").unlink()
-    assert "\n4 of 12 tasks came from the cache" in cli("run", "c.yaml").stderr
+    assert "\n11 of 12 tasks came from the cache" in cli("run", "c.yaml").stderr
     cli("run", "c.yaml", "--out", "straight", "--jobs", 1)
     assert saved() == saved("straight")
 
