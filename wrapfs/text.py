@@ -117,8 +117,4 @@ def _decode(path: str | Path, raw: bytes, encoding: str | None) -> str:
 
 def lines_of(text: str) -> Iterator[str]:
     """Yield each line with its ending, without a second copy of the text."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        yield text[start:end]
-        start = end
+    return (line[0] for line in re.finditer(r".*\n|.+", text))

@@ -9,7 +9,7 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.columns import MISSING_CATEGORY, Column, Role
 from wrapfs.data.features import Cells, Choices, Features, is_mostly_numbers, make_features
-from wrapfs.data.formats.table.sheet import Sheet
+from wrapfs.data.formats.table.rows import Rows
 from wrapfs.data.notes import listed, note_listing
 from wrapfs.data.numerals import is_missing
 from wrapfs.errors import InputError
@@ -19,26 +19,22 @@ from wrapfs.notes import Note
 _INDEX_NAME = re.compile(r"column 1|Unnamed: 0(\.\d+)*")
 
 
-def cells_of(sheets: Sequence[Sheet], name: str) -> list[str]:
-    return [cell for sheet in sheets for cell in sheet.column(name)]
-
-
-def table_features(sheets: Sequence[Sheet], roles: dict[int, Role], choices: Choices) -> Features:
+def table_features(rows: Rows, roles: dict[int, Role], choices: Choices) -> Features:
     """Return the table's features and columns. A column with no role yet may be a feature."""
-    first = sheets[0]
+    first = rows.sheets[0]
     kept = set(map(first.index, choices.keep))
     stated = set(map(first.index, [*choices.text, *choices.categories]))
     columns: list[Column] = []
-    values = np.zeros((sum(len(sheet.lines) for sheet in sheets), len(first.header)))
+    values = np.zeros((len(rows.order), len(first.header)))
     notes = []
     empty = []
     for index, name in enumerate(first.header):
         if index in roles or index in stated:
             columns.append(Column(name, "text", role=roles.get(index, "feature")))
             continue
-        numbers = _numbers(sheets, name)
+        numbers = _numbers(rows, name)
         column = Column(name, "text" if numbers is None else "number")
-        if first.has_header and index not in kept and _is_row_index(sheets, name, numbers):
+        if first.has_header and index not in kept and _is_row_index(rows, name, numbers):
             notes += note_listing("row-index", "left out, as the index of the rows", [name])
             column = column._replace(role="id")
         elif numbers is not None:
@@ -46,47 +42,47 @@ def table_features(sheets: Sequence[Sheet], roles: dict[int, Role], choices: Cho
             empty += [name] if np.isnan(numbers).all() else []
         columns.append(column)
     try:
-        found = make_features(values, columns, partial(_known_cells, sheets), choices)
+        found = make_features(values, columns, partial(_known_cells, rows), choices)
     except InputError as error:
         raise InputError(f"{first.path}: {error}") from None
-    notes += _missing_category_notes(sheets, found.columns)
+    notes += _missing_category_notes(rows, found.columns)
     notes += found.notes
     notes += note_listing("empty-column", "columns with no values", empty)
     return found._replace(notes=notes)
 
 
-def _known_cells(sheets: Sequence[Sheet], name: str) -> Cells:
-    missing = sheets[0].missing
-    return [None if is_missing(cell, missing) else cell for cell in cells_of(sheets, name)]
+def _known_cells(rows: Rows, name: str) -> Cells:
+    missing = rows.sheets[0].missing
+    return [None if is_missing(cell, missing) else cell for cell in rows.cells(name)]
 
 
-def _numbers(sheets: Sequence[Sheet], name: str) -> Array | None:
+def _numbers(rows: Rows, name: str) -> Array | None:
     """Read a column as numbers if at least half of its cells are, and otherwise return None."""
     try:
-        return np.concatenate([sheet.numbers(name) for sheet in sheets])
+        return np.concatenate([sheet.numbers(name) for sheet in rows.sheets])
     except InputError as error:
-        if is_mostly_numbers([cell for cell in _known_cells(sheets, name) if cell is not None]):
+        if is_mostly_numbers([cell for cell in _known_cells(rows, name) if cell is not None]):
             advice = "If the column holds no quantities, name it under 'categories' or 'ignore'"
             raise InputError(f"{error}. {advice}") from None
     return None
 
 
-def _is_row_index(sheets: Sequence[Sheet], name: str, numbers: Array | None) -> bool:
+def _is_row_index(rows: Rows, name: str, numbers: Array | None) -> bool:
     """Return whether a nameless first column has whole numbers, or a name for each row."""
     if not _INDEX_NAME.fullmatch(name):
         return False
     if numbers is not None:
         return bool((numbers % 1 == 0).all())
-    cells = _known_cells(sheets, name)
-    return None not in cells and len(sheets) * len(set(cells)) >= len(cells)
+    cells = _known_cells(rows, name)
+    return None not in cells and len(rows.sheets) * len(set(cells)) >= len(cells)
 
 
-def _missing_category_notes(sheets: Sequence[Sheet], columns: Sequence[Column]) -> Iterator[Note]:
+def _missing_category_notes(rows: Rows, columns: Sequence[Column]) -> Iterator[Note]:
     """Point out the words that may be categories, but were taken for missing values."""
-    if sheets[0].missing is not None:
+    if rows.sheets[0].missing is not None:
         return
     for name in (column.name for column in columns if MISSING_CATEGORY in column.values):
-        if words := sorted(filter(is_missing, set(cells_of(sheets, name)) - {"", "?"})):
+        if words := sorted(filter(is_missing, set(rows.cells(name)) - {"", "?"})):
             text = (
                 f"in {name!r}, the missing values are the category {MISSING_CATEGORY!r}, which "
                 f"includes {listed(words)}"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from wrapfs.data.columns import TRUTH
 from wrapfs.data.formats.columns import check_width
@@ -26,18 +26,6 @@ _SEP_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t ]*\n', re.IGNORECASE)
 
 Head: TypeAlias = list[list[str]]
 """The cells of a table's first rows."""
-
-
-class Header(NamedTuple):
-    """A table's first row, which may be data."""
-
-    line: int
-    cells: list[str]
-    has_names: bool
-
-    @property
-    def names(self) -> list[str]:
-        return self.cells if self.has_names else [""] * len(self.cells)
 
 
 def folded(name: str) -> str:
@@ -142,8 +130,8 @@ def _head(path: Path, lines: Iterable[str], delimiter: str) -> Head:
 
 def checked_header(
     path: Path, unit: str, lines: list[int], head: Head, wanted: set[str], header: bool | None
-) -> Header:
-    """Return the first row of `head`. If `header` is None, it must not look like data."""
+) -> list[str]:
+    """Return the names, blank if `header` is False. If it is None, they must not look like data."""
     is_by_row = bool(head) and folded(head[0][0]) in wanted
     turn = f"; {TRANSPOSE}" if is_by_row else ""
     if len(lines) <= (header is not False):
@@ -161,7 +149,7 @@ def checked_header(
             f"if the file lacks a header, set the option 'header' to false (--no-header){then}, "
             f"and otherwise to true (--header){turn}"
         )
-    return Header(lines[0], cells, header is not False)
+    return [""] * len(cells) if header is False else cells
 
 
 def _looks_like_data(names: list[str], body: Head, wanted: set[str]) -> bool:

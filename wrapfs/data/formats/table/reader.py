@@ -85,7 +85,7 @@ def _features(rows: Rows, roles: dict[int, Role], outputs: list[str], options: A
     if options.groups is not None and options.groups in first:
         roles[first.index(options.groups)] = "group"
     choices = Choices(**{option: getattr(options, option) for option in Choices._fields})
-    found = table_features(rows.sheets, roles, choices)
+    found = table_features(rows, roles, choices)
     in_use: dict[str, Role] = dict.fromkeys(outputs, "target")
     in_use |= {name: "group" if name == options.groups else "ignored" for name in options.ignore}
     others = [Column(name, "text", role=in_use[name]) for name in in_use if name not in first]

@@ -9,7 +9,6 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.formats.columns import repeated_notes
 from wrapfs.data.formats.origins import RowOrigin, row_locator
-from wrapfs.data.formats.table.features import cells_of
 from wrapfs.data.formats.table.sheet import Sheet
 from wrapfs.data.notes import listed
 from wrapfs.data.numerals import looks_numeric
@@ -32,7 +31,8 @@ class Rows(NamedTuple):
         return cls(sheets, np.arange(sum(len(sheet.lines) for sheet in sheets)))
 
     def cells(self, name: str) -> list[str]:
-        return np.array(cells_of(self.sheets, name), object)[self.order].tolist()
+        cells = [cell for sheet in self.sheets for cell in sheet.column(name)]
+        return np.array(cells, object)[self.order].tolist()
 
     def numbers(self, name: str) -> Array | None:
         """Return a column as numbers, or None if it has other cells."""

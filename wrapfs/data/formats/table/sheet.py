@@ -146,6 +146,6 @@ def _transposed(
     turned = {i + 1: [name, *table.column(i)][start:] for i, name in enumerate(table.names)}
     lines = [line for line, cells in turned.items() if any(cells)]
     head = [turned[line] for line in lines[: layout.LOOKAHEAD]]
-    first = layout.checked_header(path, "column", lines, head, wanted, header)
-    rows = {line: SEPARATOR.join(turned[line]) for line in lines[first.has_names :]}
-    return text_table(first.names, rows, "column", table.usual_marks, missing)
+    names = layout.checked_header(path, "column", lines, head, wanted, header)
+    rows = {line: SEPARATOR.join(turned[line]) for line in lines[any(names) :]}
+    return text_table(names, rows, "column", table.usual_marks, missing)

@@ -5,7 +5,7 @@ import io
 import json
 import unicodedata
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from wrapfs.arrays import Array
 from wrapfs.data import numerals
 from wrapfs.data.formats.table import layout
 from wrapfs.data.formats.table.frame import Table, as_text, typed_frame
-from wrapfs.data.formats.table.layout import SEPARATOR, Header
+from wrapfs.data.formats.table.layout import SEPARATOR
 from wrapfs.errors import InputError
 from wrapfs.text import check_size, lines_of
 
@@ -37,28 +37,31 @@ def delimited_table(
     titles = 0 if header is False else titles
     records = list(islice(layout.records(path, lines(), delimiter), titles, None))
     starts = [line for line, _ in records[:2]]
-    first = layout.checked_header(path, "line", starts, head[titles:], wanted, header)
+    names = layout.checked_header(path, "line", starts, head[titles:], wanted, header)
     is_from_r = delimiter in " \t" or text.startswith('"')
-    if first.has_names and is_from_r and layout.has_row_names(first.cells, head[titles + 1 :]):
-        first.cells.insert(0, "")
-    rows = _even_rows(path, first, records[first.has_names :])
-    table = text_table(first.names, rows, "line", "" if delimiter == ";" else ".", missing)
+    if any(names) and is_from_r and layout.has_row_names(names, head[titles + 1 :]):
+        names = ["", *names]
+    rows = _even_rows(path, names, records)
+    table = text_table(names, rows, "line", "" if delimiter == ";" else ".", missing)
     return table._replace(titles=titles)
 
 
-def _even_rows(path: Path, first: Header, records: Iterable[tuple[int, str]]) -> dict[int, str]:
+def _even_rows(path: Path, names: list[str], records: list[tuple[int, str]]) -> dict[int, str]:
     """Return each row by its line. Refuse a short or long one, which pandas takes in silence."""
-    width = len(first.cells)
-    last_named, last_name = max((i, name) for i, name in enumerate(first.cells, 1) if name)
+    has_names = any(names)
+    start, first = records[0]
+    width = len(names)
+    model = names if has_names else layout.cells_in(first)
+    last_named, last_name = max((i, name) for i, name in enumerate(model, 1) if name)
     rows = {}
-    for line, row in records:
+    for line, row in records[has_names:]:
         if row.count(SEPARATOR) + 1 != width or row.rstrip().endswith(last_name):
             cells = layout.cells_in(row)
             if len(cells) < last_named or any(cells[width:]):
-                model = "in the header on" if first.has_names else "on"
-                expected = f"{last_named} values, as {model} line {first.line}"
+                place = "in the header on" if has_names else "on"
+                expected = f"{last_named} values, as {place} line {start}"
                 raise InputError(f"{path}, line {line}: expected {expected}, found {len(cells)}")
-            if cells[:width] == first.names:
+            if has_names and cells[:width] == names:
                 raise InputError(f"{path}, line {line}: expected a row, found the header again")
             row = SEPARATOR.join([*cells, *[""] * width][:width])
         rows[line] = row

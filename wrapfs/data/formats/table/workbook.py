@@ -37,12 +37,12 @@ def workbook_table(
     lines, rows = _read(path, sheet)
     head = [[as_text(value).strip() for value in row] for row in rows[: layout.LOOKAHEAD]]
     titles = 0 if header is False else layout.count_titles(head, wanted)
-    first = layout.checked_header(path, "row", lines[titles:], head[titles:], wanted, header)
-    start = titles + first.has_names
-    if first.has_names and rows[titles] in rows[start:]:
+    names = layout.checked_header(path, "row", lines[titles:], head[titles:], wanted, header)
+    start = titles + any(names)
+    if any(names) and rows[titles] in rows[start:]:
         again = lines[rows.index(rows[titles], start)]
         raise InputError(f"{path}, row {again}: expected a row, found the header again")
-    return Table(first.names, typed_frame(rows[start:], lines[start:]), "row", titles)
+    return Table(names, typed_frame(rows[start:], lines[start:]), "row", titles)
 
 
 def _read(path: Path, sheet: str | int | None) -> tuple[list[int], list[list[Any]]]:
