@@ -8,6 +8,8 @@ import pytest
 
 from tests import programs
 from tests.generated import ladder, write_run
+from wrapfs.report.document import Table
+from wrapfs.report.renderers.latex import as_latex
 
 METHODS = [
     "ML_kNN & co",
@@ -121,3 +123,7 @@ def test_a_users_latex_keeps_what_follows_the_name_and_spares_other_names(projec
     latex = printed(cli, "q.csv", "--names", "n.yaml")
     assert r"Data set & {O$_k$} & ours v2 & {O$_k$} (quoted) \\" in latex
     assert r"\caption{{$E_1$} $\downarrow$" in latex
+
+
+def test_a_table_without_rows_compiles(project):
+    assert len(compiled(as_latex([Table("Nothing", ["Method", "Wins"], [])]))) == 1

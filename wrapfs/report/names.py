@@ -77,7 +77,7 @@ class Names:
         methods += [] if pool.scores.empty else list(pool.scores["method"].unique())
         named = [("methods", name, self.method(name)) for name in methods]
         named += [("datasets", name, self.dataset(name)) for name in self.unmarked]
-        typeset = {}
+        typeset: dict[str, tuple[str, str]] = {}
         for text, latex in own.items():
             arrows = [each.titled(f" {arrow}") for each in DESCRIPTIONS for arrow in "↑↓"]
             typeset |= {text + rest: (latex, rest) for rest in ("", *arrows)}

@@ -101,8 +101,8 @@ class Sections:
 def _simplexes(analysis: Analysis) -> Picture:
     caption = (
         f"The Bayesian signed-rank test, with a rope of {analysis.rope:g}. Each dot is a draw from "
-        "the posterior. The number at a corner is the probability that this method is better, or "
-        "that the two are equivalent."
+        "the posterior, and the ring is their mean. The number at a corner is the probability that "
+        "this method is better, or that the two are equivalent."
     )
     figure = simplex.simplexes(analysis.bayesian, analysis.control)
     return picture(figure, file_name("simplex", statistics.stem_of(analysis)), caption)

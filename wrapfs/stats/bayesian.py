@@ -59,9 +59,9 @@ def bayesian(
         ours, theirs = merits.loc[[control, method]].dropna(axis=1).to_numpy(float)
         if len(ours) > 1:
             shares = posterior_shares(ours, theirs, rope)
-            tests.append(
-                Bayesian(method, *_probabilities(shares), shares[:, :_DRAWS_KEPT].T.copy())
-            )
+            better, equivalent, worse = _probabilities(shares)
+            kept = shares[:, :_DRAWS_KEPT].T.copy()
+            tests.append(Bayesian(method, better, equivalent, worse, kept))
     return tests
 
 

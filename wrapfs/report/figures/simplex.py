@@ -42,7 +42,9 @@ def _draw(axes: Axes, test: Bayesian, control: str, rival: str) -> None:
     for corner in _CORNERS:
         opposite = (3 * centre - corner) / 2
         axes.plot(*np.array([centre, opposite]).T, color="black", linewidth=0.5, linestyle="--")
-    axes.scatter(*(test.shares @ _CORNERS).T, 3, "#0072b2", alpha=0.25, linewidths=0, zorder=3)
+    x, y = (test.shares @ _CORNERS).T
+    axes.scatter(x, y, 3, "#0072b2", alpha=0.25, linewidths=0, zorder=3)
+    axes.scatter(x.mean(), y.mean(), 14, "white", edgecolors="black", linewidths=0.8, zorder=4)
     top = f"Equivalent\n{test.equivalent:.3f}"
     axes.text(0.5, _HEIGHT + 0.03, top, size=SMALL, ha="center", va="bottom")
     left = f"{test.control_better:.3f}\n{control}"

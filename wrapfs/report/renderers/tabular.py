@@ -27,9 +27,10 @@ class _Layout(NamedTuple):
     widest: float  # beyond this many points, the next layout is tried
 
 
+_MOST_LINES_UNBROKEN = 30  # a page does not end within so many lines of a heading
 _LAYOUTS = (
     _Layout(8, 10, 4, False, 30, 20, widest=460),
-    _Layout(7, 7.5, 2, True, 22, 15, widest=580),
+    _Layout(7, 7.5, 2, True, 22, 15, widest=540),
     _Layout(7, 7.5, 1.5, True, 16, 10, widest=float("inf")),
 )
 
@@ -41,23 +42,29 @@ def tabular_of(table: Table, setter: Typesetter) -> Tabular:
 
 
 def _tabular(table: Table, setter: Typesetter, layout: _Layout) -> Tabular:
-    columns = list(zip(*(row for row in table.rows if not row[0].is_heading), strict=True))
+    rows = [row for row in table.rows if not row[0].is_heading]
+    columns = [[row[number] for row in rows] for number in range(len(table.header))]
     widths = [_width(*pair, layout) for pair in zip(table.header, columns, strict=True)]
     header, lines = _row([Cell(text) for text in table.header], widths, setter, layout)
     body = []
+    in_block = _MOST_LINES_UNBROKEN  # lines since the last heading
     for number, row in enumerate(table.rows):
         if row[0].is_heading:
             heading = setter.cell(row[0].text, sum(widths))
             body += [r"\midrule"] if number else []
             body.append(rf"\multicolumn{{{len(row)}}}{{c}}{{\textit{{{heading}}}}} \\*[2pt]")
             lines += 2
+            in_block = 0
             continue
         latex, height = _row(row, widths, setter, layout)
         if row[0].starts_totals:
             body.append(r"\addlinespace")
         elif number and layout.two_lines:
             body.append(r"\addlinespace[2pt]")
-        body.append(latex)
+        in_block += height
+        ends_block = number + 1 == len(table.rows) or table.rows[number + 1][0].is_heading
+        may_break = ends_block or in_block >= _MOST_LINES_UNBROKEN
+        body.append(latex if may_break else f"{latex}*")
         lines += height
     font = rf"\fontsize{{{layout.size}}}{{{layout.leading:g}}}\selectfont"
     return Tabular(
@@ -77,7 +84,7 @@ def _texts(cell: Cell, layout: _Layout) -> Sequence[str]:
 
 def _width(header: str, cells: Sequence[Cell], layout: _Layout) -> float:
     """Return a column's width in characters. A header wraps rather than widen it much."""
-    widest = max(length(text) for cell in cells for text in _texts(cell, layout))
+    widest = max((length(text) for cell in cells for text in _texts(cell, layout)), default=1)
     named = longest_word(header) if layout.two_lines else length(header)
     return max(min(widest, layout.longest_name), min(named, layout.longest_word))
 
@@ -93,7 +100,7 @@ def _row(
         lines = [setter.cell(text, width) for text in texts]
         if cell.best:
             lines = [rf"\textbf{{{line}}}" for line in lines]
-        boxes = "".join(rf"\hbox{{\strut {line}}}" for line in lines)
+        boxes = "".join(rf"\hbox{{\strut {line}}}" for line in lines).replace(" (", r"\,(")
         parts.append(rf"\vtop{{{boxes}}}" if len(lines) > 1 else lines[0])
         height = max(height, len(lines), 1 + int((length(texts[0]) - 1) // width))
     return " & ".join(parts) + r" \\", height
