@@ -117,6 +117,8 @@ def _label_findings(target: Target) -> Iterator[Note]:
 
 
 def _duplicate_findings(data: Dataset) -> Iterator[Note]:
+    if not any(column.role == "feature" for column in data.columns):
+        return  # its text is still in doubt, so there is nothing to compare
     keys = data._row_codes.tolist()
     if repeats := len(keys) - len(set(keys)):
         distinct_rows = set(

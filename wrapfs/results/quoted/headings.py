@@ -28,7 +28,7 @@ _ASIDE = re.compile(r":?-{2,}:?$|[*†‡•] |notes?:", re.IGNORECASE)  # Markd
 _STATISTIC = re.compile(r"(?<![a-z])(?:std?\W*dev|standard deviation|std|sd|rank(?: of)?)(?![a-z])")
 _DEVIATION = re.compile(r"[\s_.(](?:std|sd|stdev)\)?$", re.IGNORECASE)
 _LOSS_PREFIXES = ("", "neg_", "test_", "test_neg_")  # as scikit-learn names a negated loss
-_NUMBERED = {"fold": "fold|split", "repeat": ROLES["repeat"]}
+_NUMBERED = {"fold": "fold|split|cv", "repeat": ROLES["repeat"]}
 
 
 def letters(name: str) -> str:
