@@ -22,7 +22,7 @@ def weighted_sse(Y, weights, counts):
     return counts @ (Y - np.average(Y, axis=0, weights=counts)) ** 2 @ weights
 
 
-@pytest.mark.parametrize("density, n_labels", [(1, 6), (0.7, 6), (0.3, 6), (1, 900)])
+@pytest.mark.parametrize("density, n_labels", [(1, 6), (0.7, 6), (0.3, 6), (0.2, 6), (1, 900)])
 def test_every_split_is_the_best_one_and_no_leaf_has_a_good_one(density, n_labels):
     X, Y, weights = problem(0, density, n_labels=n_labels)
     rng = np.random.default_rng(1)
@@ -78,3 +78,17 @@ def test_left_out_probabilities_come_from_the_trees_that_lack_the_whole_group():
 def test_a_label_weighs_three_quarters_of_its_parents_mean():
     hierarchy = Hierarchy({"c": ["a", "b"], "a": "root", "b": "a"})
     assert_allclose(depth_weights(hierarchy._dag(3), 3), [0.75 * (0.75 + 0.5625) / 2, 0.75, 0.5625])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_skipping_a_sparse_features_zeros_gives_the_same_tree(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-2, 4, size=(300, 30)) * (rng.random((300, 30)) < 0.2)
+    Y = rng.random((300, 2)) < 0.3  # So few labels make many cuts equally good.
+    found, full = (
+        Forest(features, Y, np.ones(2), np.arange(300), n_trees=5, least_rows=1 + seed, seed=0)(
+            features
+        )
+        for features in (X, X + 3)
+    )
+    assert_array_equal(found, full)

@@ -1,5 +1,6 @@
 """Bootstrapped trees, whose leaves' label frequencies are averaged."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from wrapfs.numerics.linalg import dense
 from wrapfs.numerics.trees.growth import LEAF, Labels, Ranks, grow
 
 _DECAY = 0.75
+_FULL = 0.3  # a column with a greater share of values that are not zero is stored whole
 
 
 def depth_weights(dag: Dag, n_labels: int) -> Array:
@@ -86,7 +88,8 @@ class Forest:
         """Average the trees, of which `votes` marks those to use for each row."""
         sums = np.zeros((X.shape[0], len(self._labels.weights)))
         for block in row_blocks(X.shape[0], len(self._columns)):
-            rows = np.ascontiguousarray(dense(X[block][:, self._columns]))
+            # A tree reads a few columns of every row, so each column is kept in one piece.
+            rows = np.asfortranarray(dense(X[block][:, self._columns]))
             for tree, used in zip(self._trees, votes[:, block], strict=True):
                 _add_leaves(tree, self._labels, rows, np.flatnonzero(used), sums[block])
         sums /= np.maximum(votes.sum(axis=0), 1)[:, None]
@@ -101,18 +104,25 @@ def _labels(Y: Array, weights: Array) -> Labels:
 
 def _ranks(X: Matrix) -> Ranks:
     """Replace each column's values by whole numbers in the same order, keeping zero at zero."""
-    columns = sparse.csc_matrix(X)
-    values = np.empty(columns.nnz, np.int32)
-    for start, stop in zip(columns.indptr[:-1], columns.indptr[1:], strict=True):
-        codes = np.unique(np.append(columns.data[start:stop], 0), return_inverse=True)[1]
-        values[start:stop] = codes[:-1] - codes[-1]
-    columns = sparse.csc_matrix((values, columns.indices, columns.indptr), X.shape)
-    n_rows, n_features = X.shape
-    if 2 * columns.nnz < n_rows * n_features:
-        return Ranks(columns.indptr.astype(np.int64), columns.indices.astype("u4"), values)
-    # Full columns are read without their row numbers.
-    starts = n_rows * np.arange(n_features + 1)
-    return Ranks(starts, np.empty(0, "u4"), columns.toarray().ravel(order="F"))
+    n_rows = X.shape[0]
+    columns = sparse.csc_matrix(X, copy=True)
+    columns.eliminate_zeros()
+    n_stored = np.diff(columns.indptr)
+    n_stored[n_stored > _FULL * n_rows] = n_rows
+    starts = np.append(0, n_stored.cumsum())
+    rows = np.zeros(starts[-1], "u4")
+    ranks = np.zeros(starts[-1], np.int32)
+    for feature, (start, stop) in enumerate(pairwise(starts.tolist())):
+        entries = slice(*columns.indptr[feature : feature + 2])
+        values = columns.data[entries]
+        distinct, codes = np.unique(values, return_inverse=True)
+        codes += (values > 0) - distinct.searchsorted(0)
+        if stop - start == n_rows:
+            ranks[start:stop][columns.indices[entries]] = codes
+        else:
+            rows[start:stop] = columns.indices[entries]
+            ranks[start:stop] = codes
+    return Ranks(starts, rows, ranks)
 
 
 def _thresholds(X: Matrix, nodes: Array) -> Array:
