@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -137,3 +138,19 @@ def test_wrap_autos_threshold_serves_its_metric():
     )
     assert f1_score(Y[250:], tuned, average="micro") > f1_score(Y[250:], plain, average="micro")
     assert_array_equal(hierarchy._dag(12).lift(tuned), tuned)
+
+
+@each_method
+def test_the_columns_of_a_data_frame_are_matched_to_the_nodes_by_name(method):
+    X, Y, _ = problem(n_labels=3)
+    frame = pd.DataFrame(Y, columns=["cat", "plant", "animal"])
+    in_order = Hierarchy({"cat": "animal", "plant": "root", "animal": "root"})
+    expected = method(hierarchy=in_order).fit(X, Y).predict_proba(X)
+    model = method(hierarchy=Hierarchy({"animal": "root", "cat": "animal", "plant": "root"}))
+    assert_array_equal(model.fit(X, frame).predict_proba(X), expected)
+    with pytest.raises(InputError, match="unknown node 'cats'"):
+        model.fit(X, frame.rename(columns={"cat": "cats"}))
+    with pytest.raises(InputError, match="differ in 'animal'"):
+        model.fit(X, frame[["cat", "plant"]])
+    unrelated = frame.set_axis(["x", "y", "z"], axis=1)
+    assert_array_equal(method(hierarchy=in_order).fit(X, unrelated).predict_proba(X), expected)

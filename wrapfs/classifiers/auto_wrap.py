@@ -42,9 +42,9 @@ class AutoWRAP(Hierarchical):
     Parameters
     ----------
     hierarchy : Hierarchy or None, default None
-        A tree or DAG whose nodes, other than the root, are the columns of `y` in order. A row has
-        the ancestors of its labels too. The model then also draws on a forest and on each row's
-        neighbours, and no child outscores its parent.
+        A tree or DAG whose nodes, other than the root, are the columns of `y`: in order, or by name
+        if a data frame names them. A row has the ancestors of its labels too. The model then also
+        draws on a forest and on each row's neighbours, and no child outscores its parent.
     metric : {"hamming_loss", "micro_f1", "macro_f1"}, default "hamming_loss"
         What `predict` should be good at. It sets one threshold, and changes no ranking.
     n_landmarks : int or None, default None

@@ -87,13 +87,14 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             no group.
         """
         check_params(self)
+        names = [name for name in getattr(y, "columns", ()) if isinstance(name, str)]
         with default_settings():
             X, y = validate_data(self, X, y, multi_output=True, **_FEATURES)
             memory.require(np.prod(y.shape, dtype=float), "the label matrix", "keep fewer labels")
             if groups is not None:
                 given_codes(groups, X.shape[0])  # refuses bad groups, even if they go unused
                 groups = np.ravel(groups)
-            self._fit_in_groups(canonical(X), self._encode(dense(y)), groups)
+            self._fit_in_groups(canonical(X), self._encode(dense(y), names), groups)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -141,8 +142,11 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _is_binary(self) -> bool:
         return self._label_dtype is None and len(self.classes_) == 2
 
-    def _encode(self, y: Array) -> Array:
-        """Return y as a 0/1 label matrix, and remember how to turn predictions back."""
+    def _encode(self, y: Array, names: list[str]) -> Array:
+        """Return y as a 0/1 label matrix, and remember how to turn predictions back.
+
+        `names` are those of its columns, if it was a data frame.
+        """
         if y.ndim == 2 and ((y == 0) | (y == 1)).all():
             self._label_dtype: np.dtype | None = y.dtype
             # cross_val_predict wants an entry per label. A scorer would take the lone entry [0]

@@ -7,6 +7,7 @@ from wrapfs.classifiers.base import CUT
 from wrapfs.classifiers.calibrated import Calibrated
 from wrapfs.dag import Dag
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.label_hierarchy import in_order_of
 from wrapfs.errors import InputError
 
 _LEAST_PROBABILITY = 1e-15  # scikit-learn expects no label to be certain
@@ -20,8 +21,8 @@ class Hierarchical(Calibrated):
 
     hierarchy: Hierarchy | None
 
-    def _encode(self, y: Array) -> Array:
-        Y = super()._encode(y)
+    def _encode(self, y: Array, names: list[str]) -> Array:
+        Y = super()._encode(y, names)
         if self.hierarchy is None:
             self._dag = Dag(*np.empty((2, 0), dtype=np.intp))
             return Y
@@ -30,7 +31,7 @@ class Hierarchical(Calibrated):
                 "with a hierarchy, y should be a 0/1 matrix with a column for each node below the "
                 "root, not a vector of classes"
             )
-        self._dag = self.hierarchy._dag(Y.shape[1])
+        self._dag = in_order_of(names, self.hierarchy)._dag(Y.shape[1])
         return self._dag.lift(Y == 1).astype(np.float64)
 
     def _probabilities(self, scores: Array) -> Array:

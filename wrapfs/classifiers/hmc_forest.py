@@ -22,8 +22,9 @@ class HMCForest(Hierarchical):
     Parameters
     ----------
     hierarchy : Hierarchy or None, default None
-        A tree or DAG whose nodes, other than the root, are the columns of `y` in order. A row has
-        the ancestors of its labels too. None weighs all labels alike.
+        A tree or DAG whose nodes, other than the root, are the columns of `y`: in order, or by name
+        if a data frame names them. A row has the ancestors of its labels too. None weighs all
+        labels alike.
     n_estimators : int, default 100
         The number of trees.
     min_samples_leaf : int, default 5

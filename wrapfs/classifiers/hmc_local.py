@@ -28,8 +28,9 @@ class HMCLocal(Hierarchical):
     Parameters
     ----------
     hierarchy : Hierarchy or None, default None
-        A tree or DAG whose nodes, other than the root, are the columns of `y` in order. A row has
-        the ancestors of its labels too. None fits every label on all rows.
+        A tree or DAG whose nodes, other than the root, are the columns of `y`: in order, or by name
+        if a data frame names them. A row has the ancestors of its labels too. None fits every label
+        on all rows.
     random_state : int, RandomState or None, default 0
         Seeds the choice of the rows on which the kernel is learned.
 

@@ -19,8 +19,8 @@ class Prior(Hierarchical):
     Parameters
     ----------
     hierarchy : Hierarchy or None, default None
-        A tree or DAG whose nodes, other than the root, are the columns of `y` in order. A row has
-        the ancestors of its labels too.
+        A tree or DAG whose nodes, other than the root, are the columns of `y`: in order, or by name
+        if a data frame names them. A row has the ancestors of its labels too.
 
     Attributes
     ----------

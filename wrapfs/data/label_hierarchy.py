@@ -44,6 +44,20 @@ def under_hierarchy(
     return LabelSets(closed, names, hierarchy), notes
 
 
+def in_order_of(names: Sequence[str], hierarchy: Hierarchy) -> Hierarchy:
+    """Return the hierarchy with its nodes in the order of these labels, if they name any nodes."""
+    nodes = hierarchy._below_root
+    if {*map(str, nodes), *map(hierarchy.name, nodes)}.isdisjoint(names):
+        return hierarchy
+    named = nodes_by_name(names, hierarchy, case_sensitive=False)
+    if odd := set(named) ^ set(nodes):
+        raise InputError(
+            "expected a label for each node below the hierarchy's root, and no other; they differ "
+            f"in {listed(sorted(map(str, odd)))}"
+        )
+    return hierarchy._over(named)
+
+
 def labels_of_classes(target: Classes) -> LabelSets:
     """Return a label for each node below the root. A row has its class and the class's ancestors.
 
@@ -126,8 +140,9 @@ def nodes_by_name(names: Sequence[str], hierarchy: Hierarchy, case_sensitive: bo
     ]
     if lacking := [name for name, nodes in zip(names, found, strict=True) if not nodes]:
         others = f"; it also lacks {listed(lacking[1:])}" if lacking[1:] else ""
+        known = [spelling for spelling, nodes in exact.items() if nodes != {hierarchy.root}]
         raise InputError(
-            f"the hierarchy lacks a label: {unknown('node', lacking[0], exact)}{others}"
+            f"the hierarchy lacks a label: {unknown('node', lacking[0], known)}{others}"
         )
     are_ids = all(name in by_id for name in names)
     labels: dict[Any, str] = {}
