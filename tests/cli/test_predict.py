@@ -314,3 +314,9 @@ def test_one_class_per_row_is_predicted_with_its_ancestors(cli, table):
     output = predicted(cli, "kinds.csv", "kinds.csv", *options)
     assert output["cold"].tolist() == (table["hue"] != "red").tolist()
     assert output["cold/blue"].tolist() == (table["hue"] == "blue").tolist()
+
+
+def test_a_studys_classes_are_read_as_label_sets(cli):
+    Path("c.yaml").write_text("{datasets: [{path: train.csv, target: hue}], methods: [prior]}")
+    direct = predicted(cli, "train.csv", "train.csv", "--target", "hue", "--method", "prior")
+    assert predicted(cli, "c.yaml", "train.csv").equals(direct)

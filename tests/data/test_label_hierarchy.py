@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
-from wrapfs import Dataset, Hierarchy, InputError, load_dataset
+from wrapfs import Dataset, Hierarchy, InputError, load_dataset, run
 from wrapfs.data.dataset import as_label_sets
 from wrapfs.data.profile import figures
 from wrapfs.data.sample import sample_rows
@@ -67,6 +67,29 @@ def test_named_labels_find_their_nodes_and_get_their_ancestors():
 def test_a_label_that_the_hierarchy_lacks_is_named():
     with pytest.raises(InputError, match="lacks a label: unknown node 'cats'; did you mean 'cat'"):
         Dataset(X, CLOSED, label_names=["flier", "mammal", "bat", "cats"], hierarchy=DAG)
+
+
+def test_the_root_is_not_offered_for_a_label_that_the_tree_lacks(write):
+    tree = write("tree.csv", TREE)
+    with pytest.raises(InputError, match=r"one of: bat, cat, cod(, (flier|mammal|fish)){3}$"):
+        load_dataset(write("a.csv", TAGS + "4.5,wren\n"), labels=["tags"], tree=tree)
+
+
+def test_parts_that_are_named_as_in_clus_give_their_common_name(write):
+    parts = [write(f"zoo.{role}.csv", TAGS) for role in ("train", "test")]
+    assert load_dataset(parts, labels=["tags"]).name == "zoo"
+
+
+def test_a_label_that_is_not_scored_has_no_scores_of_its_own(project):
+    tree = Hierarchy({"animal": "", "cat": "animal"})
+    data = Dataset(X, [[1, 0], [1, 1], [1, 0], [1, 1]], hierarchy=tree)
+    results = run(datasets=[data], methods=["prior"], folds=2, per_label=True)
+    assert set(results.label_scores["label"]) == {"cat"}
+
+
+def test_violations_cannot_choose_from_a_grid(project):
+    with pytest.raises(InputError, match="violations ignores the true labels"):
+        run(datasets=[Dataset(X, CLOSED)], methods=["prior"], folds=2, tune_by="violations")
 
 
 def test_the_hierarchy_survives_rare_labels_and_samples():

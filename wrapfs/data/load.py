@@ -149,12 +149,13 @@ def _load(source: str | Path | Sequence[str | Path], options: dict[str, Any]) ->
     paths = [Path(part) for part in parts]
     if not paths:
         raise InputError("expected at least one data file, found an empty list")
-    return _read(name_of(paths[0]), paths, options)
+    return _read(name_of(paths), paths, options)
 
 
-def name_of(path: Path) -> str:
-    """Return the name of the data set in a file, or of which the file is the first part."""
-    return re.sub(r"(?<=.)[-_](train|test)$", "", unpacked(path).stem, flags=re.IGNORECASE)
+def name_of(paths: list[Path]) -> str:
+    """Return the name of the data set in a file, or in several parts."""
+    role = r"(?<=.)[-_.](train|test)$" if len(paths) > 1 else r"(?<=.)[-_](train|test)$"
+    return re.sub(role, "", unpacked(paths[0]).stem, flags=re.IGNORECASE)
 
 
 def family_of(path: Path, options: dict[str, Any]) -> str:

@@ -137,7 +137,8 @@ def _identify(task: Task) -> dict[str, Any]:
 def _label_scores(task: Task, outcome: Outcome) -> pd.DataFrame:
     Y = task.data.y[task.split.test]
     columns = task.protocol.score_labels(Y, outcome.arrays)
-    return pd.DataFrame({"label": task.data.label_names, **columns})
+    table = pd.DataFrame({"label": task.data.label_names, **columns})
+    return table.iloc[task.setup.scored]
 
 
 def _fit(task: Task, outcome: Outcome, scores: list[Score], scoring_notes: list[Note]) -> Fit:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wrapfs.data.dataset import Dataset
+from wrapfs.data.dataset import Dataset, as_label_sets
 from wrapfs.data.load import name_of
 from wrapfs.data.target import CLASSES
 from wrapfs.doubts import stop_at
@@ -12,7 +12,7 @@ from wrapfs.errors import InputError, unknown
 from wrapfs.experiment.config.load import Config, relative_to
 from wrapfs.experiment.config.schema import DatasetEntry, Duplicates, plain_name
 from wrapfs.experiment.loader import Loader
-from wrapfs.experiment.methods.metrics import AddedMetric, known_metric, resolve_metric
+from wrapfs.experiment.methods.metrics import AddedMetric, resolve_metric, tuning_metric
 from wrapfs.experiment.methods.resolve import Entrant, names_of, resolve
 from wrapfs.experiment.resampling.registry import resampling_of
 from wrapfs.protocols.registry import PROTOCOLS, code_of
@@ -40,10 +40,12 @@ def from_config(config: Config, method: str | None, dataset: str | None) -> OneM
     with config.blame("datasets", position):
         data = Loader(skip_unavailable=False, download=True).load(config, entry)
         assert isinstance(data, Dataset)
+        if "label_sets" not in entry.reading():
+            data = as_label_sets(data)
         if data.target.kind == CLASSES:
             raise InputError(
                 f"{data.name} has one class per row, so the study does not run "
-                f"{entrant.recipe.name} on it; add 'label_sets: true'"
+                f"{entrant.recipe.name} on it; remove 'label_sets: false'"
             )
     place = config.origins.where(("datasets", position))
     stop_at([doubt.at(place) for doubt in data._doubts])
@@ -95,7 +97,7 @@ def _position(names: list[str], wanted: str | None, kind: str, flag: str) -> int
 
 def _dataset_name(entry: DatasetEntry) -> str:
     """Return an entry's name in tables, without reading its data."""
-    return entry.name or plain_name(name_of(relative_to(Path(), (entry.path or [""])[0])))
+    return entry.name or plain_name(name_of([relative_to(Path(), p) for p in entry.path or [""]]))
 
 
 def _tune_by(config: Config, entrant: Entrant) -> AddedMetric | None:
@@ -106,5 +108,5 @@ def _tune_by(config: Config, entrant: Entrant) -> AddedMetric | None:
         folder = config.folder("metrics")
         added = [resolve_metric(entry, folder, PROTOCOLS) for entry in settings.metrics or ()]
     with config.blame("tune_by"):
-        metric = known_metric(settings.tune_by, added, PROTOCOLS)
+        metric = tuning_metric(settings.tune_by, added, PROTOCOLS)
     return metric if metric.suits(entrant.protocol) else None

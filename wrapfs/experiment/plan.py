@@ -16,9 +16,9 @@ from wrapfs.experiment.inputs import Input, check_size, load_inputs, require_dis
 from wrapfs.experiment.loader import Loader, Skipped
 from wrapfs.experiment.methods.metrics import (
     AddedMetric,
-    known_metric,
     resolve_metric,
     try_function,
+    tuning_metric,
 )
 from wrapfs.experiment.methods.placement import implied_protocols
 from wrapfs.experiment.methods.recipe import Recipe
@@ -164,7 +164,7 @@ def _tune_by(
     if config.settings.tune_by is None:
         return None
     with config.blame("tune_by"):
-        return known_metric(config.settings.tune_by, metrics, protocols)
+        return tuning_metric(config.settings.tune_by, metrics, protocols)
 
 
 def _check_methods_fit(given: Input, entrants: list[Entrant]) -> None:

@@ -52,7 +52,7 @@ class Classification(Protocol):
         scores, predicted = model.parts._scores_and_labels(X)
         if np.isnan(scores).any():
             raise ValueError("the classifier returned NaN scores")
-        return _coherent(setup, scores, predicted)
+        return coherent(setup, scores, predicted)
 
     def score(self, setup: Setup, y: Array, predictions: Predictions) -> Iterator[Score]:
         values = multilabel.evaluate(*scored_labels(setup, y, predictions))
@@ -86,11 +86,11 @@ class Classification(Protocol):
             return
         screened = estimator._screen_grid(fold.X, fold.y.astype(float), fold.X_test, points)
         for position, scores in screened:
-            predictions = _coherent(setup, scores, scores > 0)
+            predictions = coherent(setup, scores, scores > 0)
             yield position, self.merit(setup, fold.y_test, predictions)
 
 
-def _coherent(setup: Setup, scores: Array, predicted: Array) -> Predictions:
+def coherent(setup: Setup, scores: Array, predicted: Array) -> Predictions:
     """Under a hierarchy, give each label the best score and decision among its descendants."""
     if setup.hierarchy is None:
         return {"scores": scores, "predicted": predicted}

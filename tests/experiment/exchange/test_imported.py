@@ -198,3 +198,16 @@ def test_one_message_lists_the_doubts_of_every_method(project):
     methods = [{"predictions": percent, "name": "a"}, {"predictions": margins, "name": "b"}]
     with pytest.raises(InputError, match=r"(?s)threshold: 50 .*threshold: 0 "):
         wrapfs.run(datasets=[DATA], methods=methods, folds=2)
+
+
+def test_scores_under_a_hierarchy_are_made_coherent(project):
+    tree = wrapfs.Hierarchy({"a-b": "root", "c": "a-b", "d": "root"})
+    data = wrapfs.Dataset(DATA.X, Y, name=DATA.name, label_names=LABELS, hierarchy=tree)
+    scores = run(write_files(), datasets=[data], stratify=False).scores
+    found = scores[scores["fold"] == 1].set_index("metric")["value"].to_dict()
+    rows = SPLITS[1].test
+    lifted = SCORES[rows]
+    assert found.pop("violations") == pytest.approx(np.mean(lifted[:, 1] > lifted[:, 0]))
+    lifted[:, 0] = lifted[:, :2].max(axis=1)
+    expected = wrapfs.score(data.y[rows], lifted, lifted > 0.5)
+    assert found == pytest.approx({metric: expected[metric] for metric in found})

@@ -20,6 +20,7 @@ from wrapfs.experiment.methods.sources import Imported
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.experiment.task import Outcome, Task
 from wrapfs.notes import Note
+from wrapfs.protocols.classification import coherent
 
 
 def import_outcomes(
@@ -51,7 +52,7 @@ def import_outcomes(
         origin = f"imported from {source.name}; wrapfs did not see how these scores were made"
         notes = [Note("imported", origin)]
         for task, matrix in zip(own, scores, strict=True):
-            arrays = {"scores": matrix, "predicted": matrix > threshold}
+            arrays = coherent(task.setup, matrix, matrix > threshold)
             outcomes[task] = Outcome(arrays, {"chosen": {}, "notes": notes}, seconds={})
     return outcomes, doubts
 

@@ -21,7 +21,14 @@ from wrapfs.experiment.methods.pickling import copier
 from wrapfs.experiment.methods.recipe import Recipe
 from wrapfs.experiment.methods.sources import Source
 from wrapfs.isolation import seeded_generators, users_settings
-from wrapfs.metrics import TIME_METRICS, UNSAVED_METRICS, Metric, metric_name, precisions_in
+from wrapfs.metrics import (
+    TIME_METRICS,
+    UNSAVED_METRICS,
+    VIOLATIONS,
+    Metric,
+    metric_name,
+    precisions_in,
+)
 from wrapfs.protocols.base import Protocol
 from wrapfs.protocols.descriptions import known_metrics
 
@@ -108,6 +115,19 @@ def known_metric(
             hint = "; for label sets, precision at k is written with its k, as in precision_at_3"
         raise InputError(unknown("metric for these methods", name, known) + hint)
     return known[metric_name(name)]
+
+
+def tuning_metric(
+    name: str, added: Sequence[AddedMetric], protocols: Sequence[Protocol]
+) -> AddedMetric:
+    """Find the metric that `tune_by` names."""
+    found = known_metric(name, added, protocols)
+    if found.metric == VIOLATIONS:
+        raise InputError(
+            "violations ignores the true labels, so it cannot choose from a grid; name another "
+            "metric, such as pooled_average_precision"
+        )
+    return found
 
 
 def try_function(metric: Metric, Y: Array) -> None:
