@@ -112,7 +112,12 @@ def test_files_for_other_folds_are_refused(project):
         ("{folds}.csv", {}, {}, "did you mean 'fold'"),
         ("{fold}.csv", {"scaling": "none"}, {}, "'scaling' has no effect"),
         (None, {"method": "ridge", "threshold": 0}, {}, "'threshold' is for"),
-        ("{fold}.csv", {}, {"datasets": ["glass"]}, "multi-label classification only"),
+        (
+            "{fold}.csv",
+            {},
+            {"datasets": [{"name": "glass", "label_sets": False}]},
+            "multi-label classification only",
+        ),
     ],
 )
 def test_bad_entries_are_refused(project, pattern, entry, keys, message):
