@@ -317,6 +317,6 @@ def test_one_class_per_row_is_predicted_with_its_ancestors(cli, table):
 
 
 def test_a_studys_classes_are_read_as_label_sets(cli):
-    Path("c.yaml").write_text("{datasets: [{path: train.csv, target: hue}], methods: [prior]}")
-    direct = predicted(cli, "train.csv", "train.csv", "--target", "hue", "--method", "prior")
+    Path("c.yaml").write_text("{datasets: [{path: train.csv, target: side}], methods: [prior]}")
+    direct = predicted(cli, "train.csv", "train.csv", "--target", "side", "--method", "prior")
     assert predicted(cli, "c.yaml", "train.csv").equals(direct)
