@@ -150,7 +150,7 @@ def test_the_columns_of_a_data_frame_are_matched_to_the_nodes_by_name(method):
     assert_array_equal(model.fit(X, frame).predict_proba(X), expected)
     with pytest.raises(InputError, match="unknown node 'cats'"):
         model.fit(X, frame.rename(columns={"cat": "cats"}))
-    with pytest.raises(InputError, match="differ in 'animal'"):
+    with pytest.raises(InputError, match="no column for the node 'animal'"):
         model.fit(X, frame[["cat", "plant"]])
     unrelated = frame.set_axis(["x", "y", "z"], axis=1)
     assert_array_equal(method(hierarchy=in_order).fit(X, unrelated).predict_proba(X), expected)

@@ -44,20 +44,6 @@ def under_hierarchy(
     return LabelSets(closed, names, hierarchy), notes
 
 
-def in_order_of(names: Sequence[str], hierarchy: Hierarchy) -> Hierarchy:
-    """Return the hierarchy with its nodes in the order of these labels, if they name any nodes."""
-    nodes = hierarchy._below_root
-    if {*map(str, nodes), *map(hierarchy.name, nodes)}.isdisjoint(names):
-        return hierarchy
-    named = nodes_by_name(names, hierarchy, case_sensitive=False)
-    if odd := set(named) ^ set(nodes):
-        raise InputError(
-            "expected a label for each node below the hierarchy's root, and no other; they differ "
-            f"in {listed(sorted(map(str, odd)))}"
-        )
-    return hierarchy._over(named)
-
-
 def labels_of_classes(target: Classes) -> LabelSets:
     """Return a label for each node below the root. A row has its class and the class's ancestors.
 
