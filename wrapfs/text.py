@@ -6,7 +6,7 @@ import io
 import lzma
 import re
 import zlib
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_LE
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -97,6 +97,7 @@ def read_text(path: str | Path, encoding: str | None = UNICODE) -> str:
 def _decode(path: str | Path, raw: bytes, encoding: str | None) -> str:
     unicode = "utf-16" if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8"
     is_marked = raw.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
+    is_marked &= not raw.startswith(BOM_UTF32_LE)  # which begins like that of UTF-16
     codec = unicode if is_marked or encoding is None or encoding == UNICODE else encoding
     try:
         return raw.decode(codec)
