@@ -14,14 +14,18 @@ if TYPE_CHECKING:
     from wrapfs.api.score import score as score
     from wrapfs.classifiers.auto_wrap import AutoWRAP as AutoWRAP
     from wrapfs.classifiers.binary_relevance import BinaryRelevance as BinaryRelevance
+    from wrapfs.classifiers.camel import CAMEL as CAMEL
     from wrapfs.classifiers.ecc import ECC as ECC
+    from wrapfs.classifiers.glocal import GLOCAL as GLOCAL
     from wrapfs.classifiers.hmc_forest import HMCForest as HMCForest
     from wrapfs.classifiers.hmc_local import HMCLocal as HMCLocal
     from wrapfs.classifiers.kernel_wrap import KernelWRAP as KernelWRAP
     from wrapfs.classifiers.lift import LIFT as LIFT
     from wrapfs.classifiers.llsf import LLSF as LLSF
+    from wrapfs.classifiers.lsml import LSML as LSML
     from wrapfs.classifiers.mlknn import MLkNN as MLkNN
     from wrapfs.classifiers.mlsf import MLSF as MLSF
+    from wrapfs.classifiers.pml_ni import PMLNI as PMLNI
     from wrapfs.classifiers.rakel import RAkEL as RAkEL
     from wrapfs.classifiers.wrap import WRAP as WRAP
     from wrapfs.data.dataset import Dataset as Dataset
@@ -64,6 +68,10 @@ _HOMES = {
     "LIFT": "classifiers.lift",
     "MLSF": "classifiers.mlsf",
     "LLSF": "classifiers.llsf",
+    "PMLNI": "classifiers.pml_ni",
+    "LSML": "classifiers.lsml",
+    "GLOCAL": "classifiers.glocal",
+    "CAMEL": "classifiers.camel",
     "HMCForest": "classifiers.hmc_forest",
     "HMCLocal": "classifiers.hmc_local",
     "HiFSOT": "selectors.hifsot",

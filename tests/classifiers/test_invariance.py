@@ -30,6 +30,10 @@ IGNORE_UNITS = [
     "prior",
     "hmc-forest",
     "hmc-local",
+    "pml-ni",
+    "lsml",
+    "glocal",
+    "camel",
     "rakel-as-published",
 ]
 DRAW_BY_COLUMN = ["forest", "hmc-forest", "wrap-degenerate"]

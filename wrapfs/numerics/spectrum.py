@@ -64,7 +64,7 @@ class _FactoredSpectrum(Spectrum):
         return self.rows.T @ (self.axes @ V)
 
 
-def _positive_part(S: Array, scale: float) -> tuple[Array, Array]:
+def positive_part(S: Array, scale: float) -> tuple[Array, Array]:
     """Return the eigenpairs of S that are not within rounding error of zero. S is overwritten."""
     values, vectors = eigh(S.T, overwrite_a=True, check_finite=False, driver="evd")
     keep = values > max(values[-1], scale) * len(S) * np.finfo(S.dtype).eps
@@ -76,7 +76,7 @@ def kernel_spectrum(K: Array) -> Spectrum:
     mean = K.mean(axis=0)
     # HKH = K - 1 mean' - mean 1' + mean(mean), where H = I - 11'/n
     centred_K = K - mean - (mean - mean.mean())[:, None]
-    values, vectors = _positive_part(centred_K, K.diagonal().max())
+    values, vectors = positive_part(centred_K, K.diagonal().max())
     # The axes are orthogonal to the ones vector, so new kernel rows need no centring.
     # axes = H R diag(f)^(-1/2)
     axes = (vectors - vectors.mean(axis=0)) / np.sqrt(values)
@@ -102,7 +102,7 @@ def linear_spectrum(X: Matrix) -> Spectrum:
     _stop_if_one_dominates(ranges)
     if X.shape[1] <= X.shape[0]:
         # X'HX = axes diag(values) axes'
-        values, axes = _positive_part(scatter(X), 0.0)
+        values, axes = positive_part(scatter(X), 0.0)
         return Spectrum(values, axes, mean)
     # HXX'H = R diag(f) R' gives axes = X'H R diag(f)^(-1/2)
     X = centred(X, mean)

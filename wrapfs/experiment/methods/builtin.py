@@ -5,15 +5,19 @@ from typing import Any
 
 from wrapfs.classifiers.auto_wrap import AutoWRAP
 from wrapfs.classifiers.binary_relevance import BinaryRelevance
+from wrapfs.classifiers.camel import CAMEL
 from wrapfs.classifiers.ecc import ECC
 from wrapfs.classifiers.forest import MultiLabelForest
+from wrapfs.classifiers.glocal import GLOCAL
 from wrapfs.classifiers.hmc_forest import HMCForest
 from wrapfs.classifiers.hmc_local import HMCLocal
 from wrapfs.classifiers.kernel_wrap import KernelWRAP
 from wrapfs.classifiers.lift import LIFT
 from wrapfs.classifiers.llsf import LLSF
+from wrapfs.classifiers.lsml import LSML
 from wrapfs.classifiers.mlknn import MLkNN
 from wrapfs.classifiers.mlsf import MLSF
+from wrapfs.classifiers.pml_ni import PMLNI
 from wrapfs.classifiers.prior import Prior
 from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
@@ -147,6 +151,32 @@ METHODS = {
         "Kernel ridge for each label, given its parents in a hierarchy",
         f"after Clus-HSC in {_CLUS}",
         scaling="none",
+    ),
+    "pml-ni": Method(
+        PMLNI,
+        "For false labels: a low-rank linear model beside a sparse one of the noise",
+        "Xie and Huang, Partial multi-label learning with noisy label identification, AAAI 2020",
+    ),
+    "lsml": Method(
+        LSML,
+        "For missing labels: sparse linear models of labels completed from the others",
+        "Huang, Qin, Zheng, Cheng, Yuan, Zhang and Huang, Information Sciences 492, 2019",
+        grid={"rho": [1, 2, 4, 8]},
+    ),
+    "glocal": Method(
+        GLOCAL,
+        "Latent labels, with correlations overall and in clusters of rows",
+        "Zhu, Kwok and Zhou, Multi-label learning with global and local label correlation, "
+        "IEEE TKDE 30(6), 2018",
+    ),
+    "camel": Method(
+        CAMEL,
+        "A kernel model whose labels draw on each other's predictions",
+        "Feng, An and He, Collaboration based multi-label learning, AAAI 2019",
+        grid={
+            "alpha": [tenths / 10 for tenths in range(11)],
+            "lambda2": [0.001, 0.002, 0.01, 0.02, 0.1, 0.2, 1.0],
+        },
     ),
     "rakel-as-published": Method(
         RAkEL,
