@@ -12,7 +12,8 @@ from wrapfs import CAMEL, GLOCAL, LSML, PMLNI
 # Each method has a case whose weights are large enough for every term to count.
 CASES = [
     (PMLNI, oracle.pml_ni, {}, 1e-6),
-    (PMLNI, oracle.pml_ni, {"penalty": 1, "beta": 2, "gamma": 0.5}, 1e-6),
+    (PMLNI, oracle.pml_ni, {"penalty": 1, "beta": 1, "gamma": 0.4}, 1e-6),
+    (PMLNI, oracle.pml_ni, {"beta": 10, "gamma": 0.1}, 1e-6),  # U is zero, so all scores tie
     (LSML, oracle.lsml, {}, 1e-9),
     (LSML, oracle.lsml, {"lambda1": 2, "lambda2": 0.1, "lambda3": 1, "lambda4": 3, "rho": 4}, 1e-9),
     (GLOCAL, oracle.glocal, {"n_latent": 3}, 1e-6),

@@ -123,4 +123,5 @@ def _best_cuts(scores: Array, Y: Array) -> Array:
     # Raising the cut past a relevant label adds an error, and past any other removes one.
     changes = 2 * np.take_along_axis(Y, order, axis=1) - 1
     errors = np.column_stack([np.zeros(len(Y)), changes.cumsum(axis=1)])
+    errors[:, 1:-1][ranked[:, :-1] == ranked[:, 1:]] = np.inf  # no cut separates equal scores
     return cuts[np.arange(len(Y)), errors.argmin(axis=1)]
