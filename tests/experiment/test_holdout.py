@@ -62,8 +62,24 @@ def test_stratify_tests_the_same_share_of_each_class_or_label(y, groups):
 
 
 def test_few_groups_are_not_stratified_into_the_same_split_every_time():
-    splits = splits_of(LABELS[:, :2], np.arange(300) % 7, stratify=True)
-    assert len({tuple(split.test) for split in splits}) > 8
+    splits = splits_of(LABELS[:, :2], np.arange(300) % 7, stratify=True, repeats=9)
+    assert len({tuple(split.test) for split in splits}) == 9
+
+
+def test_no_split_is_drawn_twice():
+    groups = np.arange(300) % 4
+    splits = splits_of(LABELS, groups, repeats=4)
+    assert sorted(row for split in splits for row in split.test) == list(range(300))
+    with pytest.raises(InputError, match="found 4 among the 4 groups; set 'repeats' to 4"):
+        splits_of(LABELS, groups, repeats=5)
+
+
+@pytest.mark.parametrize("stratify", [False, True])
+def test_a_group_with_most_of_the_rows_is_not_tested(stratify):
+    groups = np.repeat([0, 1], [210, 90])
+    for seed in range(5):
+        (split,) = splits_of(LABELS, groups, repeats=1, seed=seed, stratify=stratify)
+        assert len(split.test) == 90
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Repeated hold-out: each repeat tests a random share of the rows, and trains on the others."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,10 @@ from wrapfs.data.target import CLASSES
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.config.schema import DatasetEntry
-from wrapfs.experiment.resampling.base import Drawn, Units
+from wrapfs.experiment.resampling.base import Drawn, Split, Units, derive_seed
 
 _SWAP_ROUNDS = 20
+_MOST_REDRAWS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,12 +38,33 @@ class HoldOut(Drawn):
     def fewest_splits(self) -> int:
         return self.first_folds or self.repeats
 
+    def all_splits(self, data: Dataset, units: Units) -> list[Split]:
+        """Draw again where a split recurs, since a t-test would take the copy for more evidence."""
+        splits: dict[bytes, Split] = {}
+        for repeat in range(self.repeats):
+            again = (derive_seed(self.seed, repeat, number) for number in range(_MOST_REDRAWS))
+            for seed in chain([derive_seed(self.seed, repeat)], again):
+                train, test = units.divide(*self.draw(data, units, seed))
+                splits.setdefault(test.tobytes(), Split(repeat, 0, train, test))
+                if len(splits) > repeat:
+                    break
+            else:
+                kind = "rows" if units.groups is None else "groups"
+                raise InputError(
+                    f"expected {self.repeats} different hold-out splits, found {repeat} among the "
+                    f"{len(units)} {kind}; set 'repeats' to {repeat}, or use 'folds' instead"
+                )
+        return list(splits.values())
+
     def draw(self, data: Dataset, units: Units, seed: int) -> list[Array]:
         if len(units) < 2:
             raise InputError("a hold-out needs at least 2 groups, and there is 1")
         random = np.random.RandomState(seed)  # Unlike Generator's, its stream never changes.
         order = random.permutation(len(units))
-        rows_so_far = np.bincount(units.of_row)[order].cumsum()[:-1]
+        sizes = np.bincount(units.of_row)
+        if self.share < 0.5 < sizes.max() / units.n_rows:
+            order = order[order != sizes.argmax()]  # testing it would turn the split around
+        rows_so_far = sizes[order].cumsum()[: len(units) - 1]
         n_tested = int(np.abs(rows_so_far - self.share * units.n_rows).argmin()) + 1
         if not self.stratify:
             return [order[:n_tested]]
