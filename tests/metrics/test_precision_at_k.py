@@ -52,6 +52,9 @@ def test_a_study_scores_it_and_ranks_it_with_quoted_percentages(project, cli):
         assert "0.615" in table and "ridge" in table
     table = wrapfs.load_results("results").table("precision_at_12")
     assert table["ridge"].item() == pytest.approx(generated.multilabel()[1].sum() / 60 / 12)
+    for name in ("P@5", "micro_auc"):
+        assert "under 'metrics'" in cli("table", "results", "--metric", name, status=2).stderr
+    assert "unknown metric" in cli("table", "results", "--metric", "lca_f1", status=2).stderr
 
 
 def test_tuning_by_it_is_tuning_by_one_error_where_k_is_1(project):

@@ -147,7 +147,14 @@ def _wanted(scores: pd.DataFrame, metrics: Sequence[str]) -> list[tuple[Descript
             or known == (protocol_named(protocol.name), protocol.metric(name))
         ]
         if not found:
-            names = (name for _, name in present)
+            names = [name for _, name in present]
+            meant = known[1].name if known else metric_name(written)
+            optional = (m for p in described.values() for m in p.knowing([meant]).optional_metrics)
+            if meant not in names and any(metric.name == meant for metric in optional):
+                raise InputError(
+                    f"these results have no {meant}; a run scores it if its config lists it under "
+                    "'metrics'"
+                )
             raise InputError(f"in these results, {unknown('metric', written, names)}")
         wanted += found
     return list(dict.fromkeys(wanted)) or present
