@@ -13,8 +13,8 @@ import wrapfs
 from wrapfs.cli import main
 from wrapfs.experiment.config import schema
 from wrapfs.experiment.methods.builtin import METHODS
-from wrapfs.metrics import METRICS, TIME_METRICS
-from wrapfs.protocols.descriptions import DESCRIPTIONS
+from wrapfs.metrics import METRICS, UNSAVED_METRICS
+from wrapfs.protocols.descriptions import DESCRIPTIONS, known_metrics
 from wrapfs.results.pool import gather
 from wrapfs.results.read import read_run
 
@@ -66,7 +66,9 @@ def todays_names():
     for place, section in CONFIG_SECTIONS.items():
         names[place] = [field.alias or name for name, field in section.model_fields.items()]
     names["methods"] = METHODS
-    names["metrics"] = METRICS | TIME_METRICS
+    names["metrics"] = (
+        METRICS | UNSAVED_METRICS | known_metrics(["precision_at_1", "precision_at_3"])
+    )
     names["protocols"] = [protocol.name for protocol in DESCRIPTIONS]
     for name, method in METHODS.items():
         names[f"method {name}"] = parameters(method.estimator)

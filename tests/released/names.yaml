@@ -5,50 +5,63 @@ wrapfs: cache compare datasets folds init methods predict report run select stat
 wrapfs cache: info prune
 wrapfs cache info: --out
 wrapfs cache prune: --out
-wrapfs compare: --format --format=csv --format=json --format=latex --format=markdown --format=text
+wrapfs compare: --columns --encoding --format --format=csv --format=json --format=latex
+  --format=markdown --format=text --rows --rows=dataset --rows=method
 wrapfs datasets: download info list
-wrapfs datasets info: --encoding --features --groups --header --ignore --label-file --labels
-  --levels --missing --no-header --nominal --nominal=codes --nominal=onehot --sample --sheet
-  --tag-separator --target --tree --xml
-wrapfs folds: --data --data=arff --data=csv --data=mat --out
-wrapfs init: --encoding --features --groups --header --ignore --label-file --labels --levels
-  --missing --no-header --nominal --nominal=codes --nominal=onehot --out --own-split --sample
-  --sheet --tag-separator --target --tree --xml
-wrapfs predict: --encoding --features --groups --header --ignore --label-file --labels --levels
-  --method --missing --no-header --nominal --nominal=codes --nominal=onehot --out --sample --sheet
-  --tag-separator --target --tree --xml
-wrapfs report: --alpha --control --convention --convention=paper --convention=standard --digits
+wrapfs datasets info: --also-score --case-sensitive --categories --encoding --features --groups
+  --header --ignore --keep --label-file --label-sets --labels --levels --min-label-rows --missing
+  --no-header --nominal --nominal=codes --nominal=onehot --path-separator --sample --sheet
+  --tag-separator --target --text --transposed --tree --unknown-labels --xml
+wrapfs folds: --data --data=arff --data=csv --data=mat --force --out
+wrapfs init: --also-score --case-sensitive --categories --encoding --features --force --groups
+  --header --ignore --keep --label-file --label-sets --labels --levels --min-label-rows --missing
+  --no-header --nominal --nominal=codes --nominal=onehot --out --own-split --path-separator --sample
+  --sheet --tag-separator --target --text --transposed --tree --unknown-labels --xml
+wrapfs predict: --also-score --case-sensitive --categories --dataset --encoding --features --force
+  --groups --header --ignore --keep --label-file --label-sets --labels --levels --method
+  --min-label-rows --missing --no-header --nominal --nominal=codes --nominal=onehot --out
+  --path-separator --sample --sheet --tag-separator --target --text --threshold --transposed --tree
+  --unknown-labels --xml
+wrapfs report: --alpha --columns --control --convention --convention=paper --convention=standard
+  --digits --encoding --force --higher-is-better --lower-is-better --methods --metric --missing
+  --missing=drop --missing=worst --names --no-std --out --paired --paired=corrected --paired=plain
+  --protocol --ranks --rope --rows --rows=dataset --rows=method --transpose
+wrapfs run: --dry-run --force --fresh --jobs --out --scheduler --skip-unavailable --timeout
+wrapfs select: --also-score --case-sensitive --categories --encoding --features --force --groups
+  --header --ignore --keep --label-file --label-sets --labels --levels --method --min-label-rows
+  --missing --no-header --nominal --nominal=codes --nominal=onehot --out --path-separator --per-node
+  --sample --scaling --scaling=auto --scaling=minmax --scaling=none --scaling=standard --sheet
+  --tag-separator --target --text --transposed --tree --unknown-labels --xml -k
+wrapfs stats: --alpha --columns --control --convention --convention=paper --convention=standard
+  --encoding --format --format=csv --format=json --format=latex --format=markdown --format=text
   --higher-is-better --lower-is-better --methods --metric --missing --missing=drop --missing=worst
-  --names --out --protocol --ranks --transpose
-wrapfs run: --dry-run --fresh --jobs --out --scheduler --skip-unavailable --timeout
-wrapfs select: --encoding --features --groups --header --ignore --label-file --labels --levels
-  --method --missing --no-header --nominal --nominal=codes --nominal=onehot --out --per-node
-  --sample --scaling --scaling=minmax --scaling=none --scaling=standard --sheet --tag-separator
-  --target --tree --xml -k
-wrapfs stats: --alpha --control --convention --convention=paper --convention=standard --format
-  --format=csv --format=json --format=latex --format=markdown --format=text --higher-is-better
-  --lower-is-better --methods --metric --missing --missing=drop --missing=worst --protocol
-wrapfs table: --alpha --control --convention --convention=paper --convention=standard --digits
-  --format --format=csv --format=latex --format=markdown --format=text --higher-is-better
-  --lower-is-better --methods --metric --missing --missing=drop --missing=worst --names --protocol
-  --ranks --transpose
+  --paired --paired=corrected --paired=plain --protocol --rope --rows --rows=dataset --rows=method
+wrapfs table: --alpha --columns --control --convention --convention=paper --convention=standard
+  --digits --encoding --format --format=csv --format=latex --format=markdown --format=text
+  --higher-is-better --lower-is-better --methods --metric --missing --missing=drop --missing=worst
+  --names --no-std --paired --paired=corrected --paired=plain --protocol --ranks --rope --rows
+  --rows=dataset --rows=method --transpose
 
-config: classifier datasets extends first_folds folds methods metrics nominal per_label protocol
-  repeats role seed stratify tune_by
+config: budgets classifier datasets duplicates extends first_folds folds holdout methods metrics
+  nominal per_label protocol repeats role scaling seed stratify tune_by
 config classifier: class estimator params
-config datasets: budgets data encoding features groups header ignore label_file labels levels
-  missing name nominal own_split path sample select_on sheet splits tag_separator target tree xml
-config methods: class estimator grid method name params predictions scaling sweep threshold trace
+config datasets: also_score budgets case_sensitive categories data duplicates encoding features
+  groups header ignore keep label_file label_sets labels levels min_label_rows missing name nominal
+  own_split path path_separator sample select_on sheet splits tag_separator target text transposed
+  tree unknown_labels xml
+config methods: checked class estimator grid method name params predictions scaling sweep threshold
+  trace
 config metrics: function higher_is_better name
 
 methods: all-features br br-kernel d2f ecc fimf fisher forest forward grro hier-fs hifsot hirr
-  kernel-ridge lift lift-kernel llsf mdfs mim mlknn mlknn-as-published mlsf mrmr pmu rakel
-  rakel-as-published random-features relief rfs ridge scls wrap wrap-auto wrap-degenerate
-  wrap-kernel
+  hmc-forest hmc-local kernel-ridge lift lift-kernel llsf mdfs mim mlknn mlknn-as-published mlsf
+  mrmr pmu prior rakel rakel-as-published random-features relief rfs ridge scls wrap wrap-auto
+  wrap-degenerate wrap-kernel
 metrics: accuracy average_precision coverage example_accuracy example_f1 example_precision
-  example_recall fit_seconds hamming_loss hierarchical_f1 hierarchical_f1_with_root lca_f1 macro_auc
-  macro_f1 micro_auc micro_f1 one_error predict_seconds ranking_loss search_seconds subset_accuracy
-  tree_induced_error
+  example_recall fit_seconds fmax hamming_loss hierarchical_f1 hierarchical_f1_with_root lca_f1
+  macro_auc macro_average_precision macro_f1 micro_auc micro_f1 one_error pooled_average_precision
+  precision_at_1 precision_at_3 predict_seconds ranking_loss search_seconds stability
+  subset_accuracy tree_induced_error violations
 protocols: classification multilabel-selection per-node-selection selection
 method all-features: n_features_to_select
 method forest: random_state
@@ -56,13 +69,13 @@ method kernel-ridge: alpha n_landmarks random_state
 method random-features: n_features_to_select random_state
 method ridge: alpha
 
-python: AutoWRAP BinaryRelevance D2F Dataset ECC FIMF FisherScore ForwardSelection GRRO HiFSOT
-  HierFS Hierarchy InputError KernelWRAP LIFT LLSF MDFS MIM MLSF MLkNN MRMR PMU RAkEL RFS ReliefF
-  Results SCLS WRAP load_dataset load_results run score
-AutoWRAP(): metric n_landmarks random_state
+python: AutoWRAP BinaryRelevance D2F Dataset ECC FIMF FisherScore ForwardSelection GRRO HMCForest
+  HMCLocal HiFSOT HierFS Hierarchy InputError KernelWRAP LIFT LLSF MDFS MIM MLSF MLkNN MRMR PMU
+  RAkEL RFS ReliefF Results SCLS WRAP load_dataset load_results run score
+AutoWRAP(): hierarchy metric n_landmarks random_state
 BinaryRelevance(): C calibrate gamma kernel random_state
 D2F(): binning n_bins n_features_to_select
-Dataset: X feature_names groups hierarchy label_names n_train name notes y
+Dataset: X columns feature_names groups hierarchy label_names n_train name notes y
 Dataset(): X feature_names groups hierarchy label_names n_train name notes y
 ECC(): C calibrate n_chains random_state
 FIMF(): binning n_bins n_features_to_select n_paired_labels
@@ -73,11 +86,14 @@ Hierarchy: children flat leaves name nodes parent path root
 Hierarchy(): names parents
 HierFS(): alpha beta hierarchy n_features_to_select penalty rounds
 HiFSOT(): C hierarchy loss max_rounds mu n_features_to_select random_state ranking solver tol
+HMCLocal(): hierarchy random_state
+HMCForest(): hierarchy n_estimators random_state
 KernelWRAP(): alpha lambda1 lambda2 lambda3 max_rounds n_landmarks random_state sigma tol
 LIFT(): C calibrate gamma kernel random_state ratio
 LLSF(): alpha beta max_rounds
-load_dataset(): encoding features groups header ignore label_file labels levels missing nominal
-  sample sheet source tag_separator target tree xml
+load_dataset(): also_score case_sensitive categories encoding features groups header ignore keep
+  label_file label_sets labels levels min_label_rows missing nominal path_separator sample sheet
+  source tag_separator target text transposed tree unknown_labels xml
 load_results(): convention
 MDFS(): alpha beta gamma max_rounds n_features_to_select tol
 MIM(): binning n_bins n_features_to_select
@@ -88,11 +104,11 @@ PMU(): binning n_bins n_features_to_select
 RAkEL(): C base disjoint k n_models random_state
 ReliefF(): k n_features_to_select
 Results: label_scores notes report scores stats table
-Results.report(): control digits metric names out ranks transpose
+Results.report(): control digits force metric names out ranks std transpose
 Results.stats(): control metric
 Results.table(): metric
 RFS(): gamma max_rounds n_features_to_select tol
-run(): config convention fresh jobs out scheduler skip_unavailable timeout verbose
+run(): config convention force fresh jobs out scheduler skip_unavailable timeout verbose
 SCLS(): binning n_bins n_features_to_select
-score(): Y convention predictions scores
+score(): Y convention k predictions scores
 WRAP(): alpha embed lambda1 lambda2 lambda3 max_rounds random_state tol
