@@ -1,4 +1,4 @@
-"""A config's data sets, each loaded and split."""
+"""A config's data sets, each loaded and split, and listed once for each level of damage."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from wrapfs.doubts import Doubt, stop_at
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.config.schema import DatasetEntry
+from wrapfs.experiment.damage import Damage, relabelled, renamed
 from wrapfs.experiment.loader import Loader, Skipped
 from wrapfs.experiment.methods.resolve import resolve
 from wrapfs.experiment.resampling.base import Split
@@ -32,7 +33,9 @@ class Input:
     splits: list[Split]
     groups: Array | None  # equal for rows that no split, and no grid search, may part
     notes: list[Note]  # on how it was read and split
-    select_on: Dataset | None = None
+    select_on: Dataset | None = None  # its labels are already damaged
+    damage: Damage | None = None  # for each training fold; `data` has the clean labels
+    plain_name: str = ""  # without the level of damage
 
     @property
     def name(self) -> str:
@@ -44,9 +47,10 @@ class Input:
 
 
 def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Input | Skipped]:
-    """Return one for each of the config's entries. Too many tasks are refused before any work."""
+    """Return one for each entry and level of damage. Too many tasks are refused before any work."""
     entries = config.settings.datasets
-    check_size(config, n_methods * sum(resampling_of(config, e).fewest_splits() for e in entries))
+    n_splits = (resampling_of(config, e).fewest_splits() * len(_levels(config, e)) for e in entries)
+    check_size(config, n_methods * sum(n_splits))
     loaded = []
     for position, entry in enumerate(entries):
         with config.blame("datasets", position):
@@ -67,7 +71,35 @@ def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Inpu
         for position, data in enumerate(loaded)
     ]
     stop_at(doubts)
-    return inputs
+    at_levels: list[Input | Skipped] = []
+    for position, (entry, given) in enumerate(zip(entries, inputs, strict=True)):
+        with config.blame(*(("datasets", position, "damage") if entry.damage else ("damage",))):
+            at_levels += (_damaged(given, damage) for damage in _levels(config, entry))
+            require_distinct((each.name for each in at_levels), "data sets")
+    return at_levels
+
+
+def _levels(config: Config, entry: DatasetEntry) -> list[Damage | None]:
+    """Return an entry's levels of damage. Level 0 of any kind is None, and comes first."""
+    asked = entry.damage or config.settings.damage
+    kinds = asked.model_dump(exclude_none=True) if asked else {}
+    seed = config.settings.seed
+    levels = [Damage(kind, level, seed) for kind in kinds for level in sorted(set(kinds[kind]))]
+    harmful = [damage for damage in levels if damage.level]
+    return [*harmful] if levels and harmful == levels else [None, *harmful]
+
+
+def _damaged(given: Input | Skipped, damage: Damage | None) -> Input | Skipped:
+    if damage is None:
+        return given
+    name = damage.name_of(given.name)
+    if isinstance(given, Skipped):
+        return given._replace(name=name)
+    damage.check(given.data, given.splits)
+    if other := given.select_on:
+        other = relabelled(other, damage.applied(other.y, other.hierarchy, "select_on"))
+    data = renamed(given.data, name)
+    return replace(given, data=data, notes=[*given.notes], select_on=other, damage=damage)
 
 
 def _kind_of(data: Dataset | Skipped) -> str:
@@ -124,7 +156,7 @@ def _prepare(
         select_on = replace(other, groups=resampling.groups(other))
 
     notes = [*data.notes, *resampling.notes(data)]
-    return Input(entry, data, splits, resampling.groups(data), notes, select_on)
+    return Input(entry, data, splits, resampling.groups(data), notes, select_on, None, data.name)
 
 
 def check_size(config: Config, n_tasks: int) -> None:

@@ -34,7 +34,7 @@ from wrapfs.protocols.registry import PROTOCOLS, code_of
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Plan:
     config: Config
-    datasets: list[Input | Skipped]  # one for each of the config's entries
+    datasets: list[Input | Skipped]  # one for each of the config's entries and levels of damage
     entrants: list[Entrant]
     classifier: Recipe | None
     metrics: list[AddedMetric]
@@ -88,11 +88,10 @@ def _plan(config: Config, loader: Loader) -> Plan:
         metrics=metrics,
         tune_by=_tune_by(config, metrics, protocols),
     )
-    for position, each in enumerate(datasets):
-        if isinstance(each, Input):
-            with config.blame("datasets", position):
-                _check_methods_fit(each, entrants)
-                plan.tasks.extend(_tasks(plan, each))
+    for each in inputs:
+        with config.blame("datasets", config.settings.datasets.index(each.entry)):
+            _check_methods_fit(each, entrants)
+            plan.tasks.extend(_tasks(plan, each))
     _import_predictions(plan)
     return plan
 
@@ -214,6 +213,7 @@ def _tasks(plan: Plan, given: Input) -> Iterator[Task]:
                 split=split,
                 seed=derive_seed(plan.config.settings.seed, split.repeat, split.fold),
                 groups=given.groups,
+                damage=given.damage,
                 tune_by=tune_by,
                 budgets=budgets,
                 classifier=plan.classifier if selects else None,

@@ -11,7 +11,7 @@ from wrapfs.experiment.inputs import Input
 from wrapfs.experiment.plan import Plan
 from wrapfs.experiment.resampling.base import Split, Units, digest
 from wrapfs.results.files import json_values, portable_path
-from wrapfs.results.manifest import DataRecord, FoldSize, SelectOnRecord, StoredConfig
+from wrapfs.results.manifest import DamageRecord, DataRecord, FoldSize, SelectOnRecord, StoredConfig
 
 
 def data_record(config: Config, given: Input) -> DataRecord:
@@ -35,6 +35,8 @@ def data_record(config: Config, given: Input) -> DataRecord:
     )
     if share := _held_out_share(config, given):
         record.holdout = share
+    if damage := given.damage:
+        record.damage = DamageRecord(dataset=given.plain_name, kind=damage.kind, level=damage.level)
     if given.entry.select_on and given.select_on:
         record.select_on = SelectOnRecord(
             name=given.select_on.name,

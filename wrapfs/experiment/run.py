@@ -78,7 +78,7 @@ def _checked_plans(configs: list[Config], options: Options, download: bool) -> l
 
 def _announce(plans: list[Plan]) -> None:
     inputs = [each for plan in plans for each in plan.inputs]
-    notes = [note.about(each.name) for each in inputs for note in each.notes]
+    notes = [note.about(each.plain_name) for each in inputs for note in each.notes]
     others = filter(None, (each.select_on for each in inputs))
     notes += [note.about(other.name) for other in others for note in other.notes]
     lines = [f"Note: {note}" for note in notes]

@@ -15,6 +15,7 @@ import numpy as np
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.experiment.cache.code import LoadedCode, is_users_file
+from wrapfs.experiment.damage import Damage, training_labels
 from wrapfs.experiment.methods.imports import place_of
 from wrapfs.experiment.methods.metrics import AddedMetric
 from wrapfs.experiment.methods.pickling import pickled
@@ -38,6 +39,7 @@ class Task:
     seed: int
     _: KW_ONLY
     groups: Array | None = None  # for each row of the data: equal for rows that belong together
+    damage: Damage | None = None  # to the training labels
     tune_by: AddedMetric | None = None  # only where there is a grid to search
     # The last three are for protocols that select features.
     budgets: tuple[int, ...] = ()
@@ -156,7 +158,7 @@ def _run(
     protocol = task.protocol
     setup = start(task)
     X = task.data._rows[task.split.train]
-    y = task.data.y[task.split.train]
+    y = training_labels(task.data, task.split, task.damage)
     with timing() as stopwatch:
         chosen = choose(protocol, setup, task.recipe.points, X, y, task.seed, restart)
         if restart:

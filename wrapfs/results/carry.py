@@ -32,7 +32,7 @@ def carry_over(new: Run, old: Run, names: Sequence[str]) -> Run:
         name
         for name in names
         if name not in ours.datasets and name in theirs.datasets
-        if theirs.entry(name) == ours.entry(name)
+        if theirs.entry(name) == ours.entry(theirs.undamaged(name))
     ]
     if not datasets or _shared_settings(old) != _shared_settings(new):
         return new

@@ -22,6 +22,7 @@ from wrapfs.errors import InputError
 from wrapfs.notes import Note
 from wrapfs.protocols.descriptions import protocol_named
 from wrapfs.results.files import to_json
+from wrapfs.results.levels import DamageKind
 from wrapfs.results.migration import migrate
 from wrapfs.text import read_text
 
@@ -86,6 +87,14 @@ class SelectOnRecord(_Record):
     data_hash: str
 
 
+class DamageRecord(_Record):
+    """What was done to the training labels."""
+
+    dataset: str  # the name without the level
+    kind: DamageKind
+    level: float
+
+
 Baseline = dict[str, dict[str, list[float | None]]]
 """The constant predictor's scores by convention and metric, in the order of the folds."""
 
@@ -109,6 +118,7 @@ class DataRecord(_Record):
     folds: Annotated[list[FoldSize], Field(min_length=1)]
     notes: list[StoredNote]
     select_on: SelectOnRecord | None = None
+    damage: DamageRecord | None = None
     baseline: Baseline | None = None
 
     @property
@@ -190,9 +200,15 @@ class Manifest(_Record):
         part = "hold-out split" if self.config.holdout else "fold"
         return f"the first {count} {part}s" if count > 1 else f"the first {part}"
 
+    def undamaged(self, dataset: str) -> str:
+        """Return a data set's name without its level of damage."""
+        data = self.datasets.get(dataset)
+        return data.damage.dataset if data and data.damage else dataset
+
     def entry(self, dataset: str) -> dict[str, Any]:
         """Return the config's entry with this name, which is empty if none has it."""
-        return next((entry for entry in self.config.datasets if entry.get("name") == dataset), {})
+        name = self.undamaged(dataset)
+        return next((entry for entry in self.config.datasets if entry.get("name") == name), {})
 
     def marked(self, dataset: str) -> str:
         """Return a data set's name as tables show it, with a sample marked as one."""

@@ -27,6 +27,7 @@ def key_of(task: Task) -> str | None:
         task.select_on and task.select_on.hierarchy and task.select_on.hierarchy.nodes,
         task.select_on and _hash_groups(task.select_on.groups),
         task.seed,
+        task.damage and [*task.damage, task.split.repeat, task.split.fold],
         task.budgets,
         task.tune_by and [task.tune_by.metric.name, task.tune_by.metric.higher_is_better],
         [_settings(recipe) for recipe in task.recipes],

@@ -83,6 +83,23 @@ def _test_share(value: Any) -> Any:
     return value
 
 
+def _missing_share(value: Any) -> Any:
+    if not (type(value) in (int, float) and 0 <= value < 1):
+        raise ValueError(
+            f"expected the share of the labels to remove, from 0 to below 1, such as 0.3, not "
+            f"{value!r}"
+        )
+    return float(value)
+
+
+def _label_count(value: Any) -> Any:
+    if not (type(value) is int and 0 <= value < 2**31):
+        raise ValueError(
+            f"expected a whole number of labels for each row, such as 2, not {value!r}"
+        )
+    return value
+
+
 def _as_text(value: Any) -> Any:
     """Return a number as text, since YAML reads the cell -999 as a number."""
     return str(value) if type(value) in (int, float) else value
@@ -106,6 +123,16 @@ Budgets = Annotated[
     Field(min_length=1),
 ]
 Values = Annotated[list[Any], BeforeValidator(_as_in_yaml), Field(min_length=1)]
+Shares = Annotated[
+    list[Annotated[float, BeforeValidator(_missing_share)]],
+    BeforeValidator(_listed),
+    Field(min_length=1),
+]
+LabelCounts = Annotated[
+    list[Annotated[int, BeforeValidator(_label_count)]],
+    BeforeValidator(_listed),
+    Field(min_length=1),
+]
 
 
 class _Section(BaseModel):
@@ -134,6 +161,12 @@ class UnknownKey(ValueError):
     def __init__(self, key: object, known: list[str]) -> None:
         super().__init__(unknown("key", key, known))
         self.key = str(key)
+
+
+class DamageEntry(_Section):
+    missing: Shares | None = None
+    extra: LabelCounts | None = None
+    candidates: LabelCounts | None = None
 
 
 class _Source(_Section):
@@ -166,6 +199,7 @@ class DatasetEntry(_SourceWithOptions):
     splits: str | None = None
     duplicates: Duplicates | None = None
     budgets: Budgets | None = None
+    damage: DamageEntry | None = None
     select_on: "DatasetEntry | None" = None
     data: InstanceOf[Dataset] | None = Field(default=None, exclude=True)
 
@@ -203,7 +237,7 @@ class DatasetEntry(_SourceWithOptions):
             raise ValueError("a data set needs a 'path', or the 'name' of a catalog entry")
         if self.own_split and self.splits is not None:
             raise ValueError("expected either 'own_split' or 'splits', found both")
-        for key in ("own_split", "splits", "duplicates", "budgets", "select_on"):
+        for key in ("own_split", "splits", "duplicates", "budgets", "damage", "select_on"):
             if self.select_on and getattr(self.select_on, key):
                 raise ValueError(f"{key!r} has no effect inside 'select_on', which is only ranked")
         return self
@@ -312,6 +346,7 @@ class Settings(_Section):
     scaling: Scaling | None = None
     nominal: options.Nominal = "onehot"
     budgets: Budgets | None = None
+    damage: DamageEntry | None = None
     classifier: ClassifierEntry | None = None
     metrics: Annotated[list[MetricEntry], BeforeValidator(_listed)] | None = None
     tune_by: str | None = None

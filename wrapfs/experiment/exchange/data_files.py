@@ -21,6 +21,7 @@ from wrapfs.data.dataset import Dataset
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import Classes
 from wrapfs.data.words import Vocabulary, numbers_and_text
+from wrapfs.experiment.damage import Damage, relabelled, training_labels
 from wrapfs.experiment.resampling.base import Split
 from wrapfs.numerics.linalg import dense
 from wrapfs.results.files import shield, to_csv
@@ -102,18 +103,41 @@ _WRITERS: dict[str, Callable[[Dataset, list[Split]], Files]] = {
 }
 
 
-def data_files(data: Dataset, splits: list[Split], data_format: str) -> Files:
+def data_files(
+    data: Dataset, splits: list[Split], data_format: str, damage: Damage | None = None
+) -> Files:
     """Write every split. Text becomes tf-idf, by the words of that split's training rows."""
     write = _WRITERS[data_format]
-    if not data.text:
+    if not (data.text or damage):
         yield from write(data, splits)
         return
     written = set()  # All splits share the file of labels or of the tree.
     for split in splits:
-        for name, content in write(_with_words_of(data, split.train), [split]):
+        for name, content in write(_as_in_split(data, split, damage), [split]):
             if name not in written:
                 written.add(name)
                 yield name, content
+
+
+def label_files(data: Dataset, splits: list[Split], damage: Damage) -> Files:
+    """Write each split's damaged training labels, for a program that reads the data itself."""
+    for split in splits:
+        content = io.StringIO()
+        writer = csv.writer(content, lineterminator="\n")
+        writer.writerow(map(shield, ["row", *data.label_names]))
+        writer.writerows(np.c_[split.train, training_labels(data, split, damage)].tolist())
+        yield f"{split.repeat}-{split.fold}-train-labels.csv", content.getvalue()
+
+
+def _as_in_split(data: Dataset, split: Split, damage: Damage | None) -> Dataset:
+    """Return the data with the split's own words, and the damage to its training rows."""
+    if data.text:
+        data = _with_words_of(data, split.train)
+    if damage:
+        y = data.y.copy()
+        y[split.train] = training_labels(data, split, damage)
+        data = relabelled(data, y)
+    return data
 
 
 def _with_words_of(data: Dataset, train: Array) -> Dataset:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
-from wrapfs.experiment.exchange.data_files import Files, check_csv_size, data_files
+from wrapfs.experiment.exchange.data_files import Files, check_csv_size, data_files, label_files
 from wrapfs.experiment.exchange.folds_file import (
     FOLDS_FILE,
     folder_name,
@@ -101,5 +101,7 @@ def _files(given: Input, data_format: str | None) -> Files:
     if given.groups is not None:
         groups = pd.DataFrame({"row": range(len(given.groups)), "group": given.groups})
         yield "groups.csv", to_csv(groups)
+    if given.damage:
+        yield from label_files(given.data, given.splits, given.damage)
     if data_format:
-        yield from data_files(given.data, given.splits, data_format)
+        yield from data_files(given.data, given.splits, data_format, given.damage)

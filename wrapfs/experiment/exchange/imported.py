@@ -13,6 +13,7 @@ from wrapfs.doubts import Doubt
 from wrapfs.errors import InputError
 from wrapfs.experiment.cache.code import sha
 from wrapfs.experiment.config.load import relative_to
+from wrapfs.experiment.damage import training_labels
 from wrapfs.experiment.exchange.folds_file import FOLDS_FILE, folder_name, holds_other_folds
 from wrapfs.experiment.exchange.score_doubts import CUT, chance_doubts, scale_doubts
 from wrapfs.experiment.exchange.scores_file import read_scores
@@ -44,7 +45,8 @@ def import_outcomes(
         scores = [file.matrix for file in files]
         _refuse_copies([paths[task] for task in own], scores)
         if source.threshold is None:
-            doubts += scale_doubts(data, np.vstack(scores))
+            density = np.mean([training_labels(data, t.split, t.damage).mean() for t in own])
+            doubts += scale_doubts(data, np.vstack(scores), float(density))
         if not source.checked:
             beside_folds = all(_holds_these_folds(folder, data, splits) for folder in folders)
             rows_are_known = beside_folds or all(file.names_its_rows for file in files)

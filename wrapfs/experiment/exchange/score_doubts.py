@@ -14,9 +14,12 @@ from wrapfs.notes import Note
 CUT = 0.5  # for probabilities, and for regression on 0 and 1
 
 
-def scale_doubts(data: Dataset, scores: Array) -> Iterator[Doubt]:
-    """Doubt scores that look like neither probabilities nor a regression on 0 and 1."""
-    if _suit_the_cut(scores, density=float(data.y.mean())):
+def scale_doubts(data: Dataset, scores: Array, density: float) -> Iterator[Doubt]:
+    """Doubt scores that look like neither probabilities nor a regression on 0 and 1.
+
+    `density` is the share of ones among the labels that the method learned from.
+    """
+    if _suit_the_cut(scores, density):
         return
     low = scores.min()
     high = scores.max()
