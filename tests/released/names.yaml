@@ -53,10 +53,10 @@ config methods: checked class estimator grid method name params predictions scal
   trace
 config metrics: function higher_is_better name
 
-methods: all-features br br-kernel d2f ecc fimf fisher forest forward grro hier-fs hifsot hirr
-  hmc-forest hmc-local kernel-ridge lift lift-kernel llsf mdfs mim mlknn mlknn-as-published mlsf
-  mrmr pmu prior rakel rakel-as-published random-features relief rfs ridge scls wrap wrap-auto
-  wrap-degenerate wrap-kernel
+methods: all-features br br-kernel camel d2f ecc fimf fisher forest forward glocal grro hier-fs
+  hifsot hirr hmc-forest hmc-local kernel-ridge lift lift-kernel llsf lsml mdfs mim mlknn
+  mlknn-as-published mlsf mrmr pml-ni pmu prior rakel rakel-as-published random-features relief rfs
+  ridge scls wrap wrap-auto wrap-degenerate wrap-kernel
 metrics: accuracy average_precision coverage example_accuracy example_f1 example_precision
   example_recall fit_seconds fmax hamming_loss hierarchical_f1 hierarchical_f1_with_root lca_f1
   macro_auc macro_average_precision macro_f1 micro_auc micro_f1 one_error pooled_average_precision
@@ -69,9 +69,9 @@ method kernel-ridge: alpha n_landmarks random_state
 method random-features: n_features_to_select random_state
 method ridge: alpha
 
-python: AutoWRAP BinaryRelevance D2F Dataset ECC FIMF FisherScore ForwardSelection GRRO HMCForest
-  HMCLocal HiFSOT HierFS Hierarchy InputError KernelWRAP LIFT LLSF MDFS MIM MLSF MLkNN MRMR PMU
-  RAkEL RFS ReliefF Results SCLS WRAP load_dataset load_results run score
+python: AutoWRAP BinaryRelevance CAMEL D2F Dataset ECC FIMF FisherScore ForwardSelection GLOCAL GRRO
+  HMCForest HMCLocal HiFSOT HierFS Hierarchy InputError KernelWRAP LIFT LLSF LSML MDFS MIM MLSF
+  MLkNN MRMR PMLNI PMU RAkEL RFS ReliefF Results SCLS WRAP load_dataset load_results run score
 AutoWRAP(): hierarchy metric n_landmarks random_state
 BinaryRelevance(): C calibrate gamma kernel random_state
 D2F(): binning n_bins n_features_to_select
