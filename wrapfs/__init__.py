@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from wrapfs.classifiers.mlsf import MLSF as MLSF
     from wrapfs.classifiers.pml_ni import PMLNI as PMLNI
     from wrapfs.classifiers.rakel import RAkEL as RAkEL
+    from wrapfs.classifiers.robust_wrap import RobustWRAP as RobustWRAP
     from wrapfs.classifiers.wrap import WRAP as WRAP
     from wrapfs.data.dataset import Dataset as Dataset
     from wrapfs.data.hierarchy import Hierarchy as Hierarchy
@@ -60,6 +61,7 @@ _HOMES = {
     "load_dataset": "data.load",
     "WRAP": "classifiers.wrap",
     "AutoWRAP": "classifiers.auto_wrap",
+    "RobustWRAP": "classifiers.robust_wrap",
     "KernelWRAP": "classifiers.kernel_wrap",
     "BinaryRelevance": "classifiers.binary_relevance",
     "ECC": "classifiers.ecc",

@@ -20,6 +20,7 @@ from wrapfs.numerics.svm import solvers
 IGNORE_UNITS = [
     "wrap-kernel",
     "wrap-auto",
+    "wrap-robust",
     "br-kernel",
     "mlknn",
     "mlknn-as-published",

@@ -11,7 +11,7 @@ from wrapfs.classifiers.hierarchical import Hierarchical
 from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.metrics.multilabel import set_metrics
 from wrapfs.numerics import kernel_ridge
-from wrapfs.numerics.auto.calibration import Calibration, mean_shifts, spread_out
+from wrapfs.numerics.auto.calibration import Calibration, label_frequencies, mean_shifts, spread_out
 from wrapfs.numerics.auto.coupling import Coupling
 from wrapfs.numerics.auto.kernel_blend import KernelBlend, count_blend_rows
 from wrapfs.numerics.auto.labels import LEADING, DistinctLabels
@@ -121,8 +121,12 @@ class AutoWRAP(Hierarchical):
             rows, log_odds = self._stack.fit(
                 X, Y.take(labels.columns, axis=1), groups, weights, edges
             )
-            self._cut = self._threshold(self._of_all_labels(log_odds, labels), Y[rows] == 1)
+            self._finish_stack(self._of_all_labels(log_odds, labels), Y[rows], groups[rows])
         return penalty
+
+    def _finish_stack(self, log_odds: Array, Y: Array, groups: Groups) -> None:
+        """Fit the threshold to the left-out rows' log-odds."""
+        self._cut = self._threshold(log_odds, Y == 1)
 
     def _of_all_labels(self, log_odds: Array, labels: DistinctLabels) -> Array:
         """Give each label its distinct label's log-odds, or its descendants' if they are higher."""
@@ -137,8 +141,12 @@ class AutoWRAP(Hierarchical):
         n_left_out = min(len(Y), _MAX_LEFT_OUT_ROWS, max(_MAX_LEFT_OUT_SCORES // Y.shape[1], 1))
         out = LeftOut.among(groups, n_left_out)
         self._solution = self._regress(X, Y, penalty, out)
-        self._calibrate(Y, out)
+        self._finish_flat(X, Y, penalty, out)
         return penalty
+
+    def _finish_flat(self, X: Matrix, Y: Array, penalty: float, out: LeftOut) -> None:
+        """Fit all that follows the regression."""
+        self._calibrate(Y, out)
 
     def _regress(self, X: Matrix, Y: Array, penalty: float, out: LeftOut) -> Solution:
         """Fit kernel ridge with `penalty` and with a larger one, and join the fits' columns."""
@@ -155,19 +163,32 @@ class AutoWRAP(Hierarchical):
     def _calibrate(self, Y: Array, out: LeftOut) -> None:
         """Fit the coupling, the calibration and the threshold to the left-out rows' scores."""
         left_out_Y = Y[out.rows]
-        shifts = mean_shifts(Y, out)
-        scores, smoother = (
-            left_out_Y - residuals + shifts for residuals in np.hsplit(self._solution.residuals, 2)
-        )
-        # Laplace's rule: frequency = (positives + 1) / (n + 2)
-        frequencies = (Y.sum(axis=0) + 1) / (len(Y) + 2)
+        frequencies = label_frequencies(Y)
         self._coupling = Coupling(Y, frequencies)
-        from_other_labels = self._coupling.left_out(scores, left_out_Y, out.groups)
-        evidence = self._evidence(scores, smoother, from_other_labels)
+        scores, evidence = self._left_out_inputs(self._solution, self._coupling, Y, out)
         self._calibration = Calibration(
             scores, evidence, left_out_Y, frequencies, out.groups.weights
         )
         self._cut = self._threshold(self._calibration(scores, evidence), left_out_Y == 1)
+
+    def _left_out_inputs(
+        self, solution: Solution, coupling: Coupling, Y: Array, out: LeftOut
+    ) -> tuple[Array, list[Array]]:
+        """Return the scores and the other evidence of the left-out rows."""
+        left_out_Y = Y[out.rows]
+        shifts = mean_shifts(Y, out)
+        scores, smoother = (
+            left_out_Y - residuals + shifts for residuals in np.hsplit(solution.residuals, 2)
+        )
+        from_other_labels = coupling.left_out(scores, left_out_Y, out.groups)
+        return scores, self._evidence(scores, smoother, from_other_labels)
+
+    def _inputs(
+        self, solution: Solution, coupling: Coupling, X: Matrix
+    ) -> tuple[Array, list[Array]]:
+        """Return the scores and the other evidence of new rows."""
+        scores, smoother = np.hsplit(solution.predict(self._kernel, X), 2)
+        return scores, self._evidence(scores, smoother, coupling(scores))
 
     def _evidence(self, scores: Array, smoother: Array, from_other_labels: Array) -> list[Array]:
         """Return the inputs of the calibration other than a label's own score."""
@@ -180,17 +201,21 @@ class AutoWRAP(Hierarchical):
     def _threshold(self, log_odds: Array, Y: Array) -> float:
         if self.metric == "hamming_loss":
             return 0.0  # even odds are the best cut for calibrated probabilities
-        f1 = [set_metrics(Y, log_odds > cut)[self.metric] for cut in _F1_CUTS]
+        f1 = [self._f1(Y, log_odds > cut) for cut in _F1_CUTS]
         best = np.argmax(np.nan_to_num(f1, nan=1.0))
         return float(_F1_CUTS[best])
 
-    def _scores(self, X: Matrix) -> Array:
+    def _f1(self, Y: Array, predicted: Array) -> float:
+        return set_metrics(Y, predicted)[self.metric]
+
+    def _log_odds(self, X: Matrix) -> Array:
         if self._labels is not None:
             log_odds = self._stack(X) if self._stack else np.empty((X.shape[0], 0))
-            return self._of_all_labels(log_odds, self._labels) - self._cut
-        scores, smoother = np.hsplit(self._solution.predict(self._kernel, X), 2)
-        evidence = self._evidence(scores, smoother, self._coupling(scores))
-        return self._calibration(scores, evidence) - self._cut
+            return self._of_all_labels(log_odds, self._labels)
+        return self._calibration(*self._inputs(self._solution, self._coupling, X))
+
+    def _scores(self, X: Matrix) -> Array:
+        return self._log_odds(X) - self._cut
 
     def _probabilities(self, scores: Array) -> Array:
         return expit(scores + self._cut)

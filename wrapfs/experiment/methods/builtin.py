@@ -21,6 +21,7 @@ from wrapfs.classifiers.pml_ni import PMLNI
 from wrapfs.classifiers.prior import Prior
 from wrapfs.classifiers.rakel import RAkEL
 from wrapfs.classifiers.ridge import MultiLabelKernelRidge, MultiLabelRidge
+from wrapfs.classifiers.robust_wrap import RobustWRAP
 from wrapfs.classifiers.wrap import WRAP
 from wrapfs.protocols.preprocessing import Scaling
 from wrapfs.selectors.d2f import D2F
@@ -96,6 +97,12 @@ METHODS = {
     "wrap-auto": Method(
         AutoWRAP,
         "A calibrated blend of kernels that chooses its own settings",
+        "an extension by wrapfs, not in the paper",
+        scaling="none",
+    ),
+    "wrap-robust": Method(
+        RobustWRAP,
+        "wrap-auto for training labels that may be missing or false",
         "an extension by wrapfs, not in the paper",
         scaling="none",
     ),

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from wrapfs.arrays import Array
+from wrapfs.numerics.auto.noise import Noise
 from wrapfs.numerics.kernel_ridge import LeftOut
 
 _POOLING = 10.0
@@ -26,17 +27,35 @@ class Calibration:
     """A label's log-odds rise with its score, and move with any further evidence."""
 
     def __init__(
-        self, scores: Array, evidence: list[Array], Y: Array, frequencies: Array, row_weights: Array
+        self,
+        scores: Array,
+        evidence: list[Array],
+        Y: Array,
+        frequencies: Array,
+        row_weights: Array,
+        noise: Noise | None = None,
     ) -> None:
-        """Fit to out-of-sample `scores` and `evidence`. No frequency may be 0 or 1."""
+        """Fit to out-of-sample `scores` and `evidence`. No frequency may be 0 or 1.
+
+        If Y has passed through `noise`, the frequencies and log-odds are those of the true labels.
+        """
         F = _terms(scores, evidence)
         centre, scale = _standardise(F)
-        W = _fit(F, Y.T, logit(frequencies), row_weights)
+        W = _fit(F, Y.T, logit(frequencies), row_weights, noise=noise)
         self._weights = _in_given_units(W, centre, scale)
 
     def __call__(self, scores: Array, evidence: list[Array]) -> Array:
         # log-odds_j = sum_t w_jt term_t
         return np.einsum("jt,jti->ij", self._weights, _terms(scores, evidence), order="C")
+
+    def left_out(
+        self, scores: Array, evidence: list[Array], Y: Array, row_weights: Array, noise: Noise
+    ) -> Array:
+        """Return the log-odds of the rows that it was fitted to, each in a fit without it."""
+        log_odds = self(scores, evidence)
+        F = _terms(scores, evidence)
+        _standardise(F)
+        return log_odds - _own_pull(F, Y.T, log_odds.T, row_weights, _POOLING, noise).T
 
 
 class SampledCalibration:
@@ -64,7 +83,9 @@ class SampledCalibration:
         W[fitted] = own
         self._weights = _in_given_units(W, centre, scale).T.astype(np.float32)
         log_odds = self(scores, evidence)
-        log_odds[:, fitted] -= _own_pull(F, positives, log_odds[:, fitted].T, row_weights).T
+        log_odds[:, fitted] -= _own_pull(
+            F, positives, log_odds[:, fitted].T, row_weights, _SAMPLED_POOLING
+        ).T
         return log_odds
 
     def __call__(self, scores: Array, evidence: list[Array]) -> Array:
@@ -75,15 +96,29 @@ class SampledCalibration:
         return log_odds
 
 
-def _own_pull(F: Array, Y: Array, log_odds: Array, row_weights: Array) -> Array:
+def _own_pull(
+    F: Array,
+    Y: Array,
+    log_odds: Array,
+    row_weights: Array,
+    pooling: float,
+    noise: Noise | None = None,
+) -> Array:
     """Return how far each row moved its own log-odds, by one Newton step of the fit without it."""
     p = expit(log_odds)
-    variances = p * (1 - p)
+    errors, variances = _derivatives(p, Y, noise)
     hessians = (F * (variances * row_weights)[:, None]) @ F.transpose(0, 2, 1)
-    hessians += _SAMPLED_POOLING * np.eye(F.shape[1])
+    hessians += pooling * np.eye(F.shape[1])
     # With h = f'H^-1 f, the step is h (y - p) / (1 - h p (1 - p)).
     leverages = np.einsum("jti,jti->ji", np.linalg.inv(hessians) @ F, F)
-    return leverages * (Y - p) / np.maximum(1 - leverages * variances, 0.1)
+    return leverages * -errors / np.maximum(1 - leverages * variances, 0.1)
+
+
+def _derivatives(p: Array, Y: Array, noise: Noise | None) -> tuple[Array, Array]:
+    """Return the log loss's slope and expected curvature in the log-odds."""
+    if noise is None:
+        return p - Y, p * (1 - p)
+    return p - noise.posterior(p, Y), noise.information(p)
 
 
 def _standardise(F: Array) -> tuple[Array, Array]:
@@ -101,6 +136,11 @@ def _in_given_units(W: Array, centre: Array, scale: Array) -> Array:
     weights[:, :-1] /= scale
     weights[:, -1] -= weights[:, :-1] @ centre
     return weights
+
+
+def label_frequencies(Y: Array) -> Array:
+    """Return each label's frequency by Laplace's rule, (positives + 1) / (n + 2)."""
+    return (Y.sum(axis=0) + 1) / (len(Y) + 2)
 
 
 def mean_shifts(Y: Array, out: LeftOut) -> Array:
@@ -139,6 +179,7 @@ def _fit(
     row_weights: Array,
     pooling: float = _POOLING,
     least_slope: float = _LEAST_SLOPE,
+    noise: Noise | None = None,
 ) -> Array:
     """Fit the weights by Newton's method, keeping each label's first two above `least_slope`."""
     n_labels, n_terms, _ = F.shape
@@ -156,16 +197,19 @@ def _fit(
         softplus = np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
         B = trend(W)
         penalty = pooling * np.sum((W - phi @ B.T) ** 2) + _PENALTY * np.sum(B**2)
-        loss = np.sum(softplus * row_weights) - np.sum(z * Y * row_weights)
-        return loss + penalty / 2, np.exp(z - softplus)
+        p = np.exp(z - softplus)
+        if noise is None:
+            loss = np.sum(softplus * row_weights) - np.sum(z * Y * row_weights)
+        else:
+            loss = np.sum(noise.losses(p, Y) * row_weights)
+        return loss + penalty / 2, p
 
     W = np.zeros((n_labels, n_terms))
     W[:, :2] = 0.1
     W[:, -1] = prior
     value, p = cost(W)
     for _ in range(_MAX_STEPS):
-        errors = (p - Y) * row_weights
-        variances = p * (1 - p) * row_weights
+        errors, variances = (each * row_weights for each in _derivatives(p, Y, noise))
         gradient = (F @ errors[:, :, None])[:, :, 0] + pooling * (W - phi @ trend(W).T)
         hessians = (F * variances[:, None]) @ F.transpose(0, 2, 1) + pooling * identity
         # A weight that is pressed against its bound takes no part in the step.

@@ -6,7 +6,12 @@ import numpy as np
 
 from wrapfs.arrays import Array, Matrix
 from wrapfs.numerics import kernel_ridge
-from wrapfs.numerics.auto.calibration import SampledCalibration, mean_shifts, spread_out
+from wrapfs.numerics.auto.calibration import (
+    SampledCalibration,
+    label_frequencies,
+    mean_shifts,
+    spread_out,
+)
 from wrapfs.numerics.auto.coupling import Coupling
 from wrapfs.numerics.auto.labels import LEADING
 from wrapfs.numerics.auto.revision import Revision
@@ -54,7 +59,7 @@ class Stack:
         out = LeftOut.among(groups, n_left_out)
         self._means = Y.mean(axis=0).astype(np.float32)
         said = self._fit_models(X, Y, groups, label_weights, out)
-        frequencies = (Y.sum(axis=0) + 1) / (n_rows + 2)
+        frequencies = label_frequencies(Y)
         self._coupling = Coupling(Y, frequencies, LEADING)
         Y = Y[out.rows]
         evidence = self._evidence(said, self._coupling.left_out(said.ridge, Y, out.groups))
