@@ -1,4 +1,6 @@
+import gc
 import os
+import uuid
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +13,11 @@ from wrapfs.cli import main
 os.environ["WRAPFS_OFFLINE"] = "1"  # no test may reach for the real addresses
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+gc.set_threshold(100_000)  # at the default, a tenth of the time goes on looking for garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests stay until the end
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -58,5 +65,6 @@ def cli():
 
 
 @pytest.fixture(autouse=True)
-def empty_download_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("WRAPFS_CACHE", str(tmp_path / "downloads"))
+def empty_download_cache(tmp_path_factory, monkeypatch):
+    """Name a folder without making it, as `tmp_path` takes longer than most tests."""
+    monkeypatch.setenv("WRAPFS_CACHE", str(tmp_path_factory.getbasetemp() / uuid.uuid4().hex))
