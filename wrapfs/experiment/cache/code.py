@@ -46,9 +46,22 @@ def is_third_party(path: str) -> bool:
     """Return whether a file belongs to neither Python nor wrapfs."""
     if path.startswith("<"):  # such as <string>
         return False
-    real = os.path.realpath(path)  # a worker asks this of every module, and pathlib is slow
+    real = _real_path(path)
     is_standard = real.startswith(_STANDARD_FOLDERS) and not is_library_file(path)
     return not is_standard and not real.startswith(f"{PACKAGE}{os.sep}")
+
+
+def _real_path(path: str) -> str:
+    """Resolve the links in a file's path. A worker does so for thousands, and pathlib is slow."""
+    if os.path.islink(path):  # noqa: PTH114
+        return os.path.realpath(path)
+    folder, name = os.path.split(path)
+    return os.path.join(_real_folder(folder), name)  # noqa: PTH118
+
+
+@cache
+def _real_folder(folder: str) -> str:
+    return os.path.realpath(folder)
 
 
 def digest(path: str) -> str:
