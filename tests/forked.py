@@ -20,6 +20,9 @@ class Forked:
         self._process.join(120)
         return self._process.exitcode
 
+    def kill(self):
+        self._process.kill()
+
     @property
     def errors(self):
         return self._stderr.read_text()

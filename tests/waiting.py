@@ -1,5 +1,6 @@
-import subprocess
 import time
+
+import psutil
 
 
 def wait_for(condition):
@@ -10,5 +11,7 @@ def wait_for(condition):
 
 
 def alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

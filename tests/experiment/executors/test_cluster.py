@@ -4,15 +4,14 @@ import io
 import json
 import pickle
 import socket
-import subprocess
-import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from pathlib import Path, PureWindowsPath
 from unittest.mock import MagicMock
 
 import psutil
 import pytest
 from distributed import Client
+from distributed.cli import dask_scheduler, dask_worker
 
 import wrapfs
 from tests.forked import forked
@@ -48,25 +47,19 @@ class Mine(Ridge):
 @pytest.fixture
 def dask(tmp_path_factory):
     """The scheduler's address and process, and the workers, which run in a folder of their own."""
-    folder, processes = tmp_path_factory.mktemp("cluster"), []
+    folder = tmp_path_factory.mktemp("cluster")
+    file = folder / "scheduler.json"
+    with ExitStack() as processes:
 
-    def start(program, *arguments):
-        command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments, *LOOPBACK]
-        processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
-        return processes[-1]
+        def start(program, *arguments):
+            command = forked(program.main, [*arguments, "--scheduler-file", str(file), *LOOPBACK])
+            with chdir(folder):
+                return processes.enter_context(command)
 
-    try:
-        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
-        options = ["--scheduler-file", "scheduler.json", "--nthreads", "1", "--no-nanny"]
-        workers = [start("worker", *options) for _ in "ab"]
-        file = folder / "scheduler.json"
+        scheduler = start(dask_scheduler, "--port", "0")
+        workers = [start(dask_worker, "--nthreads", "1", "--no-nanny") for _ in "ab"]
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
-        yield address, scheduler, workers
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+        yield json.loads(file.read_text())["address"], scheduler, workers
 
 
 @contextmanager
