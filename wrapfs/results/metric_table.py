@@ -77,8 +77,9 @@ def metric_tables(
         method_order = list(dict.fromkeys(find_method(name, known) for name in methods))
         scores = pd.concat(scores[scores["method"] == name] for name in method_order)
     tables = []
+    by_metric = scores.groupby(["protocol", "metric"])
     for each, name in _wanted(scores, metrics):
-        rows = scores[(scores["protocol"] == each.name) & (scores["metric"] == name)]
+        rows = by_metric.get_group((each.name, name))
         tables.append(_table(each, _metric(pool, each, name, directions or {}), rows, convention))
     if not any(tables):
         raise InputError(f"none of these scores is under the {convention} convention")
@@ -206,17 +207,7 @@ def _table(
     methods = scores["method"].unique()
     datasets = scores["dataset"].unique()
     scores = scores.dropna(subset="value")
-    per_fold = (
-        _on_shared_budgets(scores, notes)
-        .groupby([*PAIR, "repeat", "fold", "folds"], dropna=False, sort=False)
-        .agg(
-            value=("value", "mean"),
-            std=("std", "first"),
-            count=("value", "size"),
-            test_share=("test_share", "first"),
-        )
-        .reset_index()
-    )
+    per_fold = _over_budgets(_on_shared_budgets(scores, notes))
     cells = per_fold.groupby(["method", "dataset"])
     # A quoted deviation describes one budget, and says nothing about a mean over several.
     quoted_spread = cells["std"].first().where(cells["count"].max() == 1)
@@ -226,6 +217,18 @@ def _table(
     references = list(scores["method"][scores["reference"].astype(bool)].unique())
     shown = convention if stated else "unstated"
     return MetricTable(protocol, metric, shown, means, stds, per_fold, scores, references, notes)
+
+
+def _over_budgets(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return one row for each fold, with the mean over its budgets and their count."""
+    folds = scores.groupby([*PAIR, "repeat", "fold", "folds"], dropna=False, sort=False)
+    columns = {
+        "value": folds["value"].mean(),
+        "std": folds["std"].first(),
+        "count": folds.size(),
+        "test_share": folds["test_share"].first(),
+    }
+    return pd.DataFrame(columns).reset_index()
 
 
 def _under_convention(
@@ -248,9 +251,10 @@ def _on_shared_budgets(scores: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
     A method that lacks one of those budgets gets no score.
     """
     keep = pd.Series(True, scores.index)
-    rivals = scores[~scores["reference"].astype(bool)]
-    for dataset, rows in rivals.dropna(subset="n_features").groupby("dataset"):
-        budgets = {name: set(own["n_features"]) for name, own in rows.groupby("method", sort=False)}
+    selects = scores["n_features"].notna() & ~scores["reference"].astype(bool)
+    for dataset, rows in scores[[*PAIR, "n_features", "quoted"]][selects].groupby("dataset"):
+        by_method = rows.groupby("method", sort=False)["n_features"]
+        budgets = {name: set(own.unique()) for name, own in by_method}
         of_runs = [budgets[name] for name in rows["method"][~rows["quoted"]].unique()]
         deciding = of_runs or list(budgets.values())
         shared = set.intersection(*deciding) or deciding[0]

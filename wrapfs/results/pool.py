@@ -185,7 +185,7 @@ def _run_scores(
     )
     references = [name for name, method in manifest.methods.items() if method.reference]
     return scores.assign(
-        **{column: scores["dataset"].map(values) for column, values in facts.items()},
+        **facts.reindex(scores["dataset"]).set_axis(scores.index),
         folds=scores["dataset"].map(folds),
         std=np.nan,
         source=str(folder),

@@ -91,7 +91,7 @@ def _check_whole(scores: pd.DataFrame, manifest: Manifest, folder: Path) -> None
         for name, method in manifest.methods.items()
         for fit in method.fits
     }
-    scored = set(scores[TASK_COLUMNS].itertuples(index=False, name=None))
+    scored = set(scores[TASK_COLUMNS].drop_duplicates().itertuples(index=False, name=None))
     if fitted != scored:
         dataset, method, repeat, fold = min(fitted ^ scored, key=str)
         raise InputError(
