@@ -168,7 +168,7 @@ def test_checking_a_class_leaves_the_callers_imports_as_they_were(project, monke
         ({"methods": [{"estimator": Ridge(), "grid": {"alfa": [1, 2]}}]}, "did you mean 'alpha'"),
         ({"methods": [wrapfs.MLkNN(k=0)]}, "'k' should be"),
         ({"methods": [wrapfs.MRMR()]}, "one class per row"),
-        ({"datasets": ["glass"], "methods": [GaussianNB()]}, "goes under 'classifier'"),
+        ({"datasets": ["glass"], "methods": ["fisher", GaussianNB()]}, "goes under 'classifier'"),
         (
             {"methods": [{"estimator": Ridge(), "params": {"alpha": (a for a in "")}}]},
             "cannot copy",
