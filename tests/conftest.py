@@ -10,10 +10,21 @@ from threadpoolctl import threadpool_limits
 from tests import generated
 from wrapfs.cli import main
 
+# These fit in the tests' own process, so Numba compiles each loop once, and not in every worker.
+COMPILING = ("selectors/", "numerics/", "classifiers/", "protocols/")
+# If these came last, one core would finish them alone.
+SLOW = ("test_docs.py", "test_packaging.py", "test_paper.py", "experiment/executors/")
+
 os.environ["WRAPFS_OFFLINE"] = "1"  # no test may reach for the real addresses
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 gc.set_threshold(100_000)  # at the default, a tenth of the time goes on looking for garbage
+
+
+def pytest_collection_modifyitems(items):
+    """Run the tests that compile, then the slow ones, and then the rest."""
+    starts = [f"tests/{name}" for name in (*COMPILING, *SLOW, "")]
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in starts])
 
 
 def pytest_collection_finish():

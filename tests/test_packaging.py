@@ -53,12 +53,13 @@ def installed(requirement, folder):
 
 
 def test_a_wheel_works_outside_the_checkout(tmp_path):
-    """The runs are small, since a new copy compiles each method's loops afresh."""
+    """The methods have no compiled loops, since a new copy would compile them afresh."""
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     wrapfs = installed(*tmp_path.glob("*.whl"), tmp_path)
     wrap = "{method: wrap, grid: {lambda1: [1], lambda2: [1]}}"
     (tmp_path / "labels.yaml").write_text(f"{{extends: emotions.yaml, methods: [{wrap}, ridge]}}")
-    (tmp_path / "tree.yaml").write_text("{extends: glass.yaml, methods: [fisher, mrmr], folds: 2}")
+    selectors = "fisher, {class: sklearn.feature_selection.SelectKBest}"
+    (tmp_path / "tree.yaml").write_text(f"extends: glass.yaml\nmethods: [{selectors}]\nfolds: 2")
     assert "Saved in results/tree" in wrapfs("run", "labels.yaml", "tree.yaml", "--jobs", 1)
     verdicts = re.findall(r"Verdict: .*? on (emotions|glass)", wrapfs("stats", "results"))
     assert verdicts == ["emotions", "glass"]

@@ -23,16 +23,15 @@ def test_they_are_the_first_folds_of_the_whole_study(project, cli):
     pd.testing.assert_frame_equal(part, scores.query("fold < 2").reset_index(drop=True))
 
 
-@pytest.mark.parametrize("command", ["stats", "table", "report"])
-def test_every_output_marks_them(project, cli, command):
-    cli("run", study("tried", "br, mlknn", "first_folds: 1"), "--jobs", 1)
-    cli("run", study("whole", "ridge"), "--jobs", 1)
-    output = cli(command, "results").output
-    if command == "report":
-        output = Path("report/report.html").read_text()
-    text = " ".join(output.split())
-    assert "tried has only the first fold of emotions, for br, mlknn." in text
-    assert "own split" not in text
+def test_every_output_marks_them(project, cli):
+    tried = study("tried", "br, mlknn", "first_folds: 1")
+    cli("run", tried, study("whole", "ridge"), "--jobs", 1)
+    outputs = [cli(command, "results").output for command in ("stats", "table")]
+    cli("report", "results", "--metric", "one_error")
+    for output in (*outputs, Path("report/report.html").read_text()):
+        text = " ".join(output.split())
+        assert "tried has only the first fold of emotions, for br, mlknn." in text
+        assert "own split" not in text
 
 
 def test_their_cells_are_counted_apart_from_the_reproduction(project, cli):
