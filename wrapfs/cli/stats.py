@@ -56,7 +56,8 @@ def stats(paths: tuple[Path, ...], format_: str, **options: Any) -> None:
         brief = format_ == "text" and not options["metric"]
         blocks: list[Block] = []
         for analysis in leading(analyses) if brief else analyses:
-            with_std = format_ != "text" or len(analysis.datasets) < 5  # a terminal is narrow
+            n_columns = len(analysis.datasets) + len(analysis.levels)
+            with_std = format_ != "text" or n_columns < 5  # a terminal is narrow
             blocks += statistics.details(analysis, with_std)
         if len(analyses) > 1:
             blocks.append(statistics.overview(analyses))

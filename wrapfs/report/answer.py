@@ -111,7 +111,10 @@ def _cautions(analysis: Analysis) -> Iterator[str]:
     if len(analysis.datasets) == 1:
         yield "One data set says nothing of how the methods do on others."
     yield from analysis.cautions
-    if unranked := [name for name in means.columns if name not in analysis.datasets]:
+    if analysis.averaged:
+        yield "Each data set counts once, by the mean over its levels of damage."
+    counted = [*analysis.datasets, *analysis.levels]
+    if unranked := [name for name in means.columns if name not in counted]:
         yield f"Left out, as some method lacks a score: {listed(unranked, MOST_NAMES)}."
     if analysis.points:
         yield "The points of sweeps are not ranked."

@@ -97,7 +97,8 @@ def data_notes(pool: Pool, analyses: Sequence[Analysis], names: Names) -> Iterat
         manifest = run.manifest
         for name, data in manifest.datasets.items():
             if data.notes and ((str(folder), name) in shown or manifest.role == "analysis"):
-                by_dataset.setdefault(names.dataset(manifest.marked(name)), []).extend(data.notes)
+                title = manifest.marked(name).replace(name, manifest.undamaged(name), 1)
+                by_dataset.setdefault(names.dataset(title), []).extend(data.notes)
     for dataset, notes in by_dataset.items():
         yield f"{dataset}: {'; '.join(note.removesuffix('.') for note in dict.fromkeys(notes))}."
 

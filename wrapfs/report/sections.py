@@ -16,6 +16,7 @@ from wrapfs.report.tables import statistics
 from wrapfs.report.tables.comparison import comparison
 from wrapfs.report.tables.paper import Style, paper_tables
 from wrapfs.report.tables.summary import budget_tables
+from wrapfs.results.levels import levels_by_dataset
 from wrapfs.results.pool import Pool
 from wrapfs.stats import published
 from wrapfs.stats.analysis import Analysis
@@ -68,7 +69,19 @@ class Sections:
             else:
                 yield Heading(statistics.title_of(analysis))
                 yield statistics.score_table(analysis, self.style.std, self.style.digits)
+            yield from self._damage(bare)
             yield from self._budgets(bare)
+
+    def _damage(self, analysis: Analysis) -> Iterator[Picture]:
+        """Yield the curves of each data set that has several levels of damage."""
+        means = analysis.table.means.rename(index=self.names.method)
+        metric = self.names.metric(analysis.table.metric)
+        for dataset, levels in levels_by_dataset(means.columns).items():
+            shown = self.names.dataset(dataset)
+            figure = curves.damage_curves(means, levels, metric, shown)
+            name = file_name("damage", statistics.stem_of(analysis), dataset)
+            caption = f"{shown}: mean {metric.heading} by the damage to the training labels"
+            yield picture(figure, name, caption)
 
     def _budgets(self, analysis: Analysis) -> Iterator[Block]:
         """Yield tables by number of features, with curves for the headline or a named metric."""

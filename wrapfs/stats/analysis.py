@@ -14,6 +14,7 @@ from wrapfs.results.variants import copies
 from wrapfs.stats import ranks as rank_tests
 from wrapfs.stats.alarms import BASELINES, NO_BETTER, TOO_PERFECT, Alarm
 from wrapfs.stats.bayesian import Bayesian, bayesian, default_rope
+from wrapfs.stats.levels import with_level_means
 from wrapfs.stats.paired import TEST_NAMES, PairedTest, paired_tests, tally, with_quoted_folds
 from wrapfs.stats.wilcoxon import Wilcoxon, wilcoxon
 
@@ -31,6 +32,7 @@ class Analysis:
     points: list[str]  # of sweeps, which are shown but neither ranked nor tested
     tests_against: Callable[[str], list[PairedTest]]  # it computes a control's tests only once
     given_rope: float | None = None
+    averaged: dict[str, list[str]] = field(default_factory=dict)  # each mean's levels of damage
     datasets: list[str] = field(default_factory=list)  # those that are ranked
     ranks: dict[str, float] = field(default_factory=dict)
     control: str = ""
@@ -59,12 +61,24 @@ class Analysis:
     @property
     def is_too_perfect(self) -> bool:
         """Tell whether the ranks rest on perfect scores, on half of the data sets or more."""
-        return 2 * len(self._alarmed(TOO_PERFECT)) >= len(self.datasets) > 0
+        alarmed = set(self._alarmed(TOO_PERFECT))
+        count = sum(not alarmed.isdisjoint(self.parts_of(name)) for name in self.datasets)
+        return 2 * count >= len(self.datasets) > 0
+
+    @property
+    def levels(self) -> list[str]:
+        """Return the levels of damage that are shown, but ranked only through their means."""
+        return [level for levels in self.averaged.values() for level in levels]
+
+    def parts_of(self, dataset: str) -> list[str]:
+        """Return the levels that a mean is over, or else the data set itself."""
+        return self.averaged.get(dataset, [dataset])
 
     def _alarmed(self, code: str) -> list[str]:
-        """Return the ranked data sets that have an alarm of this kind."""
+        """Return the ranked data sets, or their levels, that have an alarm of this kind."""
         alarmed = [alarm.dataset for alarm in self.alarms if alarm.code == code]
-        return [name for name in self.datasets if name in alarmed and self.ranks]
+        ranked = (part for name in self.datasets for part in self.parts_of(name))
+        return [name for name in ranked if name in alarmed and self.ranks]
 
     @cached_property
     def rope(self) -> float:
@@ -174,6 +188,7 @@ class Analysis:
             table, self.alpha, self.missing, self.paired_test, points, cache(tests_against)
         )
         result.given_rope = self.given_rope
+        result.averaged = {dataset(name): [*map(dataset, of)] for name, of in self.averaged.items()}
         result.picked = self.picked
         _fill(result, method(self.control) if self.control else None)
         result.stands_in = self.stands_in
@@ -195,6 +210,7 @@ class Analysis:
             "convention": table.convention,
             "alpha": self.alpha,
             "datasets": self.datasets,
+            **({"averaged_levels": self.averaged} if self.averaged else {}),
             "means": {name: row.dropna().to_dict() for name, row in table.means.iterrows()},
             "ranks": self.ranks,
             "control": self.control or None,
@@ -228,9 +244,10 @@ def analyse(
     """Rank and test the table's methods, but for the `points` of sweeps."""
     points = [name for name in table.rivals if name in points]
     table = replace(table, references=[*table.references, *points])
+    table, averaged = with_level_means(table, missing)
     tested = with_quoted_folds(table.per_fold[~table.per_fold["method"].isin(points)])
     tests_against = cache(lambda name: paired_tests(tested, name, table.metric.higher_is_better))
-    result = Analysis(table, alpha, missing, paired, points, tests_against, rope)
+    result = Analysis(table, alpha, missing, paired, points, tests_against, rope, averaged)
     _fill(result, control)
     return result
 
@@ -239,17 +256,18 @@ def _fill(result: Analysis, control: str | None) -> None:
     """Rank the methods, choose the control, make the tests and word the verdict."""
     table = result.table
     missing = result.missing
-    rivals = table.means.drop(index=table.references)
+    rivals = table.means.drop(index=table.references, columns=result.levels)
     gaps = {
         name: list(cells.index[cells.isna()]) for name, cells in rivals.items() if cells.hasnans
     }
     if missing == "drop":
         rivals = rivals.drop(columns=list(gaps))
-    repeated = copies(table.per_budget, list(rivals.dropna(axis=1, how="all").columns))
+    scored = {result.parts_of(name)[0]: name for name in rivals.dropna(axis=1, how="all")}
+    repeated = {scored[a]: scored[b] for a, b in copies(table.per_budget, list(scored)).items()}
     rivals = rivals.drop(columns=list(repeated))
     result.datasets = list(rivals.columns)
     result.notes = [*table.notes, *_gap_notes(gaps, missing), *_sweep_notes(result.points)]
-    result.notes += _copy_notes(repeated)
+    result.notes += [*_copy_notes(repeated), *_level_notes(result)]
     if result.points and not table.rivals:
         result.conclusion = "Nothing is ranked: there are only the points of a sweep."
         return
@@ -349,6 +367,15 @@ def _gap_notes(gaps: dict[str, list[str]], missing: str) -> Iterator[Note]:
             hint = "Run what is missing, narrow --methods, or use --missing worst."
             text = f"Not ranked: {where}, with no score for {methods}. {hint}"
             yield Note("not-ranked", text, where)
+
+
+def _level_notes(result: Analysis) -> Iterator[Note]:
+    if result.averaged:
+        text = (
+            "A data set's levels of damage are not independent, so it counts once: ranks and "
+            "tests over data sets use each method's mean over the levels."
+        )
+        yield Note("levels-averaged", text)
 
 
 def _copy_notes(repeated: dict[str, str]) -> Iterator[Note]:

@@ -73,9 +73,9 @@ def analyse_pool(pool: Pool, choices: Choices) -> list[Analysis]:
         for table, control in zip(tables, controls, strict=True)
     ]
     perfect = perfect_scores(pool)
-    for each in analyses:
-        each.alarms += too_perfect(each.table, perfect)
-        each.alarms += no_better(each.table, pool, each.ranks, each.alpha, each.paired_test)
+    for each, table in zip(analyses, tables, strict=True):
+        each.alarms += too_perfect(table, perfect)
+        each.alarms += no_better(table, pool, each.ranks, each.alpha, each.paired_test)
     return analyses
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 from wrapfs import shipped
 from wrapfs.metrics import METRICS
 from wrapfs.protocols.descriptions import PER_NODE_SELECTION
-from wrapfs.results.manifest import Manifest
+from wrapfs.results.levels import level_name
+from wrapfs.results.manifest import DataRecord, Manifest
 from wrapfs.results.pool import Pool, pool_of
 from wrapfs.results.run import PAIR, Run
 
@@ -23,6 +24,7 @@ _RANKED_ON = {"dd-test": "dd-train"}
 _HIRR_VARIANTS = {"hirr-par": {"alpha": 1, "beta": 0}, "hirr-sib": {"alpha": 0, "beta": 1}}
 
 LEADING_RIVAL = "c-hmcnn"
+_DAMAGE_FOLDS = {"capml-2025": 10, "schirn-2026": 5}
 VERDICTS = ("reproduced", "better", "short")
 _CELL = ["protocol", "dataset", "method", "metric", "convention", "n_features"]
 
@@ -85,9 +87,10 @@ def compare(pool: Pool) -> pd.DataFrame:
 
 
 def against_rivals(pool: Pool) -> pd.DataFrame:
-    """Return a row for each of our methods and each published `rival`, on label hierarchies.
+    """Return a row for each of our methods and each published `rival`.
 
-    These are other methods, so there is no verdict: `lead` is our score less the quoted `mean`.
+    The figures are for label hierarchies, or for imperfect labels if they name a `paper`.
+    There is no verdict: `lead` is by how much our score is better than the quoted `mean`.
     """
     runs = {str(folder): run for folder, run in pool.runs.items()}
     parts = []
@@ -99,21 +102,52 @@ def against_rivals(pool: Pool) -> pd.DataFrame:
     if not parts:
         return pd.DataFrame()
     ours = pd.concat(parts).drop_duplicates([*PAIR, "metric"])
-    quoted = pd.read_csv(shipped.PUBLISHED / "hierarchical.csv")
+    hierarchical = pd.read_csv(shipped.PUBLISHED / "hierarchical.csv").assign(paper="")
+    quoted = pd.concat([hierarchical, _damage_figures()])
     cells = ours.merge(quoted.rename(columns={"method": "rival"}))
-    cells["lead"] = cells["ours"] - cells["mean"]
-    cells["caveat"] = [
-        _split_caveat(runs[cell.source].manifest, cell.dataset) for cell in cells.itertuples()
+    # CAMEL's figures are on clean labels, and serve only to check our CAMEL.
+    cells = cells[(cells["paper"] != "camel-2019") | (cells["method"] == cells["rival"])]
+    signs = [1 if METRICS[name].higher_is_better else -1 for name in cells["metric"]]
+    caveats = [
+        _rival_caveat(runs[cell.source].manifest, cell.dataset, cell.paper)
+        for cell in cells.itertuples()
     ]
+    cells = cells.assign(lead=(cells["ours"] - cells["mean"]) * signs, caveat=caveats)
     return cells.drop(columns="source")
 
 
-def _split_caveat(manifest: Manifest, dataset: str) -> str:
+def _damage_figures() -> pd.DataFrame:
+    """Return the figures for imperfect labels, under our names for the damaged sets."""
+    table = pd.read_csv(shipped.PUBLISHED / "imperfect-labels.csv")
+    kinds = table.pop("damage").replace("false", "extra")
+    levels = zip(table["dataset"], kinds, table.pop("amount"), strict=True)
+    names = [name if kind == "none" else level_name(name, kind, n) for name, kind, n in levels]
+    return table.assign(dataset=names).rename(columns={"source": "paper"})
+
+
+def _rival_caveat(manifest: Manifest, dataset: str, paper: str) -> str:
     entry = manifest.entry(dataset)
-    harmless_keys = {"name", "own_split", "duplicates", "label_sets"}
+    data = manifest.datasets[dataset]
+    harmless_keys = {"name", "own_split", "duplicates", "label_sets", "damage"}
     if not entry or not entry.keys() <= harmless_keys:
         return "not the catalog's data"
-    return "" if manifest.datasets[dataset].own_split else "not the authors' split"
+    if not paper:
+        return "" if data.own_split else "not the authors' split"
+    if caveat := _folds_caveat(data):
+        return caveat
+    if paper not in _DAMAGE_FOLDS:
+        return "the paper's folds are not known"
+    if max(size.fold for size in data.folds) + 1 != _DAMAGE_FOLDS[paper]:
+        return f"not the paper's {_DAMAGE_FOLDS[paper]} folds"
+    return "the paper's damage may be another" if paper == "schirn-2026" else ""
+
+
+def _folds_caveat(data: DataRecord) -> str:
+    if data.partial:
+        return "not all the folds"
+    if data.holdout:
+        return "a hold-out, not cross-validation"
+    return "groups or repeated rows kept in one fold" if data.groups_hash else ""
 
 
 def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:
@@ -126,12 +160,8 @@ def _as_published(pool: Pool) -> Iterator[pd.DataFrame]:
 
 def _caveat(run: Run, dataset: str, method: str) -> str:
     manifest = run.manifest
-    if manifest.datasets[dataset].partial:
-        return "not all the folds"
-    if manifest.datasets[dataset].holdout:
-        return "a hold-out, not cross-validation"
-    if manifest.datasets[dataset].groups_hash:
-        return "groups or repeated rows kept in one fold"
+    if caveat := _folds_caveat(manifest.datasets[dataset]):
+        return caveat
     if run.protocol(method).name == _PER_NODE:
         return _per_node_caveat(manifest, dataset, method)
     # The HiFSOT paper used an unknown sample of 20newsgroups, with another tree.

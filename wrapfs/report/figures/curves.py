@@ -1,4 +1,4 @@
-"""Figures of scores against a budget or a round."""
+"""Figures of scores against a budget, a level of damage or a round."""
 
 import math
 from collections.abc import Sequence
@@ -10,9 +10,16 @@ from matplotlib.ticker import MaxNLocator
 
 from wrapfs.metrics import Metric
 from wrapfs.report.figures.canvas import PAGE, legend_beside, line_style, panels, wrapped
+from wrapfs.results.levels import Level
 
 _REFERENCE: dict[str, Any] = {"color": "0.55", "linewidth": 2.2, "zorder": 0}
 _MOST_MARKERS = 10
+_MOST_TICKS = 6
+_DAMAGE_AXES = {
+    "missing": "Share of labels missing",
+    "extra": "False labels per row",
+    "candidates": "Candidate labels per row",
+}
 
 
 def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric) -> Figure:
@@ -33,6 +40,36 @@ def budget_curves(rows: pd.DataFrame, references: Sequence[str], metric: Metric)
     axes.set(
         xlabel="Selected features", ylabel=metric.title, title=wrapped(rows["dataset"].iloc[0], 55)
     )
+    legend_beside(figure, list(lines.values()), list(lines))
+    return figure
+
+
+def damage_curves(
+    means: pd.DataFrame, levels: Sequence[Level], metric: Metric, dataset: str
+) -> Figure:
+    """Draw a data set's scores by level, with a panel for each kind of damage.
+
+    `means` has a row for each method. The undamaged set is level 0 in every panel.
+    """
+    kinds = list(dict.fromkeys(level.kind for level in levels if level.kind))
+    figure, all_axes = panels(len(kinds), len(kinds), (min(3.4, 5.6 / len(kinds)), 2.6))
+    lines = {}
+    for axes, kind in zip(all_axes, kinds, strict=True):
+        names = {level.amount: level.name for level in levels if level.kind in ("", kind)}
+        amounts = sorted(names)
+        for index, (method, row) in enumerate(means.iterrows()):
+            scores = row[[names[amount] for amount in amounts]]
+            if scores.notna().any():
+                (lines[method],) = axes.plot(amounts, scores, **line_style(index))
+        ticks = amounts[:: math.ceil(len(amounts) / _MOST_TICKS)]
+        axes.set_xticks(ticks, [f"{amount:g}" for amount in ticks])
+        axes.set_xlabel(_DAMAGE_AXES[kind])
+        if axes is not all_axes[0]:
+            axes.sharey(all_axes[0])
+            axes.tick_params(labelleft=False)
+    all_axes[0].set_ylabel(wrapped(metric.heading))
+    all_axes[0].autoscale(axis="y")
+    figure.suptitle(wrapped(dataset, 55), size="medium")
     legend_beside(figure, list(lines.values()), list(lines))
     return figure
 

@@ -140,7 +140,8 @@ def _grid(
         by_label = {row[0].text: row for row in rows}
         gaps = [Cell("-")] * len(methods)
         rows = [by_label.get(label, [Cell(label), *gaps]) for label in labels]
-    by_method = pd.concat(line.scores for line in lines).groupby(level=0)
+    counted = [line for line in lines if line.label not in line.analysis.levels]
+    by_method = pd.concat(line.scores for line in counted).groupby(level=0)
     if has_tests:
         records = (_record(by_method.get_group(method)["versus_control"]) for method in methods)
         rows.append([Cell("Win/tie/loss", starts_totals=True), *records])
@@ -190,6 +191,8 @@ def _legend(scores: pd.DataFrame, deciding: Analysis, has_tests: bool, style: St
         )
     if deciding.points:
         sentences.append("The points of a sweep are not ranked or tested.")
+    if deciding.averaged:
+        sentences.append("In ranks and totals, a data set counts once, by the mean of its levels.")
     if style.ranks:
         sentences.append("Ranks are in parentheses.")
     if scores["mean"].hasnans:
