@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset, as_label_sets
@@ -82,7 +83,7 @@ def load_inputs(config: Config, loader: Loader, n_methods: int = 1) -> list[Inpu
 def _levels(config: Config, entry: DatasetEntry) -> list[Damage | None]:
     """Return an entry's levels of damage. Level 0 of any kind is None, and comes first."""
     asked = entry.damage or config.settings.damage
-    kinds = asked.model_dump(exclude_none=True) if asked else {}
+    kinds: dict[Any, list[float]] = asked.model_dump(exclude_none=True) if asked else {}
     seed = config.settings.seed
     levels = [Damage(kind, level, seed) for kind in kinds for level in sorted(set(kinds[kind]))]
     harmful = [damage for damage in levels if damage.level]
