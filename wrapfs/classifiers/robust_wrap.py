@@ -82,6 +82,7 @@ class RobustWRAP(AutoWRAP):
     def _finish_stack(self, log_odds: Array, Y: Array, groups: Groups) -> None:
         """Correct all labels by one increasing map, which keeps children below their parents."""
         varies = Y.min(axis=0) < Y.max(axis=0)
+        varies[self._dag.parents] = False  # a parent survives in any of its children
         if varies.any():
             given, Y = log_odds[:, varies], Y[:, varies]
             self._correction = Correction.fit(given, Y, groups.weights, Noise.at_extremes(given, Y))

@@ -73,10 +73,10 @@ class Correction(NamedTuple):
         return self.slope * log_odds + self.shift
 
     @classmethod
-    def fit(cls, log_odds: Array, Y: Array, row_weights: Array, start: Noise) -> Self:
+    def fit(cls, log_odds: Array, Y: Array, row_weights: Array, start: Noise) -> "Correction":
         """Return the map and the noise that make Y most likely, given out-of-sample log-odds."""
 
-        def of(values: Array) -> Self:
+        def of(values: Array) -> Correction:
             # The ceiling is searched as a share of the room above the floor, so it stays above it.
             slope, shift, low, lost = map(float, values)
             return cls(slope, shift, Noise(low, 1 - lost * (1 - low)))
