@@ -181,3 +181,10 @@ def test_impossible_levels_are_refused(study, damage, cause):
 def test_classes_are_refused(study):
     with pytest.raises(InputError, match="'damage' is for label sets, and glass has one class"):
         study(datasets=["glass"], methods=["fisher"], damage={"missing": 0.5})
+
+
+def test_a_damaged_catalog_set_keeps_its_budgets(study):
+    plan = study(datasets=["emotions"], methods=["mim"], damage={"missing": [0, 0.5]})
+    assert len(plan.inputs) == 2
+    (budgets,) = {task.budgets for task in plan.tasks}
+    assert budgets

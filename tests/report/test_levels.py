@@ -72,3 +72,15 @@ def test_compare_holds_a_level_against_its_quoted_figures(project, cli, folds, c
     assert loss["lead"] == pytest.approx(loss["quoted_mean"] - loss["ours"])
     text = cli("compare", "r").stdout
     assert (f"{precision['ours'] - 0.807:+.3f}" in text) == (not caveat)
+
+
+def test_an_ablation_counts_a_data_set_once_and_rivals_are_no_variants(project, cli, drawn):
+    methods = ["mlknn", {"method": "mlknn", "name": "rough", "scaling": "none"}, "prior"]
+    damage = {"missing": [0, 0.3, 0.6]}
+    wrapfs.run(datasets="toy.arff", methods=methods, damage=damage, role="analysis", out="r")
+    cli("report", "r/study", "--metric", "micro_f1")
+    text = (project / "report/report.md").read_text()
+    (row,) = text[text.index("| Wins") :].partition("\n\n")[0].splitlines()[2:]
+    method, *counts = map(str.strip, row.split("|")[1:5])
+    assert method == "rough"
+    assert sum(map(int, counts)) == 1

@@ -235,7 +235,7 @@ def _budgets(config: Config, given: Input, n_features: int) -> tuple[int, ...]:
 
     Budgets that are meant for every data set end at this one's width, and it gets a note of that.
     """
-    from_catalog = catalog.entries()[given.name].budgets if given.entry.in_catalog else ()
+    from_catalog = catalog.entries()[given.plain_name].budgets if given.entry.in_catalog else ()
     asked = given.entry.budgets or config.settings.budgets or from_catalog or DEFAULT_BUDGETS
     budgets = feature_counts(asked, n_features)
     possible = tuple(budget for budget in budgets if budget <= n_features)

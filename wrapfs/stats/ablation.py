@@ -1,7 +1,7 @@
 """Ablations: each variant of a method as its difference from the full method."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy import stats
 from wrapfs.results.manifest import Manifest
 from wrapfs.results.metric_table import MetricTable
 from wrapfs.results.run import PAIR
+from wrapfs.stats.levels import with_level_means
 from wrapfs.stats.paired import TEST_NAMES, paired_tests
 
 _REDUCED_FROM = {"wrap-degenerate": "wrap"}  # each is the other method with a part removed
@@ -24,7 +25,8 @@ def families(manifest: Manifest) -> list[list[str]]:
         if not (record.sweep or record.reference or record.as_published)
     }
     is_convergence_study = all(entry.get("trace") for entry in manifest.config.methods or [{}])
-    all_are_variants = manifest.role == "analysis" and not is_convergence_study
+    is_damage_study = any(data.damage for data in manifest.datasets.values())
+    all_are_variants = manifest.role == "analysis" and not (is_convergence_study or is_damage_study)
     alike: dict[tuple[str, str], list[str]] = {}
     for name in sorted(methods, key=lambda name: methods[name].method in _REDUCED_FROM):
         record = methods[name]
@@ -68,6 +70,13 @@ class Ablation:
         outcomes = {(t.dataset, t.method): -t.outcome(self.alpha, self.paired) for t in tests}
         cells["outcome"] = [outcomes.get(cell, np.nan) for cell in cells.index]
         return cells
+
+    def counted_outcomes(self) -> pd.Series:
+        """Return the outcomes, with each data set's levels of damage replaced by their mean."""
+        table, averaged = with_level_means(self.table, "drop")
+        levels = [level for levels in averaged.values() for level in levels]
+        outcomes = replace(self, table=table).differences["outcome"]
+        return outcomes.drop(levels, level="dataset", errors="ignore")
 
 
 def variants_of(ablations: Sequence[Ablation]) -> list[str]:

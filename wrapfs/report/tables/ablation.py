@@ -53,7 +53,7 @@ def _column(ablation: Ablation, dataset: str, methods: list[str], style: Style) 
 def record_table(ablations: Sequence[Ablation]) -> Table:
     """Count each variant's wins, ties and losses."""
     first = ablations[0]
-    outcomes = pd.concat(a.differences["outcome"] for a in ablations).dropna()
+    outcomes = pd.concat(a.counted_outcomes() for a in ablations).dropna()
     rows = []
     for variant, own in outcomes.groupby("method", sort=False):
         counts = [int((own == outcome).sum()) for outcome in (1, 0, -1)]
