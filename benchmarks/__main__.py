@@ -17,14 +17,18 @@ large_baselines
 
 
 def main(wanted: list[str]) -> None:
+    # Only these modules are imported, so that a case needs no other module's peers.
+    named = {start.partition("/")[0] for start in wanted}
+    modules = [module for module in MODULES.split() if module.startswith(tuple(named) or "")]
     cases = {
         f"{module}/{name}": case
-        for module in MODULES.split()
+        for module in modules
         for name, case in import_module(f"benchmarks.{module}").CASES.items()
     }
     for start in wanted:
         if not any(name.startswith(start) for name in cases):
-            sys.exit(f"No case starts with {start!r}. The cases are: {', '.join(cases)}")
+            known = ", ".join(cases or MODULES.split())
+            sys.exit(f"No case starts with {start!r}. Expected one of: {known}")
     warnings.simplefilter("ignore")  # some peers, and single rounds, stop unconverged on purpose
     for name in (name for name in cases if name.startswith(tuple(wanted) or "")):
         print(name, flush=True)
@@ -36,7 +40,7 @@ def main(wanted: list[str]) -> None:
             continue
         for row in rows:
             print(" ", " | ".join(row.cells.values()), flush=True)
-        record.save(name, rows, order=list(cases))
+        record.save(name, rows, MODULES.split())
 
 
 if __name__ == "__main__":

@@ -18,12 +18,11 @@ from wrapfs.results.files import LIBRARIES, to_json
 SAVED = Path(__file__).with_name("measured.json")
 
 
-def save(case: str, rows: list[Row], order: list[str]) -> None:
+def save(case: str, rows: list[Row], modules: list[str]) -> None:
     """Replace one case's figures, so that a run that is stopped has lost none."""
     cases = _load() | {case: {"machine": _machine(), "rows": [row._asdict() for row in rows]}}
-    SAVED.write_text(
-        to_json({name: cases[name] for name in order if name in cases}) + "\n", "utf-8"
-    )
+    order = sorted(cases, key=lambda name: modules.index(name.partition("/")[0]))
+    SAVED.write_text(to_json({name: cases[name] for name in order}) + "\n", "utf-8")
     pages.update(parts())
 
 
