@@ -42,8 +42,8 @@ wrapfs table: --alpha --columns --control --convention --convention=paper --conv
   --names --no-std --paired --paired=corrected --paired=plain --protocol --ranks --rope --rows
   --rows=dataset --rows=method --transpose
 
-config: budgets classifier datasets duplicates extends first_folds folds holdout methods metrics
-  nominal per_label protocol repeats role scaling seed stratify tune_by
+config: budgets classifier damage datasets duplicates extends first_folds folds holdout methods
+  metrics nominal per_label protocol repeats role scaling seed stratify tune_by
 config classifier: class estimator params
 config datasets: also_score budgets case_sensitive categories data duplicates encoding features
   groups header ignore keep label_file label_sets labels levels min_label_rows missing name nominal
@@ -56,7 +56,7 @@ config metrics: function higher_is_better name
 methods: all-features br br-kernel camel d2f ecc fimf fisher forest forward glocal grro hier-fs
   hifsot hirr hmc-forest hmc-local kernel-ridge lift lift-kernel llsf lsml mdfs mim mlknn
   mlknn-as-published mlsf mrmr pml-ni pmu prior rakel rakel-as-published random-features relief rfs
-  ridge scls wrap wrap-auto wrap-degenerate wrap-kernel
+  ridge scls wrap wrap-auto wrap-degenerate wrap-kernel wrap-robust
 metrics: accuracy average_precision coverage example_accuracy example_f1 example_precision
   example_recall fit_seconds fmax hamming_loss hierarchical_f1 hierarchical_f1_with_root lca_f1
   macro_auc macro_average_precision macro_f1 micro_auc micro_f1 one_error pooled_average_precision
@@ -71,7 +71,8 @@ method ridge: alpha
 
 python: AutoWRAP BinaryRelevance CAMEL D2F Dataset ECC FIMF FisherScore ForwardSelection GLOCAL GRRO
   HMCForest HMCLocal HiFSOT HierFS Hierarchy InputError KernelWRAP LIFT LLSF LSML MDFS MIM MLSF
-  MLkNN MRMR PMLNI PMU RAkEL RFS ReliefF Results SCLS WRAP load_dataset load_results run score
+  MLkNN MRMR PMLNI PMU RAkEL RFS ReliefF Results RobustWRAP SCLS WRAP load_dataset load_results run
+  score
 AutoWRAP(): hierarchy metric n_landmarks random_state
 BinaryRelevance(): C calibrate gamma kernel random_state
 D2F(): binning n_bins n_features_to_select
