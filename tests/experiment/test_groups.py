@@ -128,3 +128,21 @@ def test_the_nearest_neighbour_only_recognises_anurans_recordings(larger_sets, k
     assert np.mean(accuracies) == pytest.approx(
         expected, abs=0.03 if data.groups is not None else 0.005
     )
+
+
+@pytest.mark.parametrize(("n_groups", "found"), [(5, 1), (6, 2)])
+def test_repeats_that_would_copy_the_folds_are_refused(n_groups, found):
+    message = f"3 repeats with different folds, found {found} among the {n_groups} groups"
+    with pytest.raises(InputError, match=message):
+        make_splits(Y, 5, 3, 0, False, np.arange(60) % n_groups)
+
+
+def test_a_repeat_that_copies_another_is_drawn_again():
+    for seed in range(10):
+        splits = make_splits(Y, 2, 3, seed, False, np.arange(60) % 4)
+        assert len({tuple(split.test) for split in splits}) == 6
+
+
+def test_a_large_group_may_be_alone_in_its_fold_in_every_repeat():
+    splits = make_splits(Y, 5, 4, 0, False, np.maximum(np.arange(60), 19))
+    assert sum(split.test.tolist() == list(range(20)) for split in splits) == 4

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,6 +20,8 @@ from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.config.schema import DatasetEntry, Duplicates
 from wrapfs.experiment.resampling import together
 from wrapfs.notes import Note
+
+_MOST_REDRAWS = 200
 
 
 class Split(NamedTuple):
@@ -147,11 +150,31 @@ class Drawn(Resampling):
         return [] if self.duplicates == "apart" else list(together.repeats_notes(data))
 
     def all_splits(self, data: Dataset, units: Units) -> list[Split]:
+        """Draw again where most of a repeat's splits recur: a t-test takes copies for evidence.
+
+        A few may recur, since a large group can be alone in its fold in every repeat.
+        """
         splits: list[Split] = []
+        seen: set[bytes] = set()
         for repeat in range(self.repeats):
-            drawn = self.draw(data, units, derive_seed(self.seed, repeat))
-            splits += (Split(repeat, fold, *units.divide(each)) for fold, each in enumerate(drawn))
+            again = (derive_seed(self.seed, repeat, number) for number in range(_MOST_REDRAWS))
+            for seed in chain([derive_seed(self.seed, repeat)], again):
+                drawn = [units.divide(tested) for tested in self.draw(data, units, seed)]
+                tests = {test.tobytes() for _, test in drawn}
+                if len(tests & seen) <= len(tests) / 2:
+                    break
+            else:
+                kind = "rows" if units.groups is None else "groups"
+                raise InputError(self._too_few_draws(repeat, f"{len(units)} {kind}"))
+            seen |= tests
+            splits += (Split(repeat, fold, *rows) for fold, rows in enumerate(drawn))
         return splits
+
+    def _too_few_draws(self, found: int, among: str) -> str:
+        return (
+            f"expected {self.repeats} repeats with different folds, found {found} among the "
+            f"{among}; set 'repeats' to {found}"
+        )
 
 
 def _check(split: Split, groups: Array | None) -> None:

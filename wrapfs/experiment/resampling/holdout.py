@@ -1,7 +1,6 @@
 """Repeated hold-out: each repeat tests a random share of the rows, and trains on the others."""
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -12,10 +11,9 @@ from wrapfs.data.target import CLASSES
 from wrapfs.errors import InputError
 from wrapfs.experiment.config.load import Config
 from wrapfs.experiment.config.schema import DatasetEntry
-from wrapfs.experiment.resampling.base import Drawn, Split, Units, derive_seed
+from wrapfs.experiment.resampling.base import Drawn, Units
 
 _SWAP_ROUNDS = 20
-_MOST_REDRAWS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,23 +36,11 @@ class HoldOut(Drawn):
     def fewest_splits(self) -> int:
         return self.first_folds or self.repeats
 
-    def all_splits(self, data: Dataset, units: Units) -> list[Split]:
-        """Draw again where a split recurs, since a t-test would take the copy for more evidence."""
-        splits: dict[bytes, Split] = {}
-        for repeat in range(self.repeats):
-            again = (derive_seed(self.seed, repeat, number) for number in range(_MOST_REDRAWS))
-            for seed in chain([derive_seed(self.seed, repeat)], again):
-                train, test = units.divide(*self.draw(data, units, seed))
-                splits.setdefault(test.tobytes(), Split(repeat, 0, train, test))
-                if len(splits) > repeat:
-                    break
-            else:
-                kind = "rows" if units.groups is None else "groups"
-                raise InputError(
-                    f"expected {self.repeats} different hold-out splits, found {repeat} among the "
-                    f"{len(units)} {kind}; set 'repeats' to {repeat}, or use 'folds' instead"
-                )
-        return list(splits.values())
+    def _too_few_draws(self, found: int, among: str) -> str:
+        return (
+            f"expected {self.repeats} different hold-out splits, found {found} among the {among}; "
+            f"set 'repeats' to {found}, or use 'folds' instead"
+        )
 
     def draw(self, data: Dataset, units: Units, seed: int) -> list[Array]:
         if len(units) < 2:
