@@ -10,6 +10,7 @@ from wrapfs.metrics import multilabel, precision_recall
 
 DECORATION = re.compile(r"[(\[]\s*(?:in )?[↑↓%]\s*[)\]]|[↑↓]|\s%$")
 """The arrows and percent signs in a metric's heading."""
+_BETWEEN_WORDS = re.compile(r"(?:[\s_]|(?<![\s_@-])-|-(?!\d))+")  # but no minus sign, as in P@-1
 _PRECISION_AT = re.compile(r"(?:p|prec|precision)_?(?:@|at)_?([1-9][0-9]{0,8})")
 CONVENTIONS = ("standard", "paper")
 
@@ -29,7 +30,7 @@ class Metric:
 
 def metric_name(written: str) -> str:
     """Return a metric's name however it is written, as in 'Hamming Loss ↓' or 'hamming-loss'."""
-    return re.sub(r"[\s_-]+", "_", DECORATION.sub("", written).strip().lower())
+    return _BETWEEN_WORDS.sub("_", DECORATION.sub("", written).strip().lower())
 
 
 @cache
