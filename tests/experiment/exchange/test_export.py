@@ -100,6 +100,7 @@ def test_written_folds_are_those_of_a_run_and_serve_as_splits(project):
         (lambda t: t.assign(fold=0), "expected 2 training rows"),
         (lambda t: t.assign(fold=t.fold - 1), "line 2: expected a whole number from 0"),
         (lambda t: t.assign(repaet=0), "found 'repaet'"),
+        (lambda t: t[:0], "a header and rows below it, found only one line$"),
     ],
 )
 def test_bad_splits_are_refused(project, change, message):

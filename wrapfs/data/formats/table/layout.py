@@ -136,7 +136,8 @@ def checked_header(
     turn = f"; {TRANSPOSE}" if is_by_row else ""
     if len(lines) <= (header is not False):
         found = f"only one {unit}" if lines else "nothing"
-        raise InputError(f"{path}: expected a header and rows below it, found {found}{turn}")
+        hint = "" if lines == [1] else turn  # features can only be in rows above it
+        raise InputError(f"{path}: expected a header and rows below it, found {found}{hint}")
     cells = head[0]
     check_width(path, len(cells))
     others = list(filter(None, cells[1:]))
