@@ -188,3 +188,9 @@ def test_a_damaged_catalog_set_keeps_its_budgets(study):
     assert len(plan.inputs) == 2
     (budgets,) = {task.budgets for task in plan.tasks}
     assert budgets
+
+
+def test_a_level_that_changes_no_label_is_noted(study):
+    plan = study(damage={"missing": [0, 0.001, 0.3]})
+    noted = [each.name for each in plan.inputs for n in each.notes if n.code == "harmless-damage"]
+    assert noted == ["own[missing=0.001]"]

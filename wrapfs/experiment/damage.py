@@ -12,6 +12,7 @@ from wrapfs.data.hierarchy import Hierarchy
 from wrapfs.data.target import CLASSES
 from wrapfs.errors import InputError
 from wrapfs.experiment.resampling.base import Split, derive_seed
+from wrapfs.notes import Note
 from wrapfs.results.levels import DamageKind, level_name
 
 
@@ -42,6 +43,13 @@ class Damage(NamedTuple):
             else:
                 continue
             raise InputError(f"'{self.kind}: {self.level}' would {problem}; use a lower level")
+
+    def notes(self, data: Dataset, splits: list[Split]) -> list[Note]:
+        """Say so if the level is too low to change a label in any training fold."""
+        if any((training_labels(data, s, self) != data.y[s.train]).any() for s in splits):
+            return []
+        text = f"'{self.kind}: {self.level}' is too low to change any training label"
+        return [Note("harmless-damage", text)]
 
     def applied(self, y: Array, hierarchy: Hierarchy | None, *draw: object) -> Array:
         """Return a damaged copy of `y`. In one `draw`, a higher level adds to a lower one's harm.

@@ -100,7 +100,8 @@ def _damaged(given: Input | Skipped, damage: Damage | None) -> Input | Skipped:
     if other := given.select_on:
         other = relabelled(other, damage.applied(other.y, other.hierarchy, "select_on"))
     data = renamed(given.data, name)
-    return replace(given, data=data, notes=[*given.notes], select_on=other, damage=damage)
+    notes = [*given.notes, *damage.notes(given.data, given.splits)]
+    return replace(given, data=data, notes=notes, select_on=other, damage=damage)
 
 
 def _kind_of(data: Dataset | Skipped) -> str:
