@@ -151,7 +151,8 @@ def test_commands_on_own_files_succeed(own_files, cli, page):
 def test_the_examples_of_configs_and_loading_work(own_files, cli, larger_sets):
     exec(*blocks("docs/data.md", "python"), {})
     Path("a.yaml").write_text(blocks("docs/configs.md", "yaml")[0])
-    Path("b.yaml").write_text(blocks("docs/data.md", "yaml")[0] + "methods: [ridge]")
+    own_split = next(block for block in blocks("docs/data.md", "yaml") if "own_split" in block)
+    Path("b.yaml").write_text(own_split + "methods: [ridge]")
     assert "wrap[alpha=0.9]" in cli("run", "a.yaml", "--dry-run").stdout
     assert "2 tasks" in cli("run", "b.yaml", "--dry-run").stdout
     Path("c.yaml").write_text(blocks("docs/label-selection.md", "yaml")[0])

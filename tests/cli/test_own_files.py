@@ -34,6 +34,7 @@ def test_the_options_are_the_same_everywhere():
         "budgets",
         "own_split",
         "duplicates",
+        "damage",
         "splits",
         "select_on",
         "data",

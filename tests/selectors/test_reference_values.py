@@ -59,7 +59,8 @@ def emotions():
 def precision(selector, X, Y, is_test):
     X_train, X_test = prepare(X[~is_test], X[is_test], "minmax")
     selector.fit(X_train, Y[~is_test])
-    classifier = MLkNN().fit(selector.transform(X_train), Y[~is_test])
+    alone = np.arange(X_train.shape[0])  # the reference values take equal rows for neighbours
+    classifier = MLkNN().fit(selector.transform(X_train), Y[~is_test], groups=alone)
     scores = classifier.decision_function(selector.transform(X_test))
     return score(Y[is_test], scores, scores > 0)["average_precision"]
 
