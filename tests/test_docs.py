@@ -133,8 +133,9 @@ def own_files(project):
     taxa = pd.DataFrame(X).add_prefix("x").assign(id=range(len(X)), species=1 + Y[:, 0])
     for folder in (project, project / "data"):
         folder.mkdir(exist_ok=True)
-        for name in ("mine", "mine-train", "mine-test"):
-            generated.write_arff(folder / f"{name}.arff", X, Y)
+        parts = {"mine": slice(None), "mine-train": slice(40), "mine-test": slice(40, None)}
+        for name, rows in parts.items():
+            generated.write_arff(folder / f"{name}.arff", X[rows], Y[rows])
         for name, table in (("mine", labelled), ("photos", labelled), ("taxa", taxa)):
             table.to_csv(folder / f"{name}.csv", index=False)
         (folder / "tree.csv").write_text(*blocks("docs/data.md", "csv"))
