@@ -55,7 +55,9 @@ def _parse(path: Path, raw: bytes, wanted: str) -> dict[str, Any]:
             names = {name: bool(re.fullmatch(wanted, name)) for name, *_ in whosmat(stream)}
         else:
             names = check_variables(path, raw, wanted)
-        loaded = loadmat(stream, variable_names=[name for name in names if names[name]])
+        safe = [name for name in names if names[name]]
+        # For a spmatrix, SciPy 1.15 would follow a sparse variable's indices before we check them.
+        loaded = loadmat(stream, variable_names=safe, spmatrix=False)
     return {name: loaded.get(name) for name in names}
 
 
@@ -63,6 +65,7 @@ def _usable(value: Any) -> Any:
     """Return real numbers and texts as they are, a cell array of texts as texts, else None."""
     if sparse.issparse(value) and value.format == "csc":
         value.check_format(full_check=True)
+        value = sparse.csc_matrix(value)
     if not hasattr(value, "dtype"):
         return None
     if value.dtype.kind == "O" and 1 in value.shape and all(map(_is_text, value.flat)):
