@@ -76,8 +76,8 @@ def _copy_codes(X: Matrix) -> Array:
     It does on a few binary features, and new rows will then equal the training rows too.
     """
     codes = _uncommon_codes(X)
-    n_repeats = _n_repeats(codes)
-    if n_repeats and _n_repeats(_uncommon_codes(_with_columns_shuffled(X))) < n_repeats / 2:
+    count = n_repeats(codes)
+    if count and n_repeats(_uncommon_codes(_with_columns_shuffled(X))) < count / 2:
         return codes
     return np.arange(len(codes))
 
@@ -93,7 +93,8 @@ def _uncommon_codes(X: Matrix) -> Array:
     return pd.factorize(np.where(is_common, n_rows + np.arange(n_rows), codes))[0]
 
 
-def _n_repeats(codes: Array) -> int:
+def n_repeats(codes: Array) -> int:
+    """Count the rows whose number is that of an earlier row."""
     return len(codes) - int(codes.max()) - 1
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array
-from wrapfs.data.in_memory import label_matrix
+from wrapfs.data.in_memory.targets import label_matrix
 from wrapfs.errors import InputError, unknown
 from wrapfs.metrics import (
     CONVENTIONS,

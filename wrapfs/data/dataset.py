@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data import in_memory
 from wrapfs.data.columns import Column, NumberColumns
 from wrapfs.data.features import Choices, Features, named_columns, not_a_feature
 from wrapfs.data.hierarchy import Hierarchy
+from wrapfs.data.in_memory import features as given_features
+from wrapfs.data.in_memory import pairing, targets
 from wrapfs.data.label_hierarchy import labels_of_classes
 from wrapfs.data.leaks import column_doubts
 from wrapfs.data.notes import note_listing
@@ -156,24 +157,24 @@ class Dataset:
             case_sensitive=self.case_sensitive,
         )
         group_column = self.groups if isinstance(self.groups, str) else None
-        left_out = in_memory.LeftOut(self._names_under("ignore"), group_column)
+        left_out = given_features.LeftOut(self._names_under("ignore"), group_column)
         try:
-            features, cells = in_memory.features(
+            features, cells = given_features.features(
                 self.X, self.feature_names, self.columns, self.documents, choices, left_out
             )
             keep = _kept_features(choices.keep, features.columns, self.columns)
-            target, target_notes = in_memory.target(
+            target, target_notes = targets.target(
                 self.y, self.label_names, self.hierarchy, self.case_sensitive
             )
-            target, unscored_notes = in_memory.with_scored(target, self._names_under("also_score"))
+            target, unscored_notes = targets.with_scored(target, self._names_under("also_score"))
             target_notes += unscored_notes
             if self.min_label_rows is not None:
                 fewest_rows = ROW_MINIMUM.check("min_label_rows", self.min_label_rows)
-                target, rare_notes = in_memory.without_rare_labels(target, fewest_rows)
+                target, rare_notes = targets.without_rare_labels(target, fewest_rows)
                 target_notes += rare_notes
-            in_memory.check_pairing(self.X, self.y, features.X.shape[0], len(target.y))
+            pairing.check_pairing(self.X, self.y, features.X.shape[0], len(target.y))
             given_groups = self.groups if cells is None else cells
-            groups = in_memory.groups(given_groups, self.X, len(target.y))
+            groups = pairing.groups(given_groups, self.X, len(target.y))
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
         notes = [note if isinstance(note, Note) else Note("user", note) for note in self.notes]

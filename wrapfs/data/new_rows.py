@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from wrapfs.arrays import Array, Matrix
-from wrapfs.data import in_memory
 from wrapfs.data.columns import (
     MISSING_CATEGORY,
     TRUTH,
@@ -23,6 +22,7 @@ from wrapfs.data.dates import read_dates
 from wrapfs.data.formats.columns_by_name import ArffColumns, MatrixColumns, TableColumns
 from wrapfs.data.formats.libsvm import read_libsvm_features
 from wrapfs.data.formats.matlab.variables import read_variables
+from wrapfs.data.in_memory.features import matrix
 from wrapfs.data.load import family_of
 from wrapfs.data.notes import listed, missing_values, note_listing
 from wrapfs.data.spelling import spelling_key
@@ -147,7 +147,7 @@ def _by_position(path: Path, data: Dataset, options: dict[str, Any]) -> NewRows:
             f"found {listed(fitting) or 'none'}"
         )
     try:
-        X = in_memory.matrix(variables[fitting[0]], None).X
+        X = matrix(variables[fitting[0]], None).X
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return _from_all_columns(path, X, data)

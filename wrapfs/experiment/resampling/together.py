@@ -9,7 +9,7 @@ from wrapfs.arrays import Array
 from wrapfs.data.dataset import Dataset
 from wrapfs.doubts import Doubt, Remedy
 from wrapfs.notes import Note
-from wrapfs.repeats import merged
+from wrapfs.repeats import merged, n_repeats
 
 _APART = Remedy("duplicates", "apart", "if these are different cases, whose features are equal")
 _MOST_SEEN = 0.05  # the share of a given split's test rows that may repeat training rows
@@ -20,7 +20,7 @@ def rows_together(data: Dataset) -> Array | None:
 
     Groups that share a row become one, with the name that comes first in the data.
     """
-    if n_repeats(data) == 0:
+    if n_repeats(data._row_codes) == 0:
         return data.groups
     if data.groups is None:
         return data._row_codes
@@ -29,13 +29,8 @@ def rows_together(data: Dataset) -> Array | None:
     return data.groups[first_rows[position]]
 
 
-def n_repeats(data: Dataset) -> int:
-    """Count the rows whose features equal those of an earlier row."""
-    return len(data.y) - int(data._row_codes.max()) - 1
-
-
 def repeats_notes(data: Dataset) -> Iterator[Note]:
-    if count := n_repeats(data):
+    if count := n_repeats(data._row_codes):
         text = f"rows with equal features stay in one fold; {count:,} repeat an earlier row"
         yield Note("repeats-together", text)
 
